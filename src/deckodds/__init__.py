@@ -1,0 +1,1 @@
+"""Card-game odds: counted exactly, simulated natively, solved for best play."""

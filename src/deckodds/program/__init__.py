@@ -1,0 +1,1 @@
+"""The typed intermediate form that the compiler writes and every engine reads."""

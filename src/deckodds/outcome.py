@@ -11,7 +11,7 @@ from deckodds.program.types import Value
 @dataclass(frozen=True, slots=True)
 class Counted:
     chances: tuple[dict[Value, Fraction], ...]
-    """For each question, each value's chance among the plays that `given` keeps. They sum to the share that reach it."""
+    """For each question, each value's chance among the plays that `given` keeps. They sum to its `reached`."""
 
 
 @dataclass(frozen=True, slots=True)

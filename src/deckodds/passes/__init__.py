@@ -1,0 +1,20 @@
+"""Rewrites that keep a program's meaning and make it cheaper for any engine to run."""
+
+from __future__ import annotations
+
+from deckodds.passes.lump import lump
+from deckodds.passes.scalarise import scalarise
+from deckodds.passes.tidy import tidy
+from deckodds.program.flow import Program
+
+__all__ = ["prepare"]
+
+
+def prepare(program: Program, off: frozenset[str] = frozenset()) -> Program:
+    """The program tidied, lumped and scalarised. `off` may name "lump" and "scalarise"."""
+    program = tidy(program)
+    if "lump" not in off:
+        program = lump(program)
+    if "scalarise" not in off:
+        program = scalarise(program)
+    return program

@@ -1,0 +1,58 @@
+"""95% intervals for simulated figures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+Z = 1.959963984540054
+_STUDENT = (12.707, 4.303, 3.183, 2.777, 2.571)
+"""Student's 97.5% point for 1 to 5 degrees of freedom."""
+
+
+def wilson(hits: int, n: int) -> tuple[float, float]:
+    """Wilson's interval for a chance that came up `hits` times in `n`. An event never seen is "under x", not 0.
+
+    >>> [round(end, 4) for end in wilson(0, 100)]
+    [0.0, 0.037]
+    """
+    if n == 0:
+        return 0.0, 1.0
+    centre = hits + Z * Z / 2
+    spread = Z * math.sqrt(hits * (n - hits) / n + Z * Z / 4)
+    scale = n + Z * Z
+    return (centre - spread) / scale if hits else 0.0, (centre + spread) / scale if hits < n else 1.0
+
+
+def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[float, float]:
+    """An interval for the mean, given how often each value came up in at least one trial.
+
+    It is Student's interval, widened on each side as Wilson's is, for an extreme value that may be commoner than it
+    looked. Where every trial gave one value, another may lie as far off as that value is from 0, and at least 1.
+
+    >>> [round(end, 3) for end in mean_interval({1: 5000, 3: 5000})]
+    [1.98, 2.02]
+    >>> [round(end, 3) for end in mean_interval({0: 1000})]
+    [-0.004, 0.004]
+    """
+    origin = next(iter(counts))  # measuring from one of the values keeps the digits of large ones
+    offsets = [(float(value - origin), times) for value, times in counts.items() if times]
+    n = sum(times for _, times in offsets)
+    mean = math.fsum(offset * times for offset, times in offsets) / n
+    variance = math.fsum((offset - mean) ** 2 * times for offset, times in offsets) / max(n - 1, 1)
+    error = _student(max(n - 1, 1)) * math.sqrt(variance / n)
+    lowest, highest = min(offsets)[0], max(offsets)[0]
+    unseen = (highest - lowest) / (n - 1) if highest > lowest else max(1.0, abs(float(origin)))
+
+    def reach(extreme: float) -> float:
+        pull = Z * Z * (abs(extreme - mean) + unseen) / (2 * n)
+        return pull + math.hypot(error, pull)
+
+    return float(origin) + mean - reach(lowest), float(origin) + mean + reach(highest)
+
+
+def _student(freedom: int) -> float:
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)

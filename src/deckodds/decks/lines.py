@@ -1,0 +1,97 @@
+"""One line of a list: its count, its name, and what deck sites write around the name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deckodds.cards import fold
+from deckodds.decks.listing import SECTIONS
+
+TOTAL = re.compile(r"total( cards)? ?[-:=]? ?\(?\d+\)?( cards)?|\d+ (cards( total)?|total( cards)?)", re.IGNORECASE)
+
+_NUMBER = r"[-+−–]?\d+(?:[.,/]\d+)?"
+_LEADING = re.compile(rf"(?:({_NUMBER})(?:[xX×]? | [x×] |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(.+)")
+_TRAILING = re.compile(rf"(.+?),? (?:[xX×]({_NUMBER})|[x×] ({_NUMBER})|\([xX×]({_NUMBER})\))")
+_BULLET = re.compile(r"[-*•] (?=\S)")
+
+_LABEL = re.compile(r" ?\^[^^]*\^")
+_COMMANDER = re.compile(r" (# ?!commander|\*cmdr\*)(?= |$)", re.IGNORECASE)
+_FINISH = re.compile(r" \*[A-Za-z]{1,2}\*(?= |$)")
+_SET_BEFORE = re.compile(r"\[[\w-]{0,8}(#[^\]]{1,12})?\] ?(?=\S)")
+_SET_AFTER = re.compile(r" \([A-Za-z0-9_-]{2,8}\) (?=\S*\d)\S{1,14}$")
+_SET_ALONE = re.compile(r" \(([A-Z0-9]{3,5}|[a-z0-9]{3,5})\)$")
+_CATEGORIES = re.compile(r" \[([^\[\]]+)\]$")
+_FLAGS = re.compile(r"\{[^{}]*\}")
+
+
+class Counted(NamedTuple):
+    count: str
+    rest: str
+
+
+def without_bullet(line: str) -> str:
+    return line[2:] if _BULLET.match(line) else line
+
+
+def card_line(line: str, count_last: bool = False) -> Counted | None:
+    """The count and the rest, or None for a line with no count. Where there are two, `count_last` picks.
+
+    >>> card_line("4x 1000 Paper Herons"), card_line("Owl x2")
+    (Counted(count='4', rest='1000 Paper Herons'), Counted(count='2', rest='Owl'))
+    """
+    first = _LEADING.fullmatch(line)
+    last = None if first and not count_last else _TRAILING.fullmatch(line)
+    if last:
+        return Counted(last[2] or last[3] or last[4], last[1])
+    return Counted(first[1] or first[2], first[3]) if first else None
+
+
+@dataclass(slots=True)
+class Described:
+    name: str
+    tags: list[str] = field(default_factory=list)
+    section: str | None = None
+    """Where the line itself puts the card."""
+    categorised: bool = False
+    """Whether the line has Archidekt's categories, which replace those of the headings."""
+
+    @property
+    def without_set(self) -> str:
+        """The name without a closing "(SET)", which only the rest of the list can tell from a part of the name."""
+        return _SET_ALONE.sub("", self.name)
+
+
+def describe(text: str) -> Described:
+    """Take apart what follows the count.
+
+    >>> describe("Amber Dowser (QRV) 172 *F* #Ramp #!Card Draw")
+    Described(name='Amber Dowser', tags=['Ramp', 'Card Draw'], section=None, categorised=False)
+    """
+    card = Described(text)
+    text, commander = _COMMANDER.subn("", _LABEL.sub("", text))
+    text = _FINISH.sub("", text.split(" # ")[0].removesuffix(" #"))
+    before, *tags = text.split(" #")
+    while tags and tags[0][:1].isdigit() and not _SET_AFTER.search(before):  # Agent #7
+        before += " #" + tags.pop(0)
+    card.tags = [tag.removeprefix("!") for tag in tags]
+    if found := _CATEGORIES.search(before):
+        before = before[: found.start()]
+        if not re.fullmatch("[A-Z0-9]{2,5}", found[1]) or before.endswith(")") or _SET_AFTER.search(before):
+            _categorise(card, found[1].split(","))
+    if found := _SET_BEFORE.match(before):
+        before = before[found.end() :]
+    card.name = _SET_AFTER.sub("", before).strip() or card.name
+    card.section = "commander" if commander else card.section
+    return card
+
+
+def _categorise(card: Described, categories: list[str]) -> None:
+    names = [_FLAGS.sub("", category).strip() for category in categories]
+    card.tags += names
+    card.categorised = True
+    if fold(names[0]) in ("commander", "companion", "sideboard", "maybeboard"):
+        card.section = SECTIONS[fold(names[0])]
+    elif "{nodeck}" in categories[0].lower():
+        card.section = "maybeboard"

@@ -1,0 +1,77 @@
+"""The options that settle how a file is read. `load(...)` and the command line share them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import Any
+
+from deckodds.errors import InputError
+
+TYPES = ("number", "text", "boolean", "tags")
+GAMES = ("pokemon", "one-piece", "other")
+DECIMALS = (".", ",")
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    section: str | None = None
+    attributes: str | None = None
+    sideboard: bool | None = None
+    game: str | None = None
+    sheet: str | None = None
+    name_column: str | None = None
+    quantity_column: str | None = None
+    types: tuple[tuple[str, str], ...] = ()
+    decimal: str | None = None
+    encoding: str | None = None
+
+    @staticmethod
+    def of(given: Mapping[str, object]) -> Options:
+        """Check the names and values. `None` leaves an option unset."""
+        known = [field.name for field in fields(Options)]
+        for name in given:
+            if name not in known:
+                near = get_close_matches(name, known, n=1, cutoff=0.5)
+                hint = f"did you mean `{near[0]}`? " if near else ""
+                raise InputError(f"a deck file has no option `{name}`", hint=f"{hint}Options: {', '.join(known)}")
+        return Options(**{name: _checked(name, value) for name, value in given.items() if value is not None})
+
+
+def _checked(name: str, value: object) -> Any:
+    if name == "sideboard":
+        if not isinstance(value, bool):
+            raise InputError("`sideboard` must be True or False", hint='for its cards, use section="sideboard"')
+        return value
+    if name == "types":
+        if not isinstance(value, Mapping):
+            raise InputError('`types` must map columns to types, such as {"cost": "number"}')
+        return tuple((str(column), _one_of(f"the type of {column!r}", kind, TYPES)) for column, kind in value.items())
+    if name in ("game", "decimal"):
+        return _one_of(f"`{name}`", value, GAMES if name == "game" else DECIMALS)
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"`{name}` must be a text that is not empty")
+    return value
+
+
+def _one_of(what: str, value: object, allowed: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value.lower() not in allowed:
+        raise InputError(f"{what} must be one of {', '.join(map(repr, allowed))}")
+    return value.lower()
+
+
+def setting(name: str, value: str | bool) -> str:
+    """How to give an option, on the command line and in a model.
+
+    >>> setting("sideboard", False)
+    '--no-sideboard (in load: sideboard=False)'
+    """
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{'' if value else 'no-'}{flag} (in load: {name}={value})"
+    return f'--{flag} "{value}" (in load: {name}="{value}")'
+
+
+def type_setting(column: str, kind: str) -> str:
+    return f'--type "{column}={kind}" (in load: types={{"{column}": "{kind}"}})'

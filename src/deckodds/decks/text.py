@@ -1,0 +1,80 @@
+"""From bytes to clean text."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+
+from deckodds.decks.listing import Listing
+from deckodds.decks.options import setting
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_NOT_TEXT = {
+    b"%PDF-": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"\x1f\x8b": "a compressed archive",
+    b"{\\rtf": "a word processor's document",
+}
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}m")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+
+
+def decode(data: bytes, encoding: str | None, listing: Listing) -> str:
+    """The text, with LF line ends and nothing invisible in it."""
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise listing.error(f"this is {what}, not a deck", hint="save the list as plain text, CSV or xlsx")
+    text = _COLOUR_CODE.sub("", _decoded(data, encoding, listing))
+    sample = text[:20_000].rstrip("\0\x1a")
+    if len(_CONTROL.findall(sample)) > 1 + len(sample) // 30:
+        raise listing.error("this is binary data, not a deck", hint="save the list as plain text, CSV or xlsx")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    for line_end in "\r\x0b\x0c\x85\u2028\u2029":
+        text = text.replace(line_end, "\n")
+    return _FENCE.sub("", visible(text))
+
+
+def _decoded(data: bytes, encoding: str | None, listing: Listing) -> str:
+    stated = next((name for mark, name in _BOMS if data.startswith(mark)), encoding) or _unmarked_utf16(data)
+    try:
+        return data.decode(stated or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        if stated:
+            raise listing.error(f"the text is not valid {stated}", line, "save the file again as UTF-8") from None
+    except (LookupError, ValueError):
+        raise listing.error(f"there is no text encoding {stated!r}", hint="try utf-8, cp1252 or shift-jis") from None
+    fix = setting("encoding", "cp1251")
+    listing.warn(f"not UTF-8, so read as Windows-1252; if names look wrong, give another, such as {fix}", line)
+    return data.decode("cp1252", errors="replace")
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    even, odd = data[0:400:2], data[1:400:2]
+    for zeros, others, name in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if zeros.count(0) > len(zeros) / 2 and others.count(0) <= len(others) / 20:
+            return name
+    return None
+
+
+def visible(text: str) -> str:
+    """The text with composed accents, and without control characters or invisible marks."""
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROL.sub("", _COLOUR_CODE.sub("", text))))
+
+
+def tidy(text: str) -> str:
+    """Trimmed, with one plain space for each run of spaces, tabs, no-break spaces or line breaks."""
+    return " ".join(text.split())

@@ -1,0 +1,75 @@
+"""Guesses about cards that start outside the deck although nothing in the list says so."""
+
+from __future__ import annotations
+
+import re
+
+from deckodds.decks.listing import MAIN, Entry, Listing, some
+from deckodds.decks.options import Options, setting
+
+_ONE_PIECE = re.compile(r"[A-Z]{1,4}\d{0,2}-\d{3}\b")
+
+
+def place_unmarked(blocks: list[list[Entry]], marked: bool, options: Options, listing: Listing) -> None:
+    """Find a leader, a commander or a sideboard from the sizes of the blocks between blank lines."""
+    entries = listing.entries
+    has_codes = bool(entries) and all(_ONE_PIECE.match(entry.name) for entry in entries)
+    if options.game == "one-piece" or (options.game is None and has_codes):
+        listing.format = "One Piece list"
+        _place_leader(options, listing)
+    elif options.sideboard is False or any(entry.section == "sideboard" for entry in entries):
+        return
+    elif options.sideboard:
+        if len(blocks) < 2:
+            raise listing.error("a sideboard was asked for, but no blank line sets one apart")
+        _move(blocks[-1], "sideboard")
+    elif len(blocks) > 1:
+        _place_last_block(blocks, marked, listing)
+
+
+def _place_leader(options: Options, listing: Listing) -> None:
+    entries = listing.entries
+    if not entries or any(entry.section != MAIN for entry in entries):
+        return
+    is_leader = entries[0].count == 1 and _size(entries) == 51
+    if is_leader:
+        _move(entries[:1], "leader")
+    if options.game is None and is_leader:
+        fix = f"settle it with {setting('game', 'one-piece')} or as other"
+        listing.warn(f"{entries[0].name!r} is read as the Leader, outside the 50 cards; {fix}", entries[0].line)
+    elif not is_leader and entries[0].count == 1:
+        listing.warn("no Leader is left out, because the first line is not followed by exactly 50 cards")
+
+
+def _place_last_block(blocks: list[list[Entry]], marked: bool, listing: Listing) -> None:
+    last = blocks[-1]
+    above, below = sum(map(_size, blocks[:-1])), _size(last)
+    fits = above >= 40 and 0 < below <= 15
+    keep = setting("sideboard", False)
+    if fits and not marked and len(blocks) == 2:
+        if below <= 2 and above + below == 100:
+            _move(last, "commander")
+            what = f"{some(repr(entry.name) for entry in last)} after the blank line is read as the commander"
+        else:
+            _move(last, "sideboard")
+            what = f"the {below} cards after the blank line are read as a sideboard"
+        listing.warn(f"{what} and left out; to keep all in the deck, use {keep}", last[0].line)
+    elif not marked or (fits and last[0].section == MAIN and _lacks_heading(last, blocks[0])):
+        listing.warn(
+            f"blank lines are read as spacing, so the last {below} cards are in the deck; "
+            f"settle it with {keep} or {setting('sideboard', True)}",
+            last[0].line,
+        )
+
+
+def _lacks_heading(last: list[Entry], first: list[Entry]) -> bool:
+    return not last[0].attributes and first[0].section == MAIN
+
+
+def _size(entries: list[Entry]) -> int:
+    return sum(entry.count for entry in entries)
+
+
+def _move(entries: list[Entry], section: str) -> None:
+    for entry in entries:
+        entry.section = section

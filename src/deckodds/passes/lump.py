@@ -17,7 +17,7 @@ from deckodds.program.expr import Expr, const, walk
 from deckodds.program.flow import Check, Choose, Draw, Program, Reveal, reads
 from deckodds.program.types import Type, Value
 
-_GROUPINGS = ("groups", "largest", "distinct")
+_COMPARISONS = ("eq", "contains", "groups", "largest", "distinct")
 
 
 def lump(program: Program) -> Program:
@@ -33,41 +33,44 @@ def lump(program: Program) -> Program:
 
 def alike(program: Program) -> list[list[int]]:
     """The kinds that some constant holds, in classes that the program cannot tell apart."""
-    reader = _Reader(program)
+    reader = Reader(program)
     held = set().union(*[kinds_in(e.data, e.type) for e in reader.nodes if e.known and e.type.holds_cards])
-    tables = list(reader.tables())
-    rows = list(zip(*tables, strict=True)) if tables else [()] * len(program.kinds)
-    classes: dict[Value, list[int]] = {}
-    for kind in sorted(held or range(len(program.kinds))[:1]):
-        if kind < len(rows):  # a program with no cards may still hold the zero card
-            classes.setdefault(rows[kind], []).append(kind)
+    classes: dict[int, list[int]] = {}
+    for kind, number in enumerate(reader.classes(reader.nodes)):
+        if kind in held or not held:
+            classes.setdefault(number, []).append(kind)
     return list(classes.values())
 
 
-class _Reader:
+class Reader:
     """Finds everything by which a program tells kinds apart, each as a table by kind."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.kinds = range(len(program.kinds))
         self.nodes = list(walk(roots(program)))
+        self._only_in_errors = dict(self._error_tables())
+        self._seen = [e for e in self._shown() if e.type.holds_cards]
 
     @cached_property
     def held(self) -> dict[Expr, int]:
         return holdings(self.program, self.nodes)
 
-    def tables(self) -> Iterator[Sequence[Value]]:
-        only_in_errors = dict(self._error_tables())
-        yield from only_in_errors.values()
-        compared: set[tuple[int, int]] = set()
-        for e in self.nodes:
+    def classes(self, nodes: Iterable[Expr]) -> tuple[int, ...]:
+        """A number for each kind, which is the same for those that these expressions cannot tell apart."""
+        numbers: dict[Value, int] = {}
+        tables = {id(table): table for table in self._tables(nodes)}.values()
+        rows = zip(*tables, strict=True) if tables else [()] * len(self.kinds)
+        return tuple([numbers.setdefault(row, len(numbers)) for row in rows])
+
+    def _tables(self, nodes: Iterable[Expr]) -> Iterator[Sequence[Value]]:
+        compared = {(self.held[e], self.held[e]) for e in self._seen}
+        for e in nodes:
             if e.op in meaning.TABLE_OPS:
-                if e not in only_in_errors:
-                    yield e.data
-            elif e.op in ("eq", "contains", *_GROUPINGS) and e.args[0].type.holds_cards:
+                yield self._only_in_errors.get(e, e.data)
+            elif e.op in _COMPARISONS and e.args[0].type.holds_cards:
                 compared.add((self.held[e.args[0]], self.held[e.args[-1]]))
-        compared.update((self.held[e], self.held[e]) for e in self._shown() if e.type.holds_cards)
-        for first, second in compared:
+        for first, second in compared:  # what both may hold is read exactly; the rest only by which side may hold it
             yield [second >> kind & 1 and (kind + 1 if first >> kind & 1 else -1) for kind in self.kinds]
 
     def _shown(self) -> Iterator[Expr]:

@@ -28,16 +28,18 @@ class Needs:
         self._link_parameters()
         self._link_branches()
 
+    def directly(self, part: Part) -> Sequence[Part]:
+        return part.args if isinstance(part, Expr) and part.args else self.edges.get(part, ())
+
     def of(self, wanted: Iterable[Part], known: Iterable[Part] = ()) -> set[Part]:
         """The wanted parts and all that they need, added to `known`, which holds all that it needs already."""
         found = set(known)
         stack = list(wanted)
-        edges = self.edges
         while stack:
             part = stack.pop()
             if part not in found:
                 found.add(part)
-                stack += (isinstance(part, Expr) and part.args) or edges.get(part, ())
+                stack += self.directly(part)
         return found
 
     def _link_statements(self) -> None:
@@ -72,7 +74,7 @@ class Needs:
         return e
 
     def _link_branches(self) -> None:
-        """A block needs the branches that decide whether it is reached. Going back to a loop's head counts as an end."""
+        """A block needs the branches that decide whether it is reached. Going back round a loop counts as an end."""
         blocks = self.program.blocks
         end = len(blocks)
         number = {block: n for n, block in enumerate(blocks)}

@@ -34,7 +34,7 @@ def _secrets_come_from(part: Part, needs: Needs) -> tuple[Part, ...]:
     """The parts that, if hidden, make this one hidden. What is drawn face up, rolled or chosen is never hidden."""
     if not isinstance(part, Expr | Block | Branch):
         return ()
-    needed = (isinstance(part, Expr) and part.args) or tuple(needs.edges.get(part, ()))
+    needed: tuple[Part, ...] = tuple(needs.directly(part))
     if needed and isinstance(draw := needed[0], Draw):
         return (draw.source,) if part is draw.rest or draw.sight == "as source" else ()
     return needed

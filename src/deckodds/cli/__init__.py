@@ -1,0 +1,69 @@
+"""The `deckodds` command."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from deckodds import __version__
+from deckodds.cli.output import complain, drop_output
+from deckodds.errors import DeckoddsError, LimitError
+
+# A subcommand is the click command NAME in the module cli/NAME.py, which is imported only when it is called for.
+COMMANDS = [
+    "run",
+    "examples",
+]
+
+BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0].endswith(".odds") or args[0].startswith("example:"):
+            ctx.fail(f"To answer a model, write: deckodds run {args[0]}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Turns what can go wrong into a message and an exit status."""
+        try:
+            super().invoke(ctx)
+        except DeckoddsError as error:
+            complain(str(error) if error.place else f"error: {error}")
+            sys.exit(LIMIT_REACHED if isinstance(error, LimitError) else BAD_INPUT)
+        except MemoryError:
+            complain("error: out of memory")
+            sys.exit(LIMIT_REACHED)
+        except KeyboardInterrupt:
+            complain("interrupted")
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            drop_output()
+            sys.exit(PIPE_CLOSED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, message="deckodds %(version)s")
+def deckodds() -> None:
+    """Card-game odds: counted exactly, simulated natively, solved for best play.
+
+    Start with: deckodds run example:same_hand
+    """
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    deckodds.main(args, prog_name="deckodds")

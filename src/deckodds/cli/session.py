@@ -1,0 +1,143 @@
+"""What the commands that answer models share: their options, and the way from work to output."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deckodds.cli.output import complain, print_text, screen_of
+from deckodds.cli.progress import progress_bar
+from deckodds.errors import InputError
+from deckodds.files import write_whole
+from deckodds.render import render
+from deckodds.render.document import Block, Text
+from deckodds.results import Interrupted, Sweep
+
+FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md"}
+
+
+@dataclass(frozen=True)
+class Session:
+    method: str
+    trials: int | None
+    precision: float | None
+    seed: int | None
+    jobs: int | None
+    time_limit: float | None
+    convergence: bool
+    cluster: str | None
+    format: str
+    output: Path | None
+    plot: Path | None
+
+    @contextmanager
+    def working(self) -> Iterator[dict[str, Any]]:
+        """Gives the keywords for `Model.run` or `Model.sweep`. After Ctrl-C it shows what had been answered."""
+        self._check_files()
+        names = "method", "trials", "precision", "seed", "jobs", "time_limit", "convergence"
+        options = {name: getattr(self, name) for name in names}
+        try:
+            with ExitStack() as stack:
+                if self.cluster is not None:
+                    from deckodds.simulate.cluster import connect
+
+                    options["executor"] = stack.enter_context(connect(self.cluster))
+                yield options | {"progress": stack.enter_context(progress_bar())}
+        except Interrupted as interrupt:
+            if interrupt.results:  # On the screen only: a part must not replace a whole file.
+                self._warn(interrupt.results)
+                print_text(render(interrupt.results, self.format, screen=screen_of(sys.stdout), warnings=False))
+            raise
+
+    def show(
+        self,
+        results: Sweep,
+        before: Sequence[Block] = (),
+        after: Sequence[Block] = (),
+        fields: Mapping[str, object] | None = None,
+    ) -> None:
+        """Print or write the results, and plot them. The other arguments are those of `render`."""
+        self._warn(results)
+        if (self.trials or self.precision) and self.method == "auto" and all(r.method == "exact" for r in results):
+            after = [Text("No trials were needed. To simulate anyway, use --method simulate.", quiet=True), *after]
+        screen = None if self.output else screen_of(sys.stdout)
+        text = render(results, self.format, before=before, after=after, fields=fields, screen=screen, warnings=False)
+        if self.output:
+            write_whole(self.output, text.encode("utf-8"))
+        else:
+            print_text(text)
+        if self.plot:
+            results.plot(self.plot)
+
+    def _warn(self, results: Sweep) -> None:
+        if self.format != "json":
+            for warning in results.warnings:
+                complain(f"warning: {warning}")
+
+    def _check_files(self) -> None:
+        """Refuse before the work what would fail after it."""
+        for path in filter(None, (self.output, self.plot)):
+            if not path.absolute().parent.is_dir():
+                raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if self.plot:
+            from deckodds.render.plot import check_plot
+
+            check_plot(self.plot)
+
+
+class _Count(click.ParamType):
+    """A whole number, also as 1e6 or 1,000,000."""
+
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from decimal import Decimal
+
+        try:
+            number = Decimal(str(value).replace(",", ""))
+            if number.adjusted() < 100 and number == int(number):
+                return int(number)
+        except (ArithmeticError, ValueError):
+            pass
+        self.fail(f"{value!r} is not a whole number.", param, ctx)
+
+
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_OPTIONS = (
+    click.option(
+        "--method",
+        type=click.Choice(["auto", "exact", "simulate"]),
+        default="auto",
+        help="auto, the default, counts exactly where a few seconds' work is enough, and otherwise simulates.",
+    ),
+    click.option("--trials", type=_Count(), help="How many plays a simulation makes, such as 1e7."),
+    click.option("--precision", type=float, metavar="E", help="Simulate until each 95% interval is within E each way."),
+    click.option("--seed", type=int, metavar="S", help="The same seed gives the same counts, on any number of cores."),
+    click.option("--jobs", type=int, metavar="N", help="How many cores to use. The default is all."),
+    click.option("--time-limit", type=float, metavar="SECONDS", help="Stop then. A simulation gives what it has."),
+    click.option("--convergence", is_flag=True, help="Simulate, and show the estimate at 10, 100, 1,000... trials."),
+    click.option("--cluster", metavar="ADDRESS", help="Share the work out through this Dask scheduler."),
+    click.option("--format", type=click.Choice(list(FORMATS)), help="The default is table, or fits --output's name."),
+    click.option("--output", "-o", type=_FILE, help="Write the answers to this file."),
+    click.option("--plot", type=_FILE, help="Also draw the answers, in a .png, .svg or .pdf file."),
+)
+
+
+def session_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the shared options to a command, which gets them as its `session`."""
+
+    @functools.wraps(command)
+    def with_session(**arguments: Any) -> None:
+        shared = {field.name: arguments.pop(field.name) for field in fields(Session)}
+        suffix = shared["output"].suffix.lower() if shared["output"] else None
+        shared["format"] = shared["format"] or next((name for name in FORMATS if FORMATS[name] == suffix), "table")
+        command(session=Session(**shared), **arguments)
+
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), with_session)

@@ -1,0 +1,49 @@
+"""Shows results: as a table for people, or as JSON, CSV, Markdown, HTML or a plot."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deckodds.render.document import Block
+    from deckodds.render.terminal import Screen
+    from deckodds.results import Sweep
+
+
+def render(
+    results: Sweep,
+    format: str,
+    *,
+    before: Sequence[Block] = (),
+    after: Sequence[Block] = (),
+    fields: Mapping[str, object] | None = None,
+    screen: Screen | None = None,
+    warnings: bool = True,
+) -> str:
+    """The results as text. `before` and `after` go round them in formats for people, and `fields` beside them in JSON.
+
+    `warnings` says whether formats for people include those.
+    """
+    if format == "json":
+        from deckodds.render.as_json import dumps, run_fields
+
+        return dumps({"runs": [run_fields(result) for result in results], **(fields or {})})
+    if format == "csv":
+        from deckodds.render.records import as_csv, records
+
+        return as_csv(*records(results))
+    from deckodds.render.report import report
+
+    return write([*before, *report(results, warnings), *after], format, screen)
+
+
+def write(blocks: Sequence[Block], format: str, screen: Screen | None = None) -> str:
+    """A document as "table", "markdown" or "html"."""
+    if format == "table":
+        from deckodds.render.terminal import Screen, as_text
+
+        return as_text(blocks, screen or Screen())
+    from deckodds.render.markup import as_html, as_markdown
+
+    return as_html(blocks) if format == "html" else as_markdown(blocks)

@@ -1,0 +1,100 @@
+"""Results as JSON. Fields may be added, never changed."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from deckodds.answers import Answer, Interval, Number, as_float
+from deckodds.cards import Deck
+from deckodds.render.numbers import chance_as_float, fraction
+from deckodds.render.values import shown
+from deckodds.results import Result
+
+_TOO_LONG = 10**4300
+"""From here on, Python refuses to read a whole number from JSON."""
+
+
+def dumps(data: object) -> str:
+    """One line of ASCII, which any terminal or pipe can carry."""
+    return json.dumps(data, allow_nan=False) + "\n"
+
+
+def plain(value: object) -> Any:
+    """A value as JSON holds it. A number that is not whole, or is too long to read, is a text.
+
+    >>> plain((Fraction(3, 2), Fraction(4), None))
+    ['3/2', 4, None]
+    """
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, int | Fraction):
+        return value.numerator if value.denominator == 1 and abs(value) < _TOO_LONG else fraction(value)
+    if isinstance(value, Deck):
+        counts: dict[str, int] = {}
+        for card, copies in value.items():
+            counts[card.name] = counts.get(card.name, 0) + copies
+        return counts
+    if isinstance(value, Mapping):
+        return {key if isinstance(key, str) else shown(key): plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple | range) else value
+
+
+def run_fields(result: Result) -> dict[str, Any]:
+    fields = {
+        "params": plain(result.params),
+        "method": result.method,
+        "seconds": round(result.seconds, 6),
+        "trials": result.trials,
+        "seed": result.seed,
+        "warnings": list(result.warnings),
+        "why_simulated": result.why_simulated,
+        "cut_short": result.cut_short,
+        "answers": _answers(result),
+    }
+    if convergence := result.convergence:
+        fields["convergence"] = {
+            "steps": [{"trials": step.trials, "answers": _answers(step)} for step in convergence.steps],
+            "exact": convergence.exact and _answers(convergence.exact),
+        }
+    return fields
+
+
+def _answers(result: Result) -> list[dict[str, Any]]:
+    return [answer_fields(answer) for answer in result.answers]
+
+
+def answer_fields(answer: Answer) -> dict[str, Any]:
+    fields: dict[str, Any] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
+    if answer.kind == "boolean":
+        return fields | _chance(answer.probability, answer.interval)
+    if answer.kind == "number":
+        mean, interval = answer.mean, answer.interval
+        fields |= {
+            "mean": _finite(mean),
+            "exact_mean": fraction(mean) if isinstance(mean, Fraction) else None,
+            "stdev": _finite(answer.stdev),
+            "median": plain(answer.median),
+            "interval": interval and [_finite(end) for end in interval],
+        }
+    fields["outcomes"] = [
+        {"value": plain(value), **_chance(chance, answer.interval_of(value))}
+        for value, chance in answer.outcomes.items()
+    ]
+    return fields
+
+
+def _chance(chance: Number | None, interval: Interval | None) -> dict[str, Any]:
+    return {
+        "probability": None if chance is None else chance_as_float(chance),
+        "exact": fraction(chance) if isinstance(chance, Fraction) else None,
+        "interval": interval and list(interval),
+    }
+
+
+def _finite(number: Number | None) -> float | None:
+    """None for a number that no float can hold."""
+    return None if number is None or not math.isfinite(as_float(number)) else float(number)

@@ -1,0 +1,121 @@
+"""The figures of an answer as short texts. A simulated figure never passes for an exact one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from deckodds.answers import Answer, Interval
+from deckodds.render.numbers import decimal, one_in, percent, places_for, plural, short_fraction
+
+NOT_REACHED = "not reached"
+
+
+def chance(answer: Answer, weight: int, places: int | None = None) -> str:
+    """The chance of outcomes that have this much of the answer's weight."""
+    total = answer._total
+    if not total:
+        return NOT_REACHED
+    interval = answer._interval(weight)
+    if interval is None:
+        return percent(Fraction(weight, total), 4 if places is None else places)
+    if weight == 0:
+        return f"under {_bound(interval[1], math.ceil)}"
+    if weight == total:
+        return f"over {_bound(interval[0], math.floor)}"
+    return percent(Fraction(weight, total), _places(answer) if places is None else places, figures=2)
+
+
+def _places(answer: Answer) -> int:
+    """The places of a percentage that this many plays can bear."""
+    return places_for(100 / math.sqrt(answer._total))
+
+
+def _bound(limit: float, outwards: Callable[[float], int]) -> str:
+    """The end of an interval, rounded away from the estimate to two figures of its distance from certainty."""
+    places = places_for(100 * min(limit, 1 - limit))
+    return f"{outwards(limit * 100 * 10**places) / 10**places:.{places}f}%"
+
+
+def margin(answer: Answer, weight: int) -> str:
+    """A simulated chance's 95% interval: as an error either way where it is even enough, else by its ends."""
+    interval = answer._interval(weight)
+    if interval is None or weight in (0, answer._total):
+        return ""
+    if min(weight, answer._total - weight) < 100:
+        return span(answer, weight)
+    estimate = weight / answer._total
+    error = 100 * max(estimate - interval[0], interval[1] - estimate)
+    return f"±{error:.{places_for(error)}f}"
+
+
+def span(answer: Answer, weight: int) -> str:
+    """A simulated chance's 95% interval, by its ends."""
+    interval = answer._interval(weight)
+    if interval is None:
+        return ""
+    places = max(_places(answer), places_for(50 * (interval[1] - interval[0])) if 2 * weight > answer._total else 0)
+    return " to ".join(percent(end, places, figures=2) for end in interval)
+
+
+def ratio(answer: Answer, weight: int) -> str:
+    return short_fraction(Fraction(weight, answer._total)) if answer.exact and answer._total else ""
+
+
+def rarity(answer: Answer, weight: int) -> str:
+    if not answer._total:
+        return ""
+    if not answer.exact and weight in (0, answer._total):
+        return "always seen" if weight else "never seen"
+    return one_in(Fraction(weight, answer._total))
+
+
+def reach(answer: Answer) -> str:
+    """The share of plays that ask the question."""
+    return percent(answer.reached, 2)
+
+
+def yes(answer: Answer) -> int:
+    """The weight of a yes-or-no question's yes."""
+    return answer._weights.get(True, 0)
+
+
+def mean(answer: Answer) -> str:
+    if answer.mean is None:
+        return NOT_REACHED
+    return decimal(answer._moments[0], _figures(answer._moments[0], answer.interval))
+
+
+def exact_mean(answer: Answer) -> str:
+    return short_fraction(answer._moments[0]) if answer.exact and answer.mean is not None else ""
+
+
+def mean_margin(answer: Answer) -> str:
+    interval = answer.interval
+    return "" if interval is None else f"±{decimal((interval[1] - interval[0]) / 2, 2)}"
+
+
+def mean_span(answer: Answer) -> str:
+    interval = answer.interval
+    return "" if interval is None else " to ".join(decimal(end, _figures(end, interval)) for end in interval)
+
+
+def _figures(number: Fraction | float, interval: Interval | None) -> int:
+    """The significant figures that reach down to two of the error's."""
+    half_width = (interval[1] - interval[0]) / 2 if interval else 0
+    if not (number and 0 < half_width < math.inf):
+        return 6
+    return min(15, max(1, 2 + math.floor(math.log10(abs(number))) - math.floor(math.log10(half_width))))
+
+
+def headline(answer: Answer) -> str:
+    """The answer in a few words."""
+    if not answer._total:
+        return NOT_REACHED
+    if answer.kind == "boolean":
+        weight = yes(answer)
+        return f"{chance(answer, weight)} ({ratio(answer, weight) or 'simulated: ' + span(answer, weight)})"
+    if answer.kind == "number":
+        return f"mean {mean(answer)} ({exact_mean(answer) or 'simulated: ' + mean_span(answer)})"
+    return plural(len(answer._weights), "outcome") + ("" if answer.exact else " seen")

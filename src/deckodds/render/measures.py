@@ -1,0 +1,77 @@
+"""The single numbers by which the runs of a sweep are compared, in tables and in plots."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from deckodds.answers import Answer, Interval, Number
+from deckodds.program.types import Value
+from deckodds.render import cells
+from deckodds.render.values import shown
+from deckodds.results import Result
+
+MOST_OUTCOMES = 10
+
+
+class Measure(NamedTuple):
+    """A question's mean, or the chance that it has one value."""
+
+    label: str
+    of: Literal["yes", "mean", "outcome"]
+    value: Value = True
+    title: str = ""
+
+    def answer(self, result: Result) -> Answer | None:
+        """None where that run has no such figure."""
+        answer = result.get(self.label)
+        return None if answer is None or (self.of == "mean" and answer.kind != "number") else answer
+
+    def number(self, result: Result) -> Number | None:
+        answer = self.answer(result)
+        return None if answer is None else answer.mean if self.of == "mean" else answer[self.value]
+
+    def interval(self, result: Result) -> Interval | None:
+        answer = self.answer(result)
+        return None if answer is None else answer.interval if self.of == "mean" else answer.interval_of(self.value)
+
+    def weight(self, answer: Answer) -> int:
+        return answer._weights.get(self.value, 0)
+
+    def text(self, result: Result) -> str:
+        """The figure, with its error if it was simulated, and its share of plays if not all ask it."""
+        answer = self.answer(result)
+        if answer is None:
+            return ""
+        if self.of == "mean":
+            figure, error = cells.mean(answer), cells.mean_margin(answer)
+        else:
+            figure, error = cells.chance(answer, self.weight(answer)), cells.margin(answer, self.weight(answer))
+        error = f"({error})" if " to " in error else error
+        asked = f"(asked in {cells.reach(answer)})" if 0 < answer.reached < 1 else ""
+        return " ".join(filter(None, (figure, error, asked)))
+
+
+def measures(results: Iterable[Result]) -> list[Measure]:
+    """For each question its chance or mean, or else the chances of its likeliest outcomes."""
+    by_label: dict[str, list[Answer]] = {}
+    for result in results:
+        for answer in result.answers:
+            by_label.setdefault(answer.label, []).append(answer)
+    return [measure for label, answers in by_label.items() for measure in _measures(label, answers)]
+
+
+def _measures(label: str, answers: list[Answer]) -> list[Measure]:
+    kinds = {answer.kind for answer in answers if answer._total} or {"boolean"}
+    if kinds == {"boolean"}:
+        return [Measure(label, "yes", title=label)]
+    if kinds == {"number"}:
+        return [Measure(label, "mean", title=f"{label} (mean)")]
+    totals: dict[Value, float] = {}
+    types = {}
+    for answer in answers:
+        for value, weight in answer._weights.items():
+            totals[value] = totals.get(value, 0) + weight / answer._total
+            types[value] = answer._type
+    likeliest = sorted(totals, key=lambda value: -totals[value])[:MOST_OUTCOMES]
+    return [Measure(label, "outcome", value, f"{label}: {shown(value, types[value])}") for value in likeliest]

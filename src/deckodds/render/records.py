@@ -1,0 +1,116 @@
+"""Results as one flat table, for CSV and pandas: a row for each yes-or-no question and for each outcome of the rest."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from deckodds.answers import Answer, as_float
+from deckodds.extras import require
+from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
+from deckodds.render.values import shown, visible
+from deckodds.results import Sweep
+
+FIELDS = (
+    *("label", "value", "probability", "exact", "low", "high", "at_least", "at_most"),
+    *("mean", "exact_mean", "mean_low", "mean_high", "stdev", "reached", "method", "trials", "seed"),
+)
+
+
+def records(results: Sweep) -> tuple[list[str], Iterator[list[object]]]:
+    """The titles and the rows. The earlier steps of a convergence have the method "checkpoint"."""
+    names = list(dict.fromkeys(name for result in results for name in result.params))
+    return [*(f"param {name}" if name in FIELDS else name for name in names), *FIELDS], _rows(results, names)
+
+
+def _rows(results: Sweep, names: Sequence[str]) -> Iterator[list[object]]:
+    for result in results:
+        params = [_flat(result.params.get(name)) for name in names]
+        runs = [(str(result.method), result)]
+        if convergence := result.convergence:
+            runs += [("checkpoint", step) for step in convergence.steps[:-1]]
+            runs += [("exact", convergence.exact)] if convergence.exact else []
+        for method, run in runs:
+            for answer in run.answers:
+                for row in _answer_rows(answer):
+                    row |= {"method": method, "trials": run.trials, "seed": run.seed}
+                    yield [*params, *(row.get(field) for field in FIELDS)]
+
+
+def _answer_rows(answer: Answer) -> Iterator[dict[str, object]]:
+    shared: dict[str, object] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
+    if not answer._total:
+        yield shared
+    elif answer.kind == "boolean":
+        yield shared | _outcome(answer, True)
+    elif answer.kind == "other":
+        yield from (shared | _outcome(answer, value) for value in answer._weights)
+    else:
+        mean, total = answer._moments[0], answer._total
+        shared |= {"mean": as_float(mean), "exact_mean": _Ratio(mean) if answer.exact else None, "stdev": answer.stdev}
+        shared |= zip(("mean_low", "mean_high"), answer.interval or (), strict=False)
+        for (value, weight), up_to in zip(answer._weights.items(), accumulate(answer._weights.values()), strict=True):
+            sums = {"at_least": total - up_to + weight, "at_most": up_to}
+            yield shared | _outcome(answer, value) | {k: chance_as_float(Fraction(v, total)) for k, v in sums.items()}
+
+
+def _outcome(answer: Answer, value: object) -> dict[str, object]:
+    chance = Fraction(answer._weights.get(value, 0), answer._total)
+    return {
+        "value": shown(value, answer._type) if isinstance(value, tuple) or value is None else value,
+        "probability": chance_as_float(chance),
+        "exact": _Ratio(chance) if answer.exact else None,
+        **dict(zip(("low", "high"), answer.interval_of(value) or (), strict=False)),
+    }
+
+
+class _Ratio(Fraction):
+    """A number that is written as a fraction, not as a decimal."""
+
+
+def _flat(value: object) -> object:
+    return value if isinstance(value, int | Fraction | str) else shown(value)
+
+
+def as_csv(titles: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """No spreadsheet takes a cell of it for a formula.
+
+    >>> print(as_csv(["name", "cost"], [["=1+1", -2]]), end="")
+    name,cost
+    '=1+1,-2
+    """
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(_csv_cell, titles))
+    writer.writerows(map(_csv_cell, row) for row in rows)
+    return out.getvalue()
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return "'" * value.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) + visible(value)
+    if isinstance(value, _Ratio):
+        return "'" * (value < 0 and value.denominator > 1) + fraction(value)
+    if isinstance(value, Fraction):
+        return exact_decimal(value) or (float(value) if math.isfinite(as_float(value)) else digits(round(value)))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return digits(value) if type(value) is int else value
+
+
+def data_frame(results: Sweep) -> Any:
+    """As the CSV, but `exact` and `exact_mean` hold `Fraction`s."""
+    pandas = require("pandas", "notebook", "to_pandas()")
+    titles, rows = records(results)
+    return pandas.DataFrame([[_frame_cell(cell) for cell in row] for row in rows], columns=titles)
+
+
+def _frame_cell(value: object) -> object:
+    if isinstance(value, _Ratio):
+        return Fraction(value)
+    return as_float(value) if isinstance(value, Fraction) else value

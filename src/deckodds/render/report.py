@@ -1,0 +1,126 @@
+"""Lays results out for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from deckodds.answers import Answer
+from deckodds.render import cells
+from deckodds.render.distribution import distribution
+from deckodds.render.document import Bar, Block, Column, Heading, Table, Text, table_of
+from deckodds.render.numbers import decimal, plural
+from deckodds.render.values import settings
+from deckodds.results import Convergence, Result, Sweep
+
+
+def report(results: Sweep, warnings: bool = True) -> list[Block]:
+    """The answers, and then how they were found."""
+    if not results:
+        return []
+    if len(results) == 1:
+        blocks = list(_answers(results[0]))
+    else:
+        from deckodds.render.comparison import comparison
+
+        blocks = list(comparison(results))
+    for result in results:
+        if result.convergence:
+            blocks += _convergence(result.convergence, settings({n: result.params.get(n) for n in results.varied}))
+    blocks += [Text(line, quiet=True) for line in how_answered(results)]
+    return blocks + [Text(f"Warning: {warning}") for warning in results.warnings if warnings]
+
+
+def _answers(result: Result) -> Iterator[Block]:
+    for is_boolean, answers in groupby(result.answers, lambda answer: answer.kind == "boolean"):
+        if is_boolean:
+            yield _chances(list(answers))
+        else:
+            for answer in answers:
+                yield from distribution(answer)
+
+
+def _chances(answers: Sequence[Answer]) -> Table:
+    """Yes-or-no questions that follow each other share a table."""
+    rows = [(answer, cells.yes(answer)) for answer in answers]
+    sometimes = any(0 < answer.reached < 1 for answer in answers)
+    return table_of(
+        [
+            (Column("question"), [answer.label for answer in answers]),
+            (Column("chance", "point", strong=True), [cells.chance(*row) for row in rows]),
+            (Column("95% interval"), [cells.span(*row) for row in rows]),
+            (Column("fraction"), [cells.ratio(*row) for row in rows]),
+            (Column("about"), [cells.rarity(*row) for row in rows]),
+            (Column("asked in", "point"), [cells.reach(answer) if sometimes else "" for answer in answers]),
+            (Column("", spare=9), [Bar(float(a.probability or 0)) if len(answers) > 2 else "" for a in answers]),
+        ]
+    )
+
+
+def _convergence(convergence: Convergence, point: str) -> Iterator[Block]:
+    for label, last in convergence.steps[-1].items():
+        if last.kind == "other":
+            continue
+        answers = [step[label] for step in convergence.steps]
+        exact = convergence.exact[label] if convergence.exact else None
+        rows = [
+            (f"{step.trials:,}", *_estimate(answer), _covers(answer, exact))
+            for step, answer in zip(convergence.steps, answers, strict=True)
+        ]
+        if exact and exact.kind == last.kind and exact.reached:
+            rows.append(("exact", *_counted(exact), ""))
+        yield Heading(f"Convergence: {label}" + (f" ({point})" if point else ""))
+        columns = [
+            Column("trials", "right"),
+            Column("chance" if last.kind == "boolean" else "mean", "point", strong=True),
+            Column("95% interval"),
+            Column("holds the exact value"),
+        ]
+        yield table_of(list(zip(columns, zip(*rows, strict=True), strict=True)))
+
+
+def _estimate(answer: Answer) -> tuple[str, str]:
+    if answer.kind == "boolean":
+        return cells.chance(answer, cells.yes(answer)), cells.span(answer, cells.yes(answer))
+    return cells.mean(answer), cells.mean_span(answer)
+
+
+def _counted(answer: Answer) -> tuple[str, str]:
+    if answer.kind == "boolean":
+        return cells.chance(answer, cells.yes(answer)), cells.ratio(answer, cells.yes(answer))
+    return cells.mean(answer), cells.exact_mean(answer)
+
+
+def _covers(answer: Answer, exact: Answer | None) -> str:
+    truth = None if exact is None else exact.probability if exact.kind == "boolean" else exact.mean
+    if truth is None or answer.interval is None:
+        return ""
+    return "yes" if answer.interval[0] <= truth <= answer.interval[1] else "no"
+
+
+def how_answered(results: Sweep) -> list[str]:
+    """Which method answered, at what cost and with which parameters; and why, where it was not the first choice."""
+    varied = results.varied
+    fixed = settings({name: value for name, value in results[0].params.items() if name not in varied})
+    seconds = sum(result.seconds for result in results)
+    spent = f"{seconds:.3f} s" if seconds < 1 else f"{decimal(seconds, 3)} s"
+    if len(results) > 1:
+        spent = f"{plural(len(results), 'run')}, {spent} in all"
+    lines = [f"{method_used(results)} ({spent})" + (f", with {fixed}." if fixed else ".")]
+    for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
+        lines.append(f"Not counted because {why}. To insist, use --method exact.")
+    return lines
+
+
+def method_used(results: Sweep) -> str:
+    simulated = [result for result in results if result.method == "simulate"]
+    if not simulated:
+        return "Counted exactly"
+    trials = sorted({result.trials or 0 for result in simulated})
+    count = plural(trials[0], "trial") if len(trials) == 1 else f"{trials[0]:,} to {trials[-1]:,} trials"
+    seeds = list(dict.fromkeys(str(result.seed) for result in simulated))
+    seed = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {', '.join(seeds[:5])}{'…' * (len(seeds) > 5)}"
+    detail = f"{count}{' each' * (len(simulated) > 1)}, {seed}"
+    if len(simulated) == len(results):
+        return f"Simulated: {detail}"
+    return f"{len(results) - len(simulated):,} counted exactly and {len(simulated):,} simulated: {detail}"

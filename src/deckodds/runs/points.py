@@ -1,0 +1,203 @@
+"""Answers the points of a sweep: here while that is quickest, then in batches on workers."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeAlias
+
+from deckodds.control import Control, Progress
+from deckodds.errors import DeckoddsError, InputError, LimitError
+from deckodds.method import Options
+from deckodds.results import Interrupted, Result, Sweep
+from deckodds.runs.params import Point
+from deckodds.runs.source import Source
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Outcome: TypeAlias = Result | DeckoddsError
+
+WORTH_WORKERS = 0.6
+"""Seconds of work left, above which starting processes pays."""
+
+BATCH_SECONDS = 0.05
+FEW_POINTS = 8
+"""Up to this many simulated points, an executor gets their blocks of trials, which keeps more of it busy."""
+
+
+def answer_points(
+    source: Source,
+    points: Sequence[Point],
+    options: Options,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+    skip_invalid: bool = False,
+) -> Sweep:
+    """Every point uses the same seed, so its counts are those of a run by itself, wherever it is answered."""
+    if options.seed is None:
+        options = replace(options, seed=int.from_bytes(os.urandom(4)))
+    sweep = _Sweeper(source, points, options, Control(options.time_limit, progress), skip_invalid)
+    try:
+        sweep.run(executor)
+    except KeyboardInterrupt:
+        raise Interrupted(sweep.so_far()) from None
+    return sweep.so_far()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Sweeper:
+    def __init__(
+        self, source: Source, points: Sequence[Point], options: Options, control: Control, skip_invalid: bool
+    ) -> None:
+        self.source = source
+        self.points = points
+        self.options = options
+        self.control = control
+        self.skip_invalid = skip_invalid
+        self.outcomes: dict[int, Outcome] = {}
+
+    def so_far(self) -> Sweep:
+        outcomes = [(self.points[index], outcome) for index, outcome in sorted(self.outcomes.items())]
+        return Sweep(
+            (outcome for _, outcome in outcomes if isinstance(outcome, Result)),
+            ((point.shown, outcome) for point, outcome in outcomes if isinstance(outcome, InputError)),
+        )
+
+    def run(self, executor: Executor | None) -> None:
+        total = len(self.points)
+        by_blocks = self.options.method == "simulate" and total <= FEW_POINTS
+        may_start_workers = executor is None
+        paces: list[float] = []
+        for index in range(total):
+            start = time.perf_counter()
+            self._answer_here(index, executor)
+            left = total - index - 1
+            paces = [*paces[-2:], time.perf_counter() - start]
+            pace = min(paces)  # One slow point, such as the first with its imports, says little about the rest.
+            if executor and left and not by_blocks:
+                return self._answer_on(executor, index + 1, pace, jobs=1, lanes=cores())
+            if may_start_workers and left > 1 and pace * left > WORTH_WORKERS and (index > 0 or pace > WORTH_WORKERS):
+                may_start_workers = False
+                if self._answer_on_workers(index + 1, pace):
+                    return None
+        return None
+
+    def _answer_here(self, index: int, executor: Executor | None) -> None:
+        control = _control(self.options, self.control.deadline - time.monotonic())
+        if self.control.progress:
+            control.progress = self._report
+        self._report("starting", None)
+        share = 1 / (len(self.points) - index)
+        self._record(index, _try(self.source, self.points[index], self.options, control, executor, share))
+
+    def _answer_on_workers(self, first: int, pace: float) -> bool:
+        """False if this machine has no workers to offer."""
+        from concurrent.futures import BrokenExecutor
+
+        from deckodds.runs.workers import Workers
+
+        jobs = self.options.jobs or cores()
+        count = min(jobs, cores(), len(self.points) - first)
+        if count < 2:
+            return False
+        try:
+            workers = Workers(count)
+        except OSError:
+            return False
+        try:
+            with workers:
+                self._answer_on(workers, first, pace, jobs=max(1, jobs // count), lanes=count)
+        except BrokenExecutor:
+            raise LimitError("a worker process stopped, perhaps for lack of memory", hint="try --jobs 1") from None
+        return True
+
+    def _answer_on(self, executor: Executor, first: int, pace: float, jobs: int, lanes: int) -> None:
+        """Batches are collected in order, so the error that is raised is that of the first bad point."""
+        from concurrent.futures import wait
+
+        total = len(self.points)
+        size = max(1, min(int(BATCH_SECONDS / max(pace, 1e-6)), (total - first) // (4 * lanes)))
+        deadline = time.time() + self.control.deadline - time.monotonic()
+        task = _Task(self.source, replace(self.options, jobs=jobs), deadline, total, lanes)
+        futures = {}
+        try:
+            for start in range(first, total, size):
+                futures[start] = executor.submit(task.answer, start, self.points[start : start + size])
+            for start, future in futures.items():
+                while not wait([future], timeout=0.05).done:
+                    self._report("", None)
+                    if time.time() > deadline + 2:  # The executor is stuck, or a worker's clock is behind.
+                        self.control.spend(0)
+                for index, outcome in enumerate(future.result(), start):
+                    self._record(index, outcome)
+                self._report("", None)
+        finally:
+            for future in futures.values():
+                future.cancel()
+
+    def _record(self, index: int, outcome: Outcome) -> None:
+        if isinstance(outcome, DeckoddsError) and not (self.skip_invalid and isinstance(outcome, InputError)):
+            raise self._located(outcome, self.points[index])
+        self.outcomes[index] = outcome
+        if isinstance(outcome, Result) and outcome.cut_short == "interrupt":
+            raise KeyboardInterrupt
+
+    def _located(self, error: DeckoddsError, point: Point) -> DeckoddsError:
+        """The error, saying at which point of a sweep it arose."""
+        from deckodds.render.values import settings
+
+        varied = {n: v for n, v in point.shown.items() if any(other.shown.get(n) != v for other in self.points)}
+        if varied:
+            error.message += f" (with {settings(varied)})"
+            error.args = (error.message, *error.args[1:])
+        return error
+
+    def _report(self, doing: str, share: float | None) -> None:
+        done, total = len(self.outcomes), len(self.points)
+        if total > 1:
+            self.control.report(f"point {min(done + 1, total):,} of {total:,}", (done + (share or 0)) / total)
+        else:
+            self.control.report(doing, share)
+
+
+@dataclass(frozen=True)
+class _Task:
+    """What a worker needs to answer any batch of one sweep."""
+
+    source: Source
+    options: Options
+    deadline: float
+    """By the wall clock, which other processes share."""
+    total: int
+    lanes: int
+
+    def answer(self, first: int, points: Sequence[Point]) -> list[Outcome]:
+        outcomes = []
+        for index, point in enumerate(points, first):
+            control = _control(self.options, self.deadline - time.time())
+            share = 1 / max(math.ceil((self.total - index) / self.lanes), first + len(points) - index)
+            outcomes.append(_try(self.source, point, self.options, control, None, share))
+        return outcomes
+
+
+def _control(options: Options, seconds_left: float) -> Control:
+    control = Control(options.time_limit)
+    control.deadline = time.monotonic() + seconds_left
+    return control
+
+
+def _try(
+    source: Source, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
+) -> Outcome:
+    try:
+        control.spend(0)
+        return source.answer(point, options, control, executor, time_share)
+    except DeckoddsError as error:
+        return error

@@ -1,0 +1,179 @@
+"""Turns a model's text into a Python function, changing only what the language changes."""
+
+import ast
+import sys
+from fractions import Fraction
+from types import FunctionType
+
+from tests.oracle.cards import Card, Column
+from tests.oracle.library import NAMES, PokerHand, unordered
+from tests.oracle.piles import Pile, frozen
+from tests.oracle.play import MOST_ROUNDS, Mistake, Play
+
+FILE = "<model>"
+
+
+def runnable(text, params):
+    tree = ast.fix_missing_locations(_Rewriter(params).visit(ast.parse(text)))
+    code = compile(tree, FILE, "exec")
+    return lambda: exec(code, {"__builtins__": _BUILT_IN})
+
+
+def _call(helper, *arguments):
+    """A call of one of `_HELPERS`, whose names no model can spell."""
+    return ast.Call(ast.Name(f"${helper}", ast.Load()), list(arguments), [])
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, params):
+        self.params = params
+
+    def visit_Assign(self, node):
+        name = getattr(node.targets[0], "id", None)
+        if name in self.params and ast.unparse(node.value).startswith("param("):
+            node.value = ast.parse(repr(self.params[name]), mode="eval").body
+        return self.generic_visit(node)
+
+    def visit_Constant(self, node):
+        return _call("exact", ast.Constant(repr(node.value))) if isinstance(node.value, float) else node
+
+    def visit_BinOp(self, node):
+        self.generic_visit(node)
+        node.right = self._right_side(node.op, node.right)
+        return node
+
+    def visit_AugAssign(self, node):
+        self.generic_visit(node)
+        node.value = self._right_side(node.op, node.value)
+        return node
+
+    def _right_side(self, operator, operand):
+        helper = {ast.Div: "exact", ast.Pow: "exponent"}.get(type(operator))
+        return _call(helper, operand) if helper else operand
+
+    def visit_Compare(self, node):
+        self.generic_visit(node)
+        if len(node.ops) == 1 and all(isinstance(side, ast.Attribute) for side in (node.left, *node.comparators)):
+            equality = {ast.Eq: True, ast.NotEq: False}.get(type(node.ops[0]))
+            if equality is not None:
+                return _call("compare", node.left, node.comparators[0], ast.Constant(equality))
+        return node
+
+    def visit_comprehension(self, node):
+        self.generic_visit(node)
+        node.iter = _call("unordered", node.iter)
+        return node
+
+    def visit_ListComp(self, node):
+        """The result has no order if what it goes through has none."""
+        self.generic_visit(node)
+        first = node.generators[0]
+        things, first.iter = first.iter, ast.Name("$things", ast.Load())
+        parameters = ast.arguments([], [ast.arg("$things")], None, [], [], None, [])
+        return _call("gather", things, ast.Lambda(parameters, node))
+
+    def visit_While(self, node):
+        self.generic_visit(node)
+        name = f"$loop{node.lineno}"
+        node.test = ast.BoolOp(ast.And(), [ast.Call(ast.Name(name, ast.Load()), [], []), node.test])
+        return [ast.Assign([ast.Name(name, ast.Store())], _call("while")), node]
+
+    def visit_For(self, node):
+        self.generic_visit(node)
+        node.iter = _call("for", node.iter)
+        return node
+
+
+def _exponent(power):
+    if power < 0 or power % 1:
+        raise Mistake("exponents are whole and not negative")
+    return int(power)
+
+
+def _compare(left, right, equality):
+    if left is None and right is None:
+        raise Mistake("both attributes are missing")
+    return (left == right) == equality
+
+
+def _gather(things, comprehension):
+    return (Column if isinstance(things, Column) else list)(comprehension(things))
+
+
+class _While:
+    """Called before each test of one run of a `while` loop.
+
+    Whatever Python holds outside the model's names, such as the rest of an enclosing loop, is the same in all rounds.
+    """
+
+    def __init__(self):
+        Play.current.step()
+        self.start = Play.current.moment
+        self.position = Play.current.position
+        self.rounds = 0
+
+    def __call__(self):
+        play = Play.current
+        play.step()
+        self.rounds += play.position > self.position
+        self.position = play.position
+        if play.is_new:
+            play.meet((self.start, _variables()))
+            if self.rounds > MOST_ROUNDS:
+                play.end("cut")
+        return True
+
+
+def _for(things):
+    return _rounds(things) if isinstance(things, range) and len(things) > 3 else things
+
+
+def _rounds(numbers):
+    play = Play.current
+    play.step()
+    start, position = play.moment, play.position
+    for number in numbers:
+        if play.is_new and play.position > position:
+            play.meet((start, number, _variables()))
+        yield number
+
+
+def _variables():
+    """All that the model's names hold now, and which of them share a pile or list."""
+    shared, found = {}, []
+    frame = sys._getframe()
+    while frame:
+        if frame.f_code.co_filename == FILE:
+            names = frame.f_locals
+            found += [(name, _held(names[name], shared)) for name in sorted(names) if name != "__builtins__"]
+        frame = frame.f_back
+    return tuple(found)
+
+
+def _held(value, shared):
+    if value is None or isinstance(value, int | Fraction | str | Card | range):
+        return value
+    if isinstance(value, Pile):
+        layers = tuple(frozen(Pile(layer)) for layer in value._layers if layer)
+        return shared.setdefault(id(value), len(shared)), layers, value._secret
+    if isinstance(value, list):
+        return shared.setdefault(id(value), len(shared)), tuple(_held(item, shared) for item in value)
+    if isinstance(value, tuple):
+        return tuple(_held(item, shared) for item in value)
+    if isinstance(value, dict):
+        return _held(tuple(value.items()), shared)
+    if isinstance(value, FunctionType):
+        return value.__code__, _held(value.__defaults__, shared)
+    return repr(value) if isinstance(value, PokerHand) else type(value)
+
+
+_HELPERS = {
+    "exact": Fraction,
+    "exponent": _exponent,
+    "compare": _compare,
+    "unordered": unordered,
+    "gather": _gather,
+    "while": _While,
+    "for": _for,
+}
+_BUILT_IN = NAMES | {f"${name}": helper for name, helper in _HELPERS.items()}

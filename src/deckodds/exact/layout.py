@@ -1,0 +1,72 @@
+"""What a state of the exact engine holds, and what can follow one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from deckodds.exact.piles import Packing
+from deckodds.program.expr import Expr
+from deckodds.program.flow import Block
+from deckodds.program.types import Value
+
+State: TypeAlias = tuple[Value, ...]
+"""The number of a stop, then the value of each expression of its layout, as `Packing.pack` gives it."""
+
+END: State = (0,)
+"""The state of every play that is over and was not thrown out."""
+
+Gain: TypeAlias = Any
+"""What is added to the goals: an integer or fraction, or `goals.Gains` where the players' goals are unrelated."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layout:
+    """The states at one stop, which stands just before `block.body[index]`, or before the exit."""
+
+    block: Block
+    index: int
+    exprs: tuple[Expr, ...]
+    """`state[1:]` holds their values, which settle all that follows. An expression may be the first few operands
+    of a sum or other reduction in the program, or the difference of the two sides of a comparison."""
+    packing: Packing
+
+
+Canonical: TypeAlias = Callable[[Layout], Callable[[State], State] | None]
+"""Gives a function from each state of a stop to one that stands for it, or None to keep them all apart.
+
+The two states must lead to the same answers and goals with the same chances. A stop is asked about when first reached.
+"""
+
+
+@dataclass(slots=True)
+class Chance:
+    """Each (weight, state) of `edges` follows with probability weight / `total`. A state may be listed twice."""
+
+    total: int
+    edges: list[tuple[int, State]]
+    gain: Gain = 0
+    """What the step adds to the goals on average, times `total`."""
+
+
+class Option(NamedTuple):
+    result: Value
+    """A position, a card or a packed pile."""
+    rank: int
+    """Of equally good options, only those of the lowest rank are taken."""
+    ways: int
+    """The physical selections that it stands for, in proportion to which those are taken."""
+
+
+@dataclass(slots=True)
+class Choice:
+    """A player picks one of `options`. For each, `edges` has what it adds to the goals and the state that follows."""
+
+    player: int
+    options: Sequence[Option]
+    edges: list[tuple[Gain, State]]
+
+
+Successors: TypeAlias = Callable[[State], Chance | Choice]
+"""What follows a state. Where the play is over, that is a `Chance` with no edges."""

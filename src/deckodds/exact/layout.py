@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from deckodds.exact.piles import Packing
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Block
+from deckodds.program.flow import Block, Draw
 from deckodds.program.types import Value
 
 State: TypeAlias = tuple[Value, ...]
@@ -38,6 +38,23 @@ Canonical: TypeAlias = Callable[[Layout], Callable[[State], State] | None]
 
 The two states must lead to the same answers and goals with the same chances. A stop is asked about when first reached.
 """
+
+Splits: TypeAlias = Callable[[Layout, Draw], Callable[[State, int, int], Sequence[tuple[Value, int]]] | None]
+"""Gives a function that lists fewer outcomes of the draw at a stop, or None to list them all.
+
+From the state, the packed source and the count, it gives (taken, ways) for one of each set of outcomes that lead to
+the same answers and goals, with the ways of the whole set. `taken` is a card or a packed pile, as the draw's is.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcuts:
+    """Ways to have fewer states. None changes an answer."""
+
+    observe: bool = True
+    """Whether states hold what is read of variables, instead of the variables."""
+    canonical: Canonical | None = None
+    splits: Splits | None = None
 
 
 @dataclass(slots=True)

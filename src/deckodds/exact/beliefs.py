@@ -1,0 +1,208 @@
+"""Face-down cards: a state is the weighted set of situations that the players cannot tell apart.
+
+A situation is a state of the plain machine. All players see the same, so one set serves them all; private hands would
+give each player their own grouping of the same observations. A set of one situation is that plain state, and a
+situation with no choice ahead leaves its set, since nothing that is learnt about it can matter any more.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+
+from deckodds.errors import LimitError
+from deckodds.exact.flow import Batch, Flow
+from deckodds.exact.layout import Chance, Choice, Gain, State
+from deckodds.exact.machine import Lazy, Machine
+from deckodds.exact.stops import Schedule, loop_of, restricted, stops_of
+from deckodds.exact.weights import Weights
+from deckodds.program.flow import Choose, Reveal, reads
+from deckodds.program.types import Type, Value
+
+MOVING = -1
+"""(MOVING, situations, weights) is a set on its way to the next thing that is seen."""
+CHOOSING = -2
+"""(CHOOSING, situations, weights) is a set in which one player has the same options throughout."""
+ANSWERED = -3
+"""(ANSWERED, situation) notes that a situation passed its questions. It is an extra edge, beside the real ones."""
+
+
+def situations(state: State) -> Iterable[tuple[State, int]]:
+    """The plain states that a state stands for, with their weights."""
+    return zip(state[1], state[2], strict=True) if state[0] in (MOVING, CHOOSING) else [(state, 1)]
+
+
+def belief(phase: int, weights: Batch) -> State:
+    """The one state for these situations in these proportions."""
+    if len(weights) == 1:
+        return next(iter(weights))
+    common = math.gcd(*weights.values())
+    members = tuple(sorted(weights))
+    return phase, members, tuple([weights[member] // common for member in members])
+
+
+class Beliefs:
+    """The successors of a machine whose players do not see everything."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        needs, stops = machine.needs, machine.stops.numbered
+        before_choice = [s for s in stops if s.kind not in ("end", "thrown") and needs.choice_ahead(s.block, s.index)]
+        self.deciding = {stop.number for stop in before_choice}
+        """The stops with a choice ahead."""
+        watched = {s.number for s in before_choice if s.kind != "pass" and needs.watched(s.block, s.index)}
+        self._unseen = self.deciding - watched
+        self.face_down = {stop for stop in self._unseen if stops[stop].kind == "chance"}
+        """The stops at which one situation becomes a set."""
+        self._unseen_schedule = restricted(machine.stops.schedule, self._unseen.__contains__)
+        self._sights = Lazy(self._sight)
+
+    @property
+    def schedule(self) -> Schedule:
+        """Sets hold situations at any stops, so all that comes before the last choice is one loop."""
+        plain = self.machine.stops.schedule
+        deciding = sorted(self.deciding.intersection(stops_of(plain)))
+        rest = restricted(plain, lambda stop: stop not in self.deciding)
+        return [loop_of([*deciding, MOVING, CHOOSING]), ANSWERED, *rest]
+
+    def successors(self, state: State) -> Chance | Choice:
+        if state[0] == CHOOSING:
+            return self._choose(state)
+        if state[0] == MOVING or state[0] in self.face_down:
+            return self._move(dict(situations(state)))
+        return Chance(1, []) if state[0] == ANSWERED else self.machine.successors(state)
+
+    def endless(self, states: Iterable[State], *problem: str) -> LimitError:
+        plain = [member for state in states for member, _ in situations(state)]
+        return self.machine.endless([member for member in plain if member[0] in self.deciding] or plain, *problem)
+
+    def _choose(self, state: State) -> Choice:
+        choices = [(self.machine.successors(member), weight) for member, weight in situations(state)]
+        first, total = choices[0][0], sum(state[2])
+        assert isinstance(first, Choice)
+        edges = []
+        for option in range(len(first.edges)):
+            following: Batch = {}
+            gain: Gain = 0
+            for choice, weight in choices:
+                its_gain, after = choice.edges[option]
+                following[after] = following.get(after, 0) + weight
+                gain += its_gain * weight
+            edges.append((gain * Fraction(1, total) if gain else 0, belief(MOVING, following)))
+        self.machine.meter.charge(len(edges) * (3 + len(choices)))
+        return Choice(first.player, first.options, edges)
+
+    def _move(self, weights: Batch) -> Chance:
+        """Take each situation to the next thing that is seen of it, and group them by that."""
+        answered: Weights[State] = Weights()
+        total, gain = sum(weights.values()), 0
+        if not self._unseen.isdisjoint([member[0] for member in weights]):
+            weights, total, gain = self._pass_unseen(weights, total, answered)
+        watched = {member: self.machine.watch(member) for member in weights if self._is_shown(member[0])}
+        asked, asked_out_of = answered.merged(self.machine.meter)
+        scale = math.lcm(asked_out_of // math.gcd(asked_out_of, total), *[out_of for out_of, _ in watched.values()])
+        total *= scale
+        gain *= total
+        edges = [(weight * total // asked_out_of, (ANSWERED, member)) for member, weight in asked.items()]
+        groups: dict[tuple[int, Hashable], Batch] = {}
+        for member, weight in weights.items():
+            if member[0] not in self.deciding:
+                edges.append((weight * scale, member))
+            elif member not in watched:
+                groups.setdefault((CHOOSING, self._sights[member[0]](member, None)), {})[member] = weight * scale
+            else:
+                out_of, outcomes = watched[member]
+                sight, weight = self._sights[member[0]], weight * (scale // out_of)
+                for ways, after, shown, its_gain in outcomes:
+                    ways *= weight
+                    if its_gain:
+                        gain += its_gain * ways
+                    if after[0] in self.deciding:
+                        group = groups.setdefault((MOVING, sight(member, shown)), {})
+                        group[after] = group.get(after, 0) + ways
+                    else:
+                        edges.append((ways, after))
+                self.machine.meter.charge(len(outcomes))
+        edges += [(sum(group.values()), belief(phase, group)) for (phase, _), group in groups.items()]
+        self.machine.meter.charge(10 + len(weights) + 3 * len(groups))
+        return Chance(total, edges, gain)
+
+    def _is_shown(self, stop: int) -> bool:
+        return stop in self.deciding and self.machine.stops.numbered[stop].kind != "choice"
+
+    def _pass_unseen(self, weights: Batch, total: int, answered: Weights[State]) -> tuple[Batch, int, Gain]:
+        """The situations once none has an unseen step to take, their denominator, and the expected gain till then."""
+        flow = Flow(_Unseen(self.machine, answered), self.machine.meter)
+        for member, weight in weights.items():
+            flow.waiting[member[0]].add(member, weight, total)
+        flow.run(self._unseen_schedule)
+        arrived: Weights[State] = Weights()
+        for waiting in flow.waiting.values():
+            for denominator, batch in waiting.tables.items():
+                arrived.over(denominator).update(batch)
+        return *arrived.merged(self.machine.meter), flow.gain
+
+    def _sight(self, stop: int) -> Callable[[State, Value], Hashable]:
+        """What the players see at a stop, from the situation and the result. It does not say which line showed it."""
+        statement = self.machine.statement(stop)
+        if not isinstance(statement, Choose | Reveal):
+            sort = type(statement).__name__
+            return lambda _, shown: (sort, shown)
+        heading = (statement.player, statement.how) if isinstance(statement, Choose) else None
+        read = self.machine.reader(stop, reads(statement))
+        types = [e.type for e in reads(statement)]
+        if isinstance(statement, Choose) and statement.how == "subset":
+            size = self.machine.packing.size
+
+            def subsets(member: State, _: Value) -> Hashable:
+                pile, sizes = read(member)
+                return heading, pile, frozenset(n for n in sizes if 0 <= n <= size(pile))
+
+            return subsets
+        if not any(map(_needs_marks, types)):
+            return lambda member, _: (heading, *read(member))
+        return lambda member, _: (heading, *map(_marked, read(member), types))
+
+
+class _Unseen:
+    """The `Course` of the steps that show nothing."""
+
+    def __init__(self, machine: Machine, answered: Weights[State]) -> None:
+        self.machine = machine
+        self.answered = answered
+        self.endless = machine.endless
+
+    def follow(self, state: State) -> Chance:
+        step = self.machine.successors(state)
+        assert isinstance(step, Chance)
+        return step
+
+    def batch_step(self, stop: int) -> None:
+        return None
+
+    def representative(self, stop: int) -> None:
+        return None
+
+    def visit(self, stop: int, batch: Batch, denominator: int) -> None:
+        if self.machine.stops.numbered[stop].kind == "answer":
+            for state, weight in batch.items():
+                self.answered.add(state, weight, denominator)
+
+
+def _needs_marks(type: Type) -> bool:
+    return type.sort in ("card", "pile") or type.role == "maybe" or any(map(_needs_marks, type.items))
+
+
+def _marked(value: Value, type: Type) -> Hashable:
+    """A value in a form that can be compared with one of another type."""
+    if type.role == "maybe":
+        return _marked(value[1], type.items[1]) if value[0] else None
+    match type.sort:
+        case "card" | "pile":
+            return type.bare, value
+        case "tuple":
+            return tuple(map(_marked, value, type.items))
+        case "list":
+            return tuple([_marked(item, type.item) for item in value])
+    return value  # type: ignore[no-any-return]

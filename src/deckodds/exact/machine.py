@@ -1,0 +1,129 @@
+"""A program as a machine of states. Its code is written stop by stop, when first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from deckodds.errors import LimitError
+from deckodds.exact.layout import Chance, Choice, Gain, Layout, Shortcuts, State
+from deckodds.exact.meter import Meter
+from deckodds.exact.needs import Needs
+from deckodds.exact.piles import Packing
+from deckodds.exact.steps import StepWriter, write_reader
+from deckodds.exact.stops import Stop, Stops
+from deckodds.exact.timeline import Timeline
+from deckodds.program.expr import Expr
+from deckodds.program.flow import Choose, Program, Statement
+from deckodds.program.types import Value
+
+Key = TypeVar("Key")
+Made = TypeVar("Made")
+
+
+class Lazy(dict[Key, Made], Generic[Key, Made]):
+    """A dictionary that makes each entry when it is first asked for."""
+
+    def __init__(self, make: Callable[[Key], Made]) -> None:
+        self.make = make
+
+    def __missing__(self, key: Key) -> Made:
+        made = self[key] = self.make(key)
+        return made
+
+
+class Machine:
+    """`accounts` is the number of goals that are added up, in a program from `goals`. With none, goals are skipped.
+
+    `keep` names expressions that the states at a choice must settle, beyond what the play reads later.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        packing: Packing,
+        meter: Meter,
+        shortcuts: Shortcuts,
+        *,
+        keep: Mapping[Choose, Sequence[Expr]] | None = None,
+        accounts: int = 0,
+    ) -> None:
+        self.packing = packing
+        self.meter = meter
+        self.shortcuts = shortcuts
+        self.accounts = accounts
+        self.timeline = Timeline(program, shortcuts.observe)
+        self.needs = Needs(program, self.timeline, keep or {})
+        self.stops = Stops(program, self.needs)
+        self.start: State = (self.stops.tops[program.blocks[0]].number,)
+        self.layout: Callable[[int], Layout] = Lazy(self._layout).__getitem__
+        self.representative = Lazy(self._representative)
+        """For each stop, what `canonical` gave."""
+        self._steps = Lazy(self._step)
+        self._watched: Lazy[int, Any] = Lazy(
+            lambda stop: StepWriter(self, self.stops.numbered[stop], "watched").write()
+        )
+        self.batch_step: Callable[[int], tuple[Any, list[int]] | None] = Lazy(self._batch_step).__getitem__
+        """The "batch" function of a stop with its target stops, or None at a choice."""
+
+    def successors(self, state: State) -> Chance | Choice:
+        return self._steps[state[0]](state)
+
+    def watch(self, state: State) -> tuple[int, list[tuple[int, State, Value, Gain]]]:
+        """As `successors` for chance, but with each outcome apart: its weight, state, result shown and gain."""
+        return self._watched[state[0]](state)  # type: ignore[no-any-return]
+
+    def reader(self, stop: int, exprs: Iterable[Expr]) -> Callable[[State], tuple[Value, ...]]:
+        """Gives the values of expressions that the stop's statement reads, or that were kept there."""
+        return write_reader(self, stop, list(exprs))
+
+    def statement(self, stop: int) -> Statement:
+        found = self.stops.numbered[stop]
+        return found.block.body[found.index]
+
+    def choices(self) -> dict[Choose, int]:
+        """The stop of each choice."""
+        found = ((self.statement(stop.number), stop.number) for stop in self.stops.numbered if stop.kind == "choice")
+        return {choice: stop for choice, stop in found if isinstance(choice, Choose)}
+
+    def endless(self, states: Iterable[State], problem: str = "some plays never leave this loop") -> LimitError:
+        """The error for states that lead only to each other. It names the innermost loop around them all."""
+        nests = [self.stops.numbered[stop].loops for stop in sorted({state[0] for state in states})]
+        shared = [loop for loop in nests[0] if all(loop in nest for nest in nests)]
+        return LimitError(problem, shared[-1] if shared else None, "give the loop a bound, or a way out in every play")
+
+    def _layout(self, number: int) -> Layout:
+        stop = self.stops.numbered[number]
+        held = set() if _is_last(stop) else self.needs.before[stop.block, stop.index]
+        return Layout(stop.block, stop.index, self.timeline.essential(held), self.packing)
+
+    def _representative(self, number: int) -> Callable[[State], State] | None:
+        canonical = self.shortcuts.canonical
+        return canonical(self.layout(number)) if canonical and self.layout(number).exprs else None
+
+    def _step(self, number: int) -> Callable[[State], Chance | Choice]:
+        stop = self.stops.numbered[number]
+        if _is_last(stop):
+            return lambda _: Chance(1, [])
+        step: Callable[[State], Chance | Choice] = StepWriter(self, stop, "one").write()
+        if not self.shortcuts.canonical:
+            return step
+
+        def represented(state: State) -> Chance | Choice:
+            found = step(state)
+            self.meter.charge(3 * len(found.edges))
+            found.edges = [(x, to(s) if (to := self.representative[s[0]]) else s) for x, s in found.edges]
+            return found
+
+        return represented
+
+    def _batch_step(self, number: int) -> tuple[Any, list[int]] | None:
+        stop = self.stops.numbered[number]
+        if _is_last(stop) or stop.kind == "choice":
+            return None
+        writer = StepWriter(self, stop, "batch")
+        return writer.write(), list(writer.targets)
+
+
+def _is_last(stop: Stop) -> bool:
+    return stop.kind in ("end", "thrown")

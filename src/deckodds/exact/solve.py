@@ -1,0 +1,49 @@
+"""Counts a program exactly, as it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from deckodds.control import Control
+from deckodds.exact.game import Game
+from deckodds.exact.layout import Canonical, Shortcuts, Splits
+from deckodds.exact.meter import Meter
+from deckodds.exact.piles import Overflow, Packing
+from deckodds.outcome import Counted
+from deckodds.program.expr import Expr
+from deckodds.program.flow import Choose, Program
+
+
+def solve(
+    program: Program,
+    control: Control,
+    *,
+    observe: bool = True,
+    canonical: Canonical | None = None,
+    splits: Splits | None = None,
+) -> Counted:
+    """The answers under best play. The options are those of `Shortcuts`."""
+    return _game(program, control, Shortcuts(observe, canonical, splits), None).counted
+
+
+def study(program: Program, control: Control, keep: Mapping[Choose, Sequence[Expr]] | None = None) -> Game:
+    """Counts a program, and gives the game to look through: its states, and each decision with its options' worths.
+
+    `keep` names expressions whose values the decisions at each choice are to give. They must be known by then.
+    """
+    return _game(program, control, Shortcuts(), keep or {})
+
+
+def _game(
+    program: Program, control: Control, shortcuts: Shortcuts, keep: Mapping[Choose, Sequence[Expr]] | None
+) -> Game:
+    packing = Packing(len(program.kinds))
+    while True:
+        meter = Meter(control)
+        try:
+            game = Game(program, packing, meter, shortcuts, keep)
+        except Overflow:
+            packing = packing.wider()
+        else:
+            meter.settle()
+            return game

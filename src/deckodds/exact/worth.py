@@ -1,0 +1,145 @@
+"""What each state is worth under best play: expectiminimax, remembering values but no edges."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+from deckodds.errors import LimitError
+from deckodds.exact.cycles import Cycle, Worth, preferred
+from deckodds.exact.goals import Gains, Side
+from deckodds.exact.graph import components
+from deckodds.exact.layout import END, Chance, Choice, State, Successors
+from deckodds.exact.meter import Meter, footprint, table_bytes
+
+_STATE_WORK = 3
+"""Beyond that of listing its edges."""
+
+
+class Worths:
+    """The expected gains from each state to the end of the play."""
+
+    def __init__(
+        self, successors: Successors, sides: Mapping[int, Side], endless: Callable[..., LimitError], meter: Meter
+    ) -> None:
+        self.successors = successors
+        self.sides = sides
+        self.endless = endless
+        self.meter = meter
+        self.known: dict[State, Worth] = {END: (0, 1)}
+        self._open: dict[State, Chance | Choice] = {}  # states that wait for the worth of what follows them
+        self._cyclic = False
+        meter.watch(self._bytes)
+
+    def of(self, state: State) -> Worth:
+        if state not in self.known:
+            self._cyclic = self._cyclic or not self._descend(state)
+            if self._cyclic:
+                self._by_components(state)
+        return self.known[state]
+
+    def of_options(self, choice: Choice) -> list[Worth]:
+        for _, state in choice.edges:
+            self.of(state)
+        return self._options(choice)
+
+    def best(self, choice: Choice, worths: Sequence[Worth]) -> list[int]:
+        """The positions of the options that best play takes."""
+        side = self.sides[choice.player]
+        tied: list[int] = []
+        most, out_of = 0, 1
+        for n, (gain, denominator) in enumerate(worths):
+            mine = side.of(gain)
+            lead = mine * out_of - most * denominator
+            if lead > 0 or not tied:
+                tied, most, out_of = [n], mine, denominator
+            elif lead == 0:
+                tied.append(n)
+        return preferred(choice, tied)
+
+    def _descend(self, root: State) -> bool:
+        """Depth first. False if a state leads back to itself."""
+        known, waiting, successors = self.known, self._open, self.successors
+        stack = [root]
+        while stack:
+            state = stack.pop()
+            step = waiting.pop(state, None)
+            if step is None:
+                if state in known:
+                    continue
+                step = successors(state)
+                missing = [after for _, after in step.edges if after not in known]
+                if missing:
+                    waiting[state] = step
+                    if not waiting.keys().isdisjoint(missing):
+                        waiting.clear()
+                        return False
+                    stack.append(state)
+                    stack += missing
+                    continue
+            known[state] = self._back_up(step)
+        return True
+
+    def _by_components(self, root: State) -> None:
+        def unknown(state: State) -> list[State]:
+            step = self._open[state] = self.successors(state)
+            self.meter.charge(_STATE_WORK)
+            return [after for _, after in step.edges if after not in self.known]
+
+        for component in components([] if root in self.known else [root], unknown):
+            steps = [self._open.pop(state) for state in component]
+            if len(steps) == 1 and all(after in self.known for _, after in steps[0].edges):
+                self.known[component[0]] = self._back_up(steps[0])
+            else:
+                cycle = Cycle(component, steps, self.known, self.sides, self.endless, self.meter)
+                self.known.update(zip(component, cycle.worths(), strict=True))
+
+    def _back_up(self, step: Chance | Choice) -> Worth:
+        if isinstance(step, Choice):
+            return self._choose(step)
+        known = self.known
+        gain, denominator = step.gain.numerator, step.gain.denominator
+        for ways, after in step.edges:
+            its_gain, its_denominator = known[after]
+            if its_denominator == denominator:
+                gain += ways * its_gain
+            else:
+                common = math.lcm(denominator, its_denominator)
+                gain = gain * (common // denominator) + its_gain * (ways * (common // its_denominator))
+                denominator = common
+        self.meter.charge(_STATE_WORK + len(step.edges) * (denominator.bit_length() // 500))
+        return gain, denominator * step.total
+
+    def _options(self, choice: Choice) -> list[Worth]:
+        worths = []
+        for gain, after in choice.edges:
+            its_gain, denominator = worth = self.known[after]
+            if gain:
+                worth = its_gain * gain.denominator + gain.numerator * denominator, denominator * gain.denominator
+            worths.append(worth)
+        return worths
+
+    def _choose(self, choice: Choice) -> Worth:
+        worths = self._options(choice)
+        best = self.best(choice, worths)
+        gain, denominator = worths[best[0]]
+        self.meter.charge(_STATE_WORK + len(worths) * (1 + denominator.bit_length() // 200))
+        if not isinstance(gain, Gains):
+            if not gain and any(isinstance(worths[n][0], Gains) for n in best):
+                return self._average(choice, worths, best)
+            common = math.gcd(gain, denominator)
+            return gain // common, denominator // common
+        return self._average(choice, worths, best)
+
+    def _average(self, choice: Choice, worths: list[Worth], best: list[int]) -> Worth:
+        """Options that are equal for the chooser may differ for the others."""
+        total = sum(choice.options[n].ways for n in best)
+        gains = sum(worths[n][0] * Fraction(choice.options[n].ways, total * worths[n][1]) for n in best)
+        return gains.numerator, gains.denominator
+
+    def _bytes(self) -> int:
+        held = table_bytes(self.known)
+        for state, step in reversed(self._open.items()):
+            return held + len(self._open) * (400 + footprint(state) + footprint(step.edges))
+        return held

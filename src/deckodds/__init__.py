@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from deckodds.results import Interrupted as Interrupted
     from deckodds.results import Result as Result
     from deckodds.results import Sweep as Sweep
+    from deckodds.search import Ranking as Ranking
+    from deckodds.search import optimize as optimize
 
 __version__ = "0.1.0"
 
@@ -25,8 +27,10 @@ _EXPORTS = {
     "Interrupted": "results",
     "LimitError": "errors",
     "Model": "api",
+    "Ranking": "search",
     "Result": "results",
     "Sweep": "results",
+    "optimize": "search",
 }
 
 if not TYPE_CHECKING:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deckodds import examples
 from deckodds.control import Progress
+from deckodds.decks import folder_loader, memory_loader
 from deckodds.errors import InputError
 from deckodds.files import read_model
 from deckodds.method import Method, Options
 from deckodds.results import Result, Sweep
-from deckodds.runs.params import by_name, combinations
+from deckodds.runs.params import Point, by_name, combinations, point
 from deckodds.runs.points import answer_points
-from deckodds.runs.source import Parsed, Source
+from deckodds.runs.source import Source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -36,9 +37,8 @@ class Model:
             raise InputError(f"a model is a text, not a {type(text).__name__}", hint="Model.from_file reads a file")
         if files is not None and not all(isinstance(data, bytes) for data in files.values()):
             raise InputError("`files` must hold the bytes of each file, by name")
-        self._parsed = Parsed(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), name)
-        self._home: Path | Mapping[str, bytes] = Path() if files is None else dict(files)
-        self._warnings: tuple[str, ...] = ()
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._source = Source(text, name, folder_loader(Path()) if files is None else memory_loader(files))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Model:
@@ -54,21 +54,21 @@ class Model:
     def _read(cls, path: Path, name: str) -> Model:
         text, warnings = read_model(path)
         model = cls(text, name=name)
-        model._home, model._warnings = path.absolute().parent, warnings
+        model._source.load, model._source.warnings = folder_loader(path.parent), warnings
         return model
 
     @property
     def text(self) -> str:
-        return self._parsed.text
+        return self._source.text
 
     @property
     def name(self) -> str:
-        return self._parsed.name
+        return self._source.name
 
     @property
     def defaults(self) -> dict[str, Any]:
         """Each `param` of the model, with its default."""
-        return self._source().defaults
+        return self._source.script.defaults(self._source.load)
 
     def run(
         self,
@@ -91,8 +91,7 @@ class Model:
         and may raise to stop the run. `executor` runs the blocks of a simulation.
         """
         options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
-        source = self._source()
-        return answer_points(source, [source.prepare(by_name(params))], options, progress, executor)[0]
+        return answer_points(self._source, self._points([by_name(params)]), options, progress, executor)[0]
 
     def sweep(
         self,
@@ -116,13 +115,12 @@ class Model:
         makes no valid model goes to `Sweep.skipped` instead of raising.
         """
         options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
-        source = self._source()
-        points = [source.prepare(given) for given in combinations(values, by_name(params))]
-        return answer_points(source, points, options, progress, executor, skip_invalid)
+        points = self._points(combinations(values, by_name(params)))
+        return answer_points(self._source, points, options, progress, executor, skip_invalid)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}>"
 
-    def _source(self) -> Source:
-        """A new one for each call, which reads deck files as they are now."""
-        return Source(self._parsed, self._home, self._warnings)
+    def _points(self, given: Sequence[Mapping[str, object]]) -> list[Point]:
+        defaults = self.defaults if any(given) else {}
+        return [point(params, defaults, self._source.load) for params in given]

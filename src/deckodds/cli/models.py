@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def open_model(name: str) -> Model:
     if name.startswith("example:"):
         return Model.example(name.removeprefix("example:"))
     if name == "-":
-        text, _ = decode_model(click.get_binary_stream("stdin").read(MAX_MODEL_BYTES + 1), "<stdin>")
+        text, _ = decode_model(sys.stdin.buffer.read(MAX_MODEL_BYTES + 1), "<stdin>")
         return Model(text, name="<stdin>")
     if name in examples.names() and not Path(name).exists():
         raise InputError(f"there is no file {name}", hint=f"for the example, write example:{name}")

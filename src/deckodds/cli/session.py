@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -92,21 +93,13 @@ class Session:
             check_plot(self.plot)
 
 
-class _Count(click.ParamType):
+def _count(text: str) -> int:
     """A whole number, also as 1e6 or 1,000,000."""
-
-    name = "N"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        from decimal import Decimal
-
-        try:
-            number = Decimal(str(value).replace(",", ""))
-            if number.adjusted() < 100 and number == int(number):
-                return int(number)
-        except (ArithmeticError, ValueError):
-            pass
-        self.fail(f"{value!r} is not a whole number.", param, ctx)
+    with suppress(ArithmeticError, ValueError):
+        number = Decimal(text.replace(",", ""))
+        if number.adjusted() < 100 and number == int(number):
+            return int(number)
+    raise click.BadParameter(f"{text!r} is not a whole number.")
 
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -117,7 +110,7 @@ _OPTIONS = (
         default="auto",
         help="auto, the default, counts exactly where a few seconds' work is enough, and otherwise simulates.",
     ),
-    click.option("--trials", type=_Count(), help="How many plays a simulation makes, such as 1e7."),
+    click.option("--trials", type=_count, metavar="N", help="How many plays a simulation makes, such as 1e7."),
     click.option("--precision", type=float, metavar="E", help="Simulate until each 95% interval is within E each way."),
     click.option("--seed", type=int, metavar="S", help="The same seed gives the same counts, on any number of cores."),
     click.option("--jobs", type=int, metavar="N", help="How many cores to use. The default is all."),

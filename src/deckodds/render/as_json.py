@@ -32,7 +32,7 @@ def plain(value: object) -> Any:
     if isinstance(value, bool):
         return value
     if isinstance(value, int | Fraction):
-        return value.numerator if value.denominator == 1 and abs(value) < _TOO_LONG else fraction(value)
+        return value.numerator if value.denominator == 1 and abs(value.numerator) < _TOO_LONG else fraction(value)
     if isinstance(value, Deck):
         counts: dict[str, int] = {}
         for card, copies in value.items():

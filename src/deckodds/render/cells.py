@@ -106,7 +106,7 @@ def _figures(number: Fraction | float, interval: Interval | None) -> int:
     half_width = (interval[1] - interval[0]) / 2 if interval else 0
     if not (number and 0 < half_width < math.inf):
         return 6
-    return min(15, max(1, 2 + math.floor(math.log10(abs(number))) - math.floor(math.log10(half_width))))
+    return min(15, max(1, 2 + math.floor(math.log10(abs(float(number)))) - math.floor(math.log10(half_width))))
 
 
 def headline(answer: Answer) -> str:

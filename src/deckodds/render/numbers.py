@@ -49,7 +49,7 @@ def decimal(number: Real, figures: int = 6) -> str:
     """
     if isinstance(number, float) and not math.isfinite(number):
         return str(number)
-    if 10**figures <= abs(number) < 10**15:
+    if 10**figures <= max(number, -number) < 10**15:
         return f"{round(number):,}"
     rounded = _rounded(number, figures)
     if rounded and not -7 < rounded.adjusted() < 15:

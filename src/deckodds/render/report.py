@@ -100,19 +100,23 @@ def _covers(answer: Answer, exact: Answer | None) -> str:
 
 def how_answered(results: Sweep) -> list[str]:
     """Which method answered, at what cost and with which parameters; and why, where it was not the first choice."""
-    varied = results.varied
-    fixed = settings({name: value for name, value in results[0].params.items() if name not in varied})
     seconds = sum(result.seconds for result in results)
     spent = f"{seconds:.3f} s" if seconds < 1 else f"{decimal(seconds, 3)} s"
     if len(results) > 1:
         spent = f"{plural(len(results), 'run')}, {spent} in all"
-    lines = [f"{method_used(results)} ({spent})" + (f", with {fixed}." if fixed else ".")]
+    lines = [method_and_settings(results, f" ({spent})")]
     for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
         lines.append(f"Not counted because {why}. To insist, use --method exact.")
     return lines
 
 
-def method_used(results: Sweep) -> str:
+def method_and_settings(results: Sweep, aside: str = "") -> str:
+    varied = results.varied
+    fixed = settings({name: value for name, value in results[0].params.items() if name not in varied})
+    return _method(results) + aside + (f", with {fixed}." if fixed else ".")
+
+
+def _method(results: Sweep) -> str:
     simulated = [result for result in results if result.method == "simulate"]
     if not simulated:
         return "Counted exactly"

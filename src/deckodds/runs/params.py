@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice, product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckodds.cards import Attribute, Card, Deck, Loader, fold
+from deckodds.decks import memory_loader
 from deckodds.errors import InputError, LimitError
 
 MAX_POINTS = 100_000
@@ -120,16 +120,13 @@ def _number(value: Any, name: str) -> int | Fraction:
 
 
 def _deck(value: Any, name: str, default: Deck, load: Loader) -> tuple[Deck, Iterable[str]]:
-    """A text names a file that the model could `load`, and a path any file. A DataFrame is read as a sheet."""
-    from deckodds import decks
-
+    """A text names a file as `load` does, and a path from the current folder. A DataFrame is read as a sheet."""
     if isinstance(value, str):
         return load(value, {})
     if isinstance(value, os.PathLike):
-        path = Path(value).absolute()
-        return decks.folder_loader(path.parent)(path.name, {})
+        return load(os.path.abspath(value), {})
     if hasattr(value, "columns") and hasattr(value, "to_csv"):
-        return decks.memory_loader({f"{name}.csv": _sheet(value)})(f"{name}.csv", {})
+        return memory_loader({f"{name}.csv": _sheet(value)})(f"{name}.csv", {})
     if isinstance(value, Mapping) or hasattr(value, "to_dict"):
         return _deck_of(_constant(dict(value.items()), name), name, default), ()
     raise InputError(f"`{name}` is a deck", hint='give a file, a DataFrame, or a dict such as {"Land": 24}')
@@ -144,7 +141,7 @@ def _sheet(frame: Any) -> bytes:
 
 
 def _deck_of(entries: Mapping[object, object], name: str, default: Deck) -> Deck:
-    """Each key has a count, or a dict of attributes with a "count". A bare count keeps the default card's attributes."""
+    """Each key has a count, or a dict of attributes with a "count". A bare count keeps the default's card."""
     namesakes: dict[str, list[Card]] = {}
     for card in default:
         namesakes.setdefault(fold(card.name), []).append(card)

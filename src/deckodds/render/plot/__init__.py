@@ -1,0 +1,40 @@
+"""Draws results with matplotlib, which is imported only here."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from deckodds.errors import InputError
+from deckodds.extras import require
+from deckodds.files import write_whole
+from deckodds.results import Sweep
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def check_plot(file: Path | None) -> None:
+    """Raise now what would stop a plot from being made."""
+    if file and file.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot draw {file}: the name of a plot must end in .png, .svg or .pdf")
+    require("matplotlib", "plot", "a plot")
+
+
+def plot(results: Sweep, file: str | os.PathLike[str] | None = None) -> Figure:
+    path = None if file is None else Path(file)
+    check_plot(path)
+    from deckodds.render.plot.choose import panels
+    from deckodds.render.plot.figure import as_bytes, figure_of
+    from deckodds.render.report import method_and_settings
+
+    chosen = panels(results)
+    if not chosen:
+        raise InputError("there is nothing to plot: no question was reached")
+    figure = figure_of(chosen, method_and_settings(results))
+    if path:
+        write_whole(path, as_bytes(figure, path.suffix.lower()[1:]))
+    return figure

@@ -1,0 +1,217 @@
+"""Chooses the pictures that fit some results."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from deckodds.answers import Answer, as_float
+from deckodds.render import cells
+from deckodds.render.distribution import likeliest_rows, round_width
+from deckodds.render.measures import Measure, measures
+from deckodds.render.numbers import decimal
+from deckodds.render.plot.panels import Bars, Converging, Curves, HeatMap, Histogram, Line, Mark, Panel
+from deckodds.render.values import settings, shown
+from deckodds.results import Convergence, Result, Sweep
+
+MOST_LINES = 8
+MOST_BARS = 30
+MOST_COLUMNS = 120
+LARGEST = 1e300
+"""Beyond this a number cannot be put on an axis."""
+
+_NUMBER = re.compile(r"(?<![\d.])\d{1,9}(?![\d]|\.\d)")
+_SMALL_WORD = re.compile("a|after|and|at|before|by|exactly|first|has|in|is|least|most|of|on|or|than|the|to|top|with")
+
+
+def panels(results: Sweep) -> list[Panel]:
+    if not results:
+        return []
+    if results.varied:
+        return list(_of_sweep(results))
+    converging = list(_converging(results[0].convergence)) if results[0].convergence else []
+    return converging or list(_of_run(results[0]))
+
+
+def _mark(measure: Measure, result: Result) -> Mark:
+    number = measure.number(result)
+    if number is None or abs(as_float(number)) > LARGEST:
+        return Mark(math.nan, None, measure.text(result))
+    return Mark(float(number), measure.interval(result), measure.text(result))
+
+
+def _converging(convergence: Convergence) -> Iterator[Panel]:
+    for measure in measures(convergence.steps[-1:]):
+        if measure.of != "outcome":
+            points = [(float(step.trials or 0), _mark(measure, step)) for step in convergence.steps]
+            exact = _mark(measure, convergence.exact) if convergence.exact else None
+            yield Converging(measure.label, measure.of == "yes", points, exact)
+
+
+class _Series(NamedTuple):
+    """Questions whose labels differ only in one number."""
+
+    name: str
+    across: str
+    members: Mapping[int, Measure]
+
+    def line(self, name: str, result: Result) -> Line:
+        return Line(name, [(number, _mark(measure, result)) for number, measure in sorted(self.members.items())])
+
+    @property
+    def is_chance(self) -> bool:
+        return all(measure.of == "yes" for measure in self.members.values())
+
+
+def _series(figures: Sequence[Measure]) -> tuple[list[_Series], list[Measure]]:
+    """The series of at least three, longest first, and the figures that are in none."""
+    candidates: dict[tuple[str, str, str], dict[int, Measure]] = {}
+    for figure in figures:
+        for match in _NUMBER.finditer(figure.label) if figure.of != "outcome" else ():
+            key = figure.label[: match.start()], figure.label[match.end() :], figure.of
+            candidates.setdefault(key, {})[int(match[0])] = figure
+    found, used = [], set[Measure]()
+    for (before, after, _), members in sorted(candidates.items(), key=lambda candidate: -len(candidate[1])):
+        if len(members) >= 3 and used.isdisjoint(members.values()):
+            used.update(members.values())
+            found.append(_Series(f"{before}N{after}", _axis_name(before, after), members))
+    return found, [figure for figure in figures if figure not in used]
+
+
+def _axis_name(before: str, after: str) -> str:
+    """What the number counts, from the words beside it.
+
+    >>> _axis_name("combo by turn ", ""), _axis_name("an ace in ", " cards"), _axis_name("at least ", "")
+    ('turn', 'cards', 'N')
+    """
+    nearest = re.findall(r"([^\W\d]+) ?$", before) + re.findall(r"^ ([^\W\d]+)", after)
+    return str(next((word for word in nearest if not _SMALL_WORD.fullmatch(word.lower())), "N"))
+
+
+def _curves(across: str, is_chance: bool, lines: Sequence[Line], title: str = "") -> Iterator[Panel]:
+    for start in range(0, len(lines), MOST_LINES):
+        some = lines[start : start + MOST_LINES]
+        yield Curves(title or (some[0].name if len(some) == 1 else ""), across, is_chance, some)
+
+
+def _of_run(result: Result) -> Iterator[Panel]:
+    series, rest = _series(measures([result]))
+    for across, is_chance in dict.fromkeys((one.across, one.is_chance) for one in series):
+        alike = [one for one in series if (one.across, one.is_chance) == (across, is_chance)]
+        yield from _curves(across, is_chance, [one.line(one.name, result) for one in alike])
+    chances = [(figure.label, _mark(figure, result)) for figure in rest if figure.of == "yes"]
+    chances = [(label, mark) for label, mark in chances if not math.isnan(mark.value)]
+    for start in range(0, len(chances), MOST_BARS):
+        yield Bars("", True, chances[start : start + MOST_BARS])
+    for label in dict.fromkeys(figure.label for figure in rest if figure.of != "yes"):
+        yield _distribution(result[label])
+
+
+def _distribution(answer: Answer) -> Panel:
+    values = list(answer._weights)
+    title = answer.label if answer.reached == 1 else f"{answer.label} (asked in {cells.reach(answer)})"
+    if answer.kind == "number" and _fits_axis(values[0], values[-1]):
+        return _histogram(answer, title)
+    if len(values) > MOST_BARS and all(_is_pair(value) for value in values):
+        chances = {value: weight / answer._total for value, weight in answer._weights.items()}
+        if heat_map := _heat_map(title, True, ("first number", "second number"), chances, 0.0):
+            return heat_map
+    return Bars(title, True, [(name, _chance(answer, weight)) for name, weight in likeliest_rows(answer, MOST_BARS)])
+
+
+def _fits_axis(lowest: Fraction, highest: Fraction) -> bool:
+    """Whether floats can hold both ends and tell them apart."""
+    size = as_float(max(-lowest, highest))
+    return size < LARGEST and float(highest - lowest) > max(size / 1e9, 1 / LARGEST)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | Fraction) and not isinstance(value, bool) and abs(as_float(value)) < LARGEST
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and all(map(_is_number, value))
+
+
+def _chance(answer: Answer, weight: int) -> Mark:
+    return Mark(weight / answer._total, answer._interval(weight), cells.chance(answer, weight, places=2))
+
+
+def _histogram(answer: Answer, title: str) -> Histogram:
+    """A bar for each value, or for each stretch where single values would be too thin to see."""
+    weights, across = answer._weights, answer.label
+    values = list(weights)
+    width = min(Fraction(later - earlier) for earlier, later in pairwise(values))
+    names = [shown(value) for value in values] if len(values) <= 12 and values[-1] - values[0] <= 14 * width else []
+    if values[-1] - values[0] > MOST_COLUMNS * width:
+        step, width = width, round_width(Fraction(values[-1] - values[0], MOST_COLUMNS))
+        stretches = Counter[Any]()
+        for value, weight in weights.items():
+            stretches[value // width * width + (width - step) / 2] += weight
+        weights, across = stretches, f"{across}, in steps of {decimal(width)}"
+    bars = [(float(value), _chance(answer, weight)) for value, weight in weights.items()]
+    return Histogram(
+        title, across, float(width), bars, Mark(float(answer._moments[0]), None, cells.mean(answer)), names
+    )
+
+
+def _of_sweep(results: Sweep) -> Iterator[Panel]:
+    varied, figures = results.varied, measures(results)
+    names = [settings({name: result.params.get(name) for name in varied}) for result in results]
+    if len(results) <= MOST_LINES:
+        series, figures = _series(figures)
+        for one in series:
+            yield Curves(one.name, one.across, one.is_chance, list(map(one.line, names, results)))
+    if len(varied) == 1 and all(_is_number(result.params.get(varied[0])) for result in results):
+        yield from _by_parameter(results, figures)
+        return
+    for figure in figures:
+        is_chance = figure.of != "mean"
+        marks = [_mark(figure, result) for result in results]
+        points = [tuple(_ordered(result.params.get(name)) for name in varied) for result in results]
+        values = {point: mark.value for point, mark in zip(points, marks, strict=True)}
+        heat_map = _heat_map(figure.title, is_chance, varied, values, math.nan) if len(varied) == 2 else None
+        yield heat_map or _ranked(figure.title, is_chance, list(zip(names, marks, strict=True)))
+
+
+def _ranked(title: str, is_chance: bool, bars: list[tuple[str, Mark]]) -> Bars:
+    if len(bars) <= MOST_BARS:
+        return Bars(title, is_chance, bars)
+    highest = sorted(bars, key=lambda bar: (math.isnan(bar[1].value), -bar[1].value))[:MOST_BARS]
+    return Bars(f"{title}: the highest {MOST_BARS} of {len(bars):,}", is_chance, highest)
+
+
+def _by_parameter(results: Sweep, figures: Sequence[Measure]) -> Iterator[Panel]:
+    """Yes-or-no questions share a picture. Each other question has its own."""
+    (name,) = results.varied
+    in_order = sorted(results, key=lambda result: result.params[name])
+    groups: dict[tuple[str, str], list[Line]] = {}
+    for figure in figures:
+        points = [(float(result.params[name]), _mark(figure, result)) for result in in_order]
+        line = Line(figure.title.removeprefix(f"{figure.label}: ") if figure.of == "outcome" else figure.label, points)
+        groups.setdefault((figure.of, "" if figure.of == "yes" else figure.label), []).append(line)
+    for (of, title), lines in groups.items():
+        yield from _curves(name, of != "mean", lines, title)
+
+
+def _ordered(value: object) -> object:
+    return value if _is_number(value) else shown(value)
+
+
+def _heat_map(
+    title: str, is_chance: bool, axes: Sequence[str], values: Mapping[Any, float], missing: float
+) -> HeatMap | None:
+    """None where most of the grid would be empty."""
+    rows, columns = (list(dict.fromkeys(keys)) for keys in zip(*values, strict=True))
+    if len(rows) * len(columns) > 3 * len(values) or all(map(math.isnan, values.values())):
+        return None
+    for keys in (rows, columns):
+        if all(map(_is_number, keys)):
+            keys.sort()
+    grid = [[values.get((row, column), missing) for column in columns] for row in rows]
+    return HeatMap(title, is_chance, axes[0], axes[1], list(map(shown, rows)), list(map(shown, columns)), grid)

@@ -1,0 +1,74 @@
+"""The work and memory that a sweep uses, and the counting numbers that it needs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from deckodds.control import Control, OverBudget
+from deckodds.errors import LimitError, Place
+
+MOST_BYTES = 1_500_000_000
+BATCH = 5_000
+"""The work that is done between two looks at the clock."""
+
+
+class Meter:
+    def __init__(self, control: Control, place: Place) -> None:
+        self.control = control
+        self.place = place
+        self._unpaid = 0.0
+
+    def spend(self, work: float) -> None:
+        self._unpaid += work
+        if self._unpaid > BATCH:
+            self.settle()
+
+    def settle(self) -> None:
+        work, self._unpaid = self._unpaid, 0.0
+        self.control.spend(math.ceil(work))
+
+    def begin_step(self, at: int, steps: int, work: float) -> None:
+        """Give up early if a step of this much work, and a modest share of it for each later one, cannot fit."""
+        if work > BATCH:
+            self.control.expect(work * max(1, (steps - at) / 4))
+            self.control.report("going through the deck", at / steps)
+
+    def hold(self, size: float) -> None:
+        """Stop if this many bytes are too many."""
+        if size <= MOST_BYTES:
+            return
+        if self.control.budget < math.inf:
+            raise OverBudget
+        raise LimitError(
+            f"counting these hands needs more than {MOST_BYTES / 1e9:g} GB of memory",
+            self.place,
+            "use --method simulate, or ask about fewer things at once",
+        )
+
+
+def choose(n: int, k: int) -> int:
+    """The binomial coefficient. Large ones are asked for in runs, so they come from a whole row."""
+    return _row(n)[min(k, n - k)] if 200 < k < n - 200 and n <= 30_000 else math.comb(n, k)
+
+
+@lru_cache(maxsize=2)
+def _row(n: int) -> list[int]:
+    row = [1]
+    for k in range(n // 2):
+        row.append(row[k] * (n - k) // (k + 1))
+    return row
+
+
+def multinomial(sizes: Iterable[int]) -> int:
+    """The ways to deal different cards into hands of these sizes.
+
+    >>> multinomial([2, 1, 1])
+    12
+    """
+    ways, cards = 1, 0
+    for size in sizes:
+        cards += size
+        ways *= choose(cards, size)
+    return ways

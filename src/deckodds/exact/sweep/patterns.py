@@ -1,0 +1,178 @@
+"""Recognises the expressions that see hands only through a fold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Mapping
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from deckodds.program import build
+from deckodds.program.build import ZERO, integer, make
+from deckodds.program.expr import Expr
+from deckodds.program.poker import CATEGORY_STEP
+from deckodds.program.types import INT, Type, Value
+
+Weights: TypeAlias = tuple[int, ...]
+"""What one card of each kind adds."""
+
+_MOST_COVERED = 6
+
+
+class Fold(NamedTuple):
+    """One number or list that can be worked out while going through the deck."""
+
+    op: str
+    """"sum", "poker", "best", "twins", or a reduction of a column."""
+    type: Type
+    hands: tuple[tuple[int, Weights], ...]
+    """The hands that it reads, by number."""
+    keys: tuple[Value, ...] | None = None
+    """The column's entry for each kind."""
+    known: tuple[tuple[Expr, Weights], ...] = ()
+    """The piles that it reads besides the hands."""
+    detail: Value = None
+    """A `Window` for "best", and for "twins" the reduction."""
+
+
+class Window(NamedTuple):
+    """Positions `start` to `stop` of a sorted column, counted from its high or low end."""
+
+    high: bool
+    start: int
+    stop: int
+    summed: bool = False
+
+
+class Match(NamedTuple):
+    fold: Fold
+    finish: Callable[[Expr], Expr] = lambda value: value
+    """Makes the matched expression's value from the fold's."""
+
+
+class Patterns:
+    def __init__(self, hands: Mapping[Expr, range], touched: Container[Expr], kinds: int) -> None:
+        self.hands = hands
+        """For each variable of the draws, the hands that it holds. What is left at the end counts as a hand."""
+        self.touched = touched
+        """The expressions that depend on those variables."""
+        self.ones = (1,) * kinds
+
+    def match(self, e: Expr) -> Match | Expr | None:
+        """The fold that the expression is, or an equal expression that reads only tallies, or None."""
+        first = e.args[0]
+        match e.op:
+            case "groups" | "largest" | "distinct" if first.op == "list":
+                return self._twins(e.op, e.type, first.args)
+            case "eq":
+                twins = self._twins("distinct", INT, e.args)
+                return twins and Match(twins.fold, lambda different: make("eq", different, build.ONE))
+            case "groups" | "largest" | "distinct" | "least" | "greatest" if first.op == "column":
+                return self._fold(e.op, e.type, first)
+            case "run" if first.op == "column" and first.type.item.sort == "int":
+                return self._fold(e.op, e.type, first)
+            case "floordiv" if first.op == "poker" and e.args[1].known and e.args[1].data == CATEGORY_STEP:
+                found = self._fold("poker", INT, first)
+                whole = found and all(weights == self.ones for _, weights in (*found.fold.hands, *found.fold.known))
+                return found if whole else None
+            case "covers" if first.op == "column" and len(e.data) <= _MOST_COVERED and self._shares(first.args[0]):
+                return _hall(first, e.data)
+            case "contains" if e.args[1].known and self._shares(first):
+                tallies = [(self._only(kind), integer(copies)) for kind, copies in e.args[1].data]
+                return build.all_of(build.at_most(n, make("tally", first, data=table)) for table, n in tallies)
+            case "index" | "slice":
+                return self._best(e, None)
+            case "total" | "length" if first.op == "slice":
+                return self._best(first, e.op)
+        return None
+
+    def _only(self, kind: int) -> Weights:
+        return tuple([int(other == kind) for other in range(len(self.ones))])
+
+    def _twins(self, op: str, type: Type, items: tuple[Expr, ...]) -> Match | None:
+        held = [self.hands.get(item, range(0)) for item in items]
+        if len(set(held)) == len(held) and all(len(hands) == 1 for hands in held):
+            return Match(Fold("twins", type, tuple(sorted((hands[0], ()) for hands in held)), detail=op))
+        return None
+
+    def _fold(self, op: str, type: Type, column: Expr, detail: Value = None) -> Match | None:
+        shares = self._shares(column.args[0])
+        return shares and Match(Fold(op, type, shares[0], column.data, shares[1], detail))
+
+    def _shares(self, pile: Expr) -> tuple[tuple[tuple[int, Weights], ...], tuple[tuple[Expr, Weights], ...]] | None:
+        """How often the pile holds a card of each hand and of each other pile, if that depends only on its kind."""
+        hands: dict[int, Weights] = {}
+        known: list[tuple[Expr, Weights]] = []
+        stack = [(pile, self.ones)]
+        while stack:
+            e, weights = stack.pop()
+            if e not in self.touched:
+                known.append((e, weights))
+            elif e in self.hands:
+                for hand in self.hands[e]:
+                    hands[hand] = added(hands.get(hand), weights)
+            elif e.op in ("union", "single"):
+                stack += [(part, weights) for part in e.args]
+            elif e.op == "keep":
+                stack.append((e.args[0], tuple([n * kept for n, kept in zip(weights, e.data, strict=True)])))
+            else:
+                return None
+        return tuple(sorted(hands.items())), tuple(known)
+
+    def _best(self, part: Expr, reduction: str | None) -> Match | Expr | None:
+        """An item or a slice of a sorted column or of its reverse, or that slice's total or length."""
+        items = part.args[0]
+        descending = items.op == "reverse"
+        column = items.args[0] if descending else items
+        if column.op != "column" or not self._shares(column.args[0]):
+            return None
+        length = make("length", column)
+        if part.op == "index":
+            window = _window(part.args[1], make("add", part.args[1], build.ONE), length)
+        else:
+            window = _window(part.args[1], part.args[2], length)
+        if window is None:
+            return None
+        from_end, start, stop = window
+        if reduction == "length":
+            return make("max", make("add", make("min", length, integer(stop)), integer(-start)), ZERO)
+        summed = reduction == "total"
+        detail = Window(from_end != descending, start, stop, summed)
+        if part.op == "index" and stop == 1:
+            return self._fold("greatest" if detail.high else "least", part.type, column)
+        found = self._fold("best", column.type.item if summed else column.type, column, detail)
+        if found and part.op == "index":
+            return Match(found.fold, lambda best: make("index", best, ZERO))
+        return Match(found.fold, partial(make, "reverse")) if found and from_end and not summed else found
+
+
+def added(first: Weights | None, second: Weights) -> Weights:
+    return second if first is None else tuple([a + b for a, b in zip(first, second, strict=True)])
+
+
+def _hall(masks: Expr, wanted: tuple[int, ...]) -> Expr:
+    """`covers`, as Hall's condition: every set of wanted values has enough cards that give one of them."""
+    conditions = []
+    for some in range(1, 1 << len(wanted)):
+        able = make("tally", *masks.args, data=tuple([int(bool((mask or 0) & some)) for mask in masks.data]))
+        conditions.append(build.at_most(integer(sum(n for bit, n in enumerate(wanted) if some >> bit & 1)), able))
+    return build.all_of(conditions)
+
+
+def _window(start: Expr, stop: Expr, length: Expr) -> tuple[bool, int, int] | None:
+    """Whether these positions lie at a fixed distance from the end rather than the beginning, and the distances."""
+    if stop.op == "min" and length in stop.args and len(stop.args) == 2:
+        stop = stop.args[stop.args[0] is length]
+    options = []
+    if start.known and stop.known:
+        options.append((False, max(start.data, 0), max(stop.data, 0)))
+    before_start, before_stop = _before_end(start, length), _before_end(stop, length)
+    if before_start is not None and before_stop is not None:
+        options.append((True, max(before_stop, 0), max(before_start, 0)))
+    return min([option for option in options if option[1] < option[2]], key=lambda option: option[2], default=None)
+
+
+def _before_end(position: Expr, length: Expr) -> int | None:
+    if position.op == "max" and position.args[1:] == (ZERO,):  # a slice treats a negative position as 0 anyway
+        position = position.args[0]
+    distance = build.subtract(length, position)
+    return int(distance.data) if distance.known else None

@@ -1,0 +1,148 @@
+"""Decides how one chain of draws is swept, and runs the sweep once its inputs are known."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+from deckodds.control import Control
+from deckodds.errors import Place
+from deckodds.exact.sweep import poker
+from deckodds.exact.sweep.anonymous import count_peers, count_twins
+from deckodds.exact.sweep.cells import Cell, Layout
+from deckodds.exact.sweep.formula import evaluate_rows, filled, ranges
+from deckodds.exact.sweep.meter import Meter, multinomial
+from deckodds.exact.sweep.named import count_named
+from deckodds.exact.sweep.patterns import Fold
+from deckodds.exact.sweep.reading import Reading
+from deckodds.exact.sweep.seats import Table, find_peers, seat_of_each_hand, seated
+from deckodds.program.expr import Expr
+from deckodds.program.types import Value
+
+
+class Plan:
+    """`counts` are those of the draws. `reading` is seated, and `table` is given if seats are to be anonymous."""
+
+    def __init__(
+        self,
+        source: Expr,
+        counts: Sequence[Expr],
+        seats: Mapping[int, int],
+        reading: Reading,
+        table: Table | None,
+        kinds: int,
+        place: Place,
+    ) -> None:
+        self.source = source
+        self.counts = counts
+        self.seats = seats
+        self.seat_count = len(set(seats.values()))
+        self.reading = reading
+        self.table = table
+        self.kinds = kinds
+        self.place = place
+        self.twins = any(fold.op == "twins" for fold in reading.folds)
+        known = [pile for fold in reading.folds for pile, _ in fold.known]
+        read = dict.fromkeys([source, *counts, *known, *reading.inputs])
+        self.constants = {e: e.data for e in read if e.known}
+        self.inputs = tuple([e for e in read if not e.known])
+        self._layouts: dict[tuple[Fold, ...], Layout] = {}
+
+    def ways(self, control: Control, inputs: tuple[Value, ...]) -> dict[tuple[Value, ...], int]:
+        """How many deals give each tuple of results, with every card told apart."""
+        values = {**self.constants, **dict(zip(self.inputs, inputs, strict=True))}
+        sizes = self.seat_sizes(sum([copies for _, copies in values[self.source]]), [values[e] for e in self.counts])
+        meter = Meter(control, self.place)
+        meter.spend(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
+        counts = self._count(values, sizes, meter)
+        meter.settle()
+        assert sum(counts.values()) == multinomial(sizes), "the sweep lost or invented deals"
+        return counts
+
+    def seat_sizes(self, cards: int, counts: Sequence[int]) -> list[int]:
+        """The cards of each seat, then those that are not read.
+
+        A later draw may ask for what is not there: its Check has yet to come, and its hand is never read.
+        """
+        sizes = [0] * (self.seat_count + 1)
+        for hand, count in enumerate([*counts, cards]):
+            taken = max(0, min(count, cards))
+            sizes[self.seats.get(hand, -1)] += taken
+            cards -= taken
+        return sizes
+
+    def _count(self, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter) -> dict[Value, int]:
+        slots = tuple(self.reading.inputs.values())
+        given = tuple([values[e] for e in self.reading.inputs])
+        formula = filled(self.reading.formula, slots, given) if slots else self.reading.formula
+        if formula.known:
+            return {evaluate_rows(formula, {}, 1)[0]: multinomial(sizes)}
+        if self.twins:
+            return count_twins(formula, self.reading.folds, values[self.source], sizes[:-1], meter)
+        if self.table:
+            peers = [peers._replace(summary=filled(peers.summary, slots, given)) for peers in self.table.peers]
+            cells = self._cells(tuple([fold for each in peers for fold in each.folds]), 1, values)
+            table = Table(filled(self.table.formula, slots, given), peers)
+            return count_peers(table, ranges(formula), cells, sizes, meter)
+        folds = self.reading.folds
+        for fold in folds:
+            if fold.op == "poker":
+                return self._count_poker(formula, fold, values, sizes, meter)
+        return count_named(formula, folds, self._cells(tuple(folds), self.seat_count, values), sizes, meter)
+
+    def _count_poker(
+        self, formula: Expr, hand: Fold, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter
+    ) -> dict[Value, int]:
+        known = [values[pile] for pile, _ in hand.known]
+        cards = sum(sizes[seat] for seat, _ in hand.hands) + sum(copies for pile in known for _, copies in pile)
+        standard = 5 <= cards <= 7 and poker.is_standard(hand, [values[self.source], *known])
+        counted: dict[tuple[str, tuple[Cell, ...]], dict[Value, int]] = {}
+        total: Counter[Value] = Counter()
+        for sign, term in poker.terms(hand, standard):
+            folds = {term if fold is hand else fold: slot for fold, slot in self.reading.folds.items()}
+            cells = tuple(self._cells(tuple(folds), self.seat_count, values))
+            if (term.detail, cells) not in counted:  # suits that hold the same cards are counted once
+                counted[term.detail, cells] = count_named(formula, folds, cells, sizes, meter)
+            total.update({value: sign * ways for value, ways in counted[term.detail, cells].items()})
+        return {value: ways for value, ways in total.items() if ways}
+
+    def _cells(self, folds: tuple[Fold, ...], seats: int, values: Mapping[Expr, Value]) -> list[Cell]:
+        layout = self._layouts.get(folds)
+        if layout is None:
+            layout = self._layouts[folds] = Layout(folds, seats, self.kinds)
+        return layout.cells(values[self.source], values) or [Cell(0, (None,) * len(folds), (0,) * len(folds))]
+
+    def fewest_states(self, sizes: Sequence[int]) -> int:
+        """How many states the counts of wanted cards make by themselves."""
+        if self.twins:
+            return self.seat_count * (max(sizes[:-1]) + 1)
+        classes = [peers.seats for peers in self.table.peers] if self.table else [[s] for s in range(self.seat_count)]
+        counts = [math.comb(max(sizes[seat] for seat in seats) + len(seats), len(seats)) for seats in classes]
+        return math.prod(counts) // (1 if sizes[-1] else max(sizes) + 1)
+
+
+def arrange(
+    read: Callable[[Mapping[int, int] | None], Reading], source: Expr, anonymous: bool
+) -> tuple[dict[int, int], Reading, Table | None] | None:
+    """The seat of each hand, the seated reading and its classes of peers, or None if the folds do not go together."""
+    reading = read(None)
+    seats = seat_of_each_hand(reading)
+    twins = {fold.hands for fold in reading.folds if fold.op == "twins"}
+    if twins:
+        alone = len(twins) == 1 and all(fold.op == "twins" for fold in reading.folds)
+        return (seats, reading, None) if alone and anonymous else None
+    hands = [fold for fold in reading.folds if fold.op == "poker"]
+    if len(hands) > 1 or (hands and source.known and not poker.is_standard(hands[0], [source.data])):
+        return None
+    if len(set(seats.values())) < 2:
+        return seats, seated(reading, seats), None
+    apart = read(seats) if any(fold.op == "sum" and len(fold.hands) > 1 for fold in reading.folds) else reading
+    its_seats = seat_of_each_hand(apart)
+    if anonymous and len(set(its_seats.values())) > 2:
+        table = find_peers(seated(apart, its_seats))
+        if table and sum(len(peers.seats) - 1 for peers in table.peers) >= 2:
+            return its_seats, seated(apart, its_seats), table
+    if len(apart.folds) < len(reading.folds):
+        return its_seats, seated(apart, its_seats), None
+    return seats, seated(reading, seats), None

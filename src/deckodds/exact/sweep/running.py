@@ -1,0 +1,213 @@
+"""The running value of each kind of fold. A value holds no more than the rest of the deck can still make matter."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from deckodds.exact.sweep.cells import Effect
+from deckodds.exact.sweep.formula import Range
+from deckodds.exact.sweep.patterns import Fold
+from deckodds.program.meaning import longest_run
+from deckodds.program.types import Value, zero
+
+IMPOSSIBLE = object()
+"""The running value of a deal that is not to be counted."""
+
+
+class Runner:
+    """One fold, on its way through one deck. No running value is None."""
+
+    start: Value = 0
+    filters = False
+    """Whether the running value can become IMPOSSIBLE."""
+
+    def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
+        self.fold = fold
+        self.effects = effects
+        """By step."""
+        self.keys: list[Value] = [effect and effect[0] for effect in effects]
+        self.low, self.high = wanted
+
+    def step(self, value: Value, at: int, amount: int) -> Value:
+        """The running value after step `at`, in which the fold met `amount` cards, or that much weight."""
+        raise NotImplementedError
+
+    def final(self, value: Value) -> Value:
+        """The fold's value, clamped to the range that is read."""
+        return self.clamped(value)
+
+    def clamped(self, number: int) -> int:
+        return int(self.low if number < self.low else self.high if number > self.high else number)
+
+    def group_ends(self) -> dict[Value, int]:
+        """The last step of each key, in the order of those steps."""
+        ends = {effect[0]: at for at, effect in enumerate(self.effects) if effect}
+        return dict(sorted(ends.items(), key=lambda item: item[1]))
+
+
+class Sum(Runner):
+    """Once past a bound of the range that is read, a sum that can never come back stays at the bound."""
+
+    def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
+        super().__init__(fold, effects, wanted)
+        steps = [(at, effect[1]) for at, effect in enumerate(effects) if effect]
+        self.last_fall = max([at for at, weights in steps if min(weights) < 0], default=-1)
+        self.last_rise = max([at for at, weights in steps if max(weights) > 0], default=-1)
+
+    def step(self, value: int, at: int, amount: int) -> Value:
+        value += amount
+        if value > self.high and at >= self.last_fall:
+            return self.high
+        return self.low if value < self.low and at >= self.last_rise else value
+
+
+class Largest(Runner):
+    def step(self, value: int, at: int, amount: int) -> Value:
+        return self.clamped(max(value, amount))
+
+
+class Distinct(Runner):
+    def step(self, value: int, at: int, amount: int) -> Value:
+        return value + 1 if amount and value < self.high else value
+
+
+class Groups(Runner):
+    start = ()
+
+    def step(self, value: tuple[int, ...], at: int, amount: int) -> Value:
+        return tuple(sorted((*value, amount), reverse=True)) if amount else value
+
+    def final(self, value: Value) -> Value:
+        return value
+
+
+class Run(Runner):
+    """(the longest run, the run that reaches this key), where the keys come in order."""
+
+    start = (0, 0)
+
+    def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
+        super().__init__(fold, effects, wanted)
+        pairs = itertools.pairwise(self.group_ends().items())
+        self.goes_on = {at for (key, at), (following, _) in pairs if abs(key - following) == 1}
+
+    def step(self, value: tuple[int, int], at: int, amount: int) -> Value:
+        best, run = value
+        run = run + 1 if amount else 0
+        if run > best:
+            best = run
+        if best >= self.high:
+            return self.high, 0
+        return max(best, self.low), run if at in self.goes_on else 0
+
+    def final(self, value: tuple[int, int]) -> Value:
+        return self.clamped(value[0])
+
+
+class ScatteredRun(Runner):
+    """The keys that are present, where another fold decides their order."""
+
+    start: frozenset[int] = frozenset()
+
+    def step(self, value: frozenset[int], at: int, amount: int) -> Value:
+        return value | {self.keys[at]} if amount else value
+
+    def final(self, value: frozenset[int]) -> Value:
+        return self.clamped(longest_run(value))
+
+
+class Extreme(Runner):
+    """The least or greatest key so far, in a tuple that is empty before the first card."""
+
+    start = ()
+
+    def step(self, value: tuple[Value, ...], at: int, amount: int) -> Value:
+        if not amount:
+            return value
+        key = self.clamped(self.keys[at]) if self.fold.type.sort == "int" else self.keys[at]
+        return ((min if self.fold.op == "least" else max)((*value, key)),)
+
+    def final(self, value: tuple[Value, ...]) -> Value:
+        return value[0] if value else zero(self.fold.type)
+
+
+class Best(Runner):
+    """The best keys so far, best first."""
+
+    start = ()
+
+    def step(self, value: tuple[Value, ...], at: int, amount: int) -> Value:
+        high, _, stop, _ = self.fold.detail
+        return tuple(sorted(value + (self.keys[at],) * min(amount, stop), reverse=high)[:stop]) if amount else value
+
+    def final(self, value: tuple[Value, ...]) -> Value:
+        kept = value[self.fold.detail.start :]
+        return sum(kept, zero(self.fold.type)) if self.fold.detail.summed else kept
+
+
+class BestSum(Runner):
+    """(cards seen, the sum of those in the window), where the best keys come first."""
+
+    start = (0, 0)
+
+    def step(self, value: tuple[int, Value], at: int, amount: int) -> Value:
+        seen, total = value
+        _, start, stop, _ = self.fold.detail
+        now_seen = min(seen + amount, stop)
+        return now_seen, total + self.keys[at] * max(now_seen - max(seen, start), 0)
+
+    def final(self, value: tuple[int, Value]) -> Value:
+        return zero(self.fold.type) + value[1]
+
+
+class Gathering(Runner):
+    """Serves a fold that must meet all the cards of a key at once, where they come in several steps.
+
+    The value is (the fold's own, the counts of the keys that are under way). Each such key has a lane in the counts.
+    """
+
+    def __init__(self, inner: Runner) -> None:
+        super().__init__(inner.fold, inner.effects, (inner.low, inner.high))
+        self.inner = inner
+        self.most = {"distinct": 1, "run": 1, "groups": float("inf")}.get(inner.fold.op, max(inner.high, 1))
+        self.ends = set(self.group_ends().values())
+        self.lanes: dict[int, int] = {}
+        in_use: dict[Value, int] = {}
+        for at, effect in enumerate(self.effects):
+            if effect:
+                free = next(lane for lane in itertools.count() if lane not in in_use.values())
+                self.lanes[at] = in_use.setdefault(effect[0], free)
+                if at in self.ends:
+                    del in_use[effect[0]]
+        self.start = inner.start, (0,) * (max(self.lanes.values()) + 1)
+
+    def step(self, value: tuple[Value, tuple[int, ...]], at: int, amount: int) -> Value:
+        inner, counts = value
+        lane = self.lanes[at]
+        count = min(counts[lane] + amount, self.most)
+        if at in self.ends:
+            inner, count = self.inner.step(inner, at, int(count)), 0
+        return inner, (*counts[:lane], count, *counts[lane + 1 :])
+
+    def final(self, value: tuple[Value, tuple[int, ...]]) -> Value:
+        return self.inner.final(value[0])
+
+
+GROUPINGS: dict[str, type[Runner]] = {"largest": Largest, "distinct": Distinct, "groups": Groups}
+
+
+def runner(fold: Fold, effects: Sequence[Effect], wanted: Range) -> Runner:
+    """The cheapest runner that is right for this order of the deck."""
+    if fold.op == "sum":
+        return Sum(fold, effects, wanted)
+    if fold.op in ("least", "greatest"):
+        return Extreme(fold, effects, wanted)
+    keys = [effect[0] for effect in effects if effect]
+    if fold.op == "best":
+        in_order = fold.detail.summed and keys == sorted(keys, reverse=fold.detail.high)
+        return (BestSum if in_order else Best)(fold, effects, wanted)
+    if fold.op == "run" and keys != sorted(keys) and keys != sorted(keys, reverse=True):
+        return ScatteredRun(fold, effects, wanted)
+    whole = GROUPINGS.get(fold.op, Run)(fold, effects, wanted)
+    return whole if len(set(keys)) == len(keys) else Gathering(whole)

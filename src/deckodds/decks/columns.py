@@ -38,7 +38,7 @@ class Column:
         """The value of each text. A text that is left out is a missing attribute."""
         texts = Counter(text for _, text in self.cells)
         if errors := {text for text in texts if SHEET_ERROR.fullmatch(text)}:
-            self._warn(errors, "has spreadsheet errors, read as blank")
+            self._warn(errors, "has spreadsheet errors, which are read as blank:")
             texts = Counter({text: n for text, n in texts.items() if text not in errors})
         match kind or self._guess(texts):
             case "tags":

@@ -19,7 +19,7 @@ SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", ":": 
 _SAMPLE = 200
 """The header is among this many rows."""
 _STATED = re.compile(r'"?sep=([,\t;|])"?\s*')
-_RULE = re.compile(r":?-{3,}:?")
+_RULE = re.compile(r":?-{2,}:?")
 _COUNTED = re.compile(r"\s*(SB:\s*)?(-?\d+[xX×]?|[xX×]\d+)\s+[^\s,;|]|\d+x\w|\s*(#|//)")
 
 

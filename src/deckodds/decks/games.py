@@ -82,7 +82,7 @@ def read_pokemon(lines: list[str], listing: Listing) -> None:
             continue
         elif card := card_line(line):
             named = _PRINTING.fullmatch(card.rest) or _PLAIN_ENERGY.fullmatch(card.rest)
-            count = numerals.count(card.count, number, listing)
+            count = numerals.count(card.copies, number, listing)
             name = named[1] if named else card.rest
             listing.entries.append(Entry(number, count, name, MAIN, {"type": kind} if kind else {}))
         else:

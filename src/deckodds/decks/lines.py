@@ -12,7 +12,7 @@ from deckodds.decks.listing import SECTIONS
 TOTAL = re.compile(r"total( cards)? ?[-:=]? ?\(?\d+\)?( cards)?|\d+ (cards( total)?|total( cards)?)", re.IGNORECASE)
 
 _NUMBER = r"[-+−–]?\d+(?:[.,/]\d+)?"
-_LEADING = re.compile(rf"(?:({_NUMBER})(?:[xX×]? | [x×] |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(.+)")
+_LEADING = re.compile(rf"(?:({_NUMBER})(?: [x×] |[xX×]? |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(.+)")
 _TRAILING = re.compile(rf"(.+?),? (?:[xX×]({_NUMBER})|[x×] ({_NUMBER})|\([xX×]({_NUMBER})\))")
 _BULLET = re.compile(r"[-*•] (?=\S)")
 
@@ -27,7 +27,7 @@ _FLAGS = re.compile(r"\{[^{}]*\}")
 
 
 class Counted(NamedTuple):
-    count: str
+    copies: str
     rest: str
 
 
@@ -39,7 +39,7 @@ def card_line(line: str, count_last: bool = False) -> Counted | None:
     """The count and the rest, or None for a line with no count. Where there are two, `count_last` picks.
 
     >>> card_line("4x 1000 Paper Herons"), card_line("Owl x2")
-    (Counted(count='4', rest='1000 Paper Herons'), Counted(count='2', rest='Owl'))
+    (Counted(copies='4', rest='1000 Paper Herons'), Counted(copies='2', rest='Owl'))
     """
     first = _LEADING.fullmatch(line)
     last = None if first and not count_last else _TRAILING.fullmatch(line)

@@ -44,6 +44,8 @@ def read_list(lines: list[str], options: Options, listing: Listing) -> None:
         _doubt_bare_list(unmarked, counted, listing)
     elif len(blocks) > 1 and unmarked[:1] == blocks[0] and blocks[0][0].number == unmarked[-1].number:
         listing.warn(f"skipped {blocks[0][0].text[:40]!r} as a title", blocks.pop(0)[0].number)
+    elif len(unmarked) == 1 and unmarked[0] is blocks[0][0] and not _TYPES.fullmatch(fold(unmarked[0].text)):
+        listing.warn(f"{unmarked[0].text!r} is read as a heading; if it is a card, put 1 before it", unmarked[0].number)
     reader = _Reader(listing, bare, slashed=sum(block[0].text.startswith("//") for block in blocks) > 1)
     for block in blocks:
         reader.read(block)
@@ -170,7 +172,7 @@ class _Reader:
                 return False
             below = [other.card for other in block[index + 1 :] if other.card]
             plain = not any(_TYPES.fullmatch(fold(card.rest)) for card in below)
-            return plain and numerals.copies(line.card.count) == sum(numerals.copies(c.count) or 0 for c in below)
+            return plain and numerals.copies(line.card.copies) == sum(numerals.copies(c.copies) or 0 for c in below)
         if line.text.startswith("//"):
             is_short = len(title.split()) <= 4 and ":" not in title
             tight = not line.text.startswith("// ")
@@ -200,7 +202,7 @@ class _Reader:
             if numerals.copies(line.text) is not None:
                 raise self.listing.error(f"the count {line.text} has no card name", line.number)
             self.uncounted.append(line)
-        count = numerals.count(line.card.count, line.number, self.listing) if line.card else 1
+        count = numerals.count(line.card.copies, line.number, self.listing) if line.card else 1
         placed = "sideboard" if line.in_sideboard else card.section
         if self.doubt and not placed and not card.categorised:
             self.listing.warn(f"the cards from here are {self.doubt}; a heading above them settles it", line.number)

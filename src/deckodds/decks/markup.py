@@ -7,7 +7,7 @@ from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl, Locator
 
-from defusedxml import DefusedXmlException, sax  # type: ignore[import-untyped]
+from defusedxml import DefusedXmlException, sax
 
 from deckodds.decks import limits, numerals
 from deckodds.decks.listing import MAIN, SECTIONS, Entry, Listing

@@ -120,14 +120,18 @@ class _Sheet:
             name, copies = row.at(self.name), numerals.copies(row.at(self.quantity), self.decimal)
             if self._repeats(row):
                 continue
-            if self._is_named(row) and not (closed and row.line > last):
+            is_card = self._is_named(row) and not (closed and row.line > last)
+            if name and not is_card and row.line < last and copies not in (total, run, None):
+                self.listing.warn(f"{name!r} is read as a card, because it is no total of those above", row.line)
+                is_card = True
+            if is_card:
                 self._check_name(row)
                 cards.append(row)
                 gained = copies if isinstance(copies, int) else 1
                 total, run = total + gained, run + gained
             elif copies is None:
                 closed = closed or (row.line > last and self._says_total(row))
-                notes += [] if self._says_total(row) else [row]
+                notes += [] if self._says_total(row) and row.line > last else [row]
             elif row.line > last:
                 closed = True
                 if copies not in (total, run):
@@ -136,14 +140,16 @@ class _Sheet:
                 self.listing.warn(f"skipped as a total of the {copies} cards above it", row.line)
                 run = 0
             elif copies:
-                what = f"a total ({name!r}) that does not match the cards above it" if name else "a count but no name"
-                raise self.listing.error(f"there is {what}", row.line, "name the card, or start the row with #")
+                raise self.listing.error("there is a count but no name", row.line, "name it, or start the row with #")
         self._skipped(notes, "without a card")
         return cards
 
     def _is_named(self, row: Row) -> bool:
-        name = row.at(self.name)
-        return bool(name) and not _TOTAL.fullmatch(heading(name))
+        """Whether the row names a card. "Sum" does, if there are more words in its row."""
+        name = heading(row.at(self.name))
+        if not _TOTAL.fullmatch(name):
+            return bool(row.at(self.name))
+        return "total" not in name and sum(1 for cell in row.cells if cell and numerals.copies(cell) is None) > 1
 
     def _is_note(self, row: Row) -> bool:
         return self.quantity is not None and sum(map(bool, row.cells)) == 1

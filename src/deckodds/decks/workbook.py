@@ -103,7 +103,7 @@ def _run(data: bytes, wanted: str, listing: Listing) -> tuple[bytes, bool]:
         raise listing.error(f"cannot start the workbook reader: {error}", hint="save the sheet as CSV") from None
     if b"ModuleNotFoundError" in done.stderr:
         raise listing.error("reading a workbook needs python-calamine", hint="pip install python-calamine")
-    signs = (b"memory allocation", b"MemoryError", b"capacity overflow")
+    signs = (b"memory allocation", b"MemoryError", b"capacity overflow", b"limit exceeded")
     return done.stdout, len(done.stdout) > 4 * limits.UNPACKED_BYTES or any(sign in done.stderr for sign in signs)
 
 

@@ -1,0 +1,80 @@
+"""`deckodds deck`, and the options for reading a deck file, which `draw` shares."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deckodds.cli.output import print_document, print_text
+from deckodds.decks import folder_loader, limits, memory_loader
+from deckodds.decks.options import DECIMALS, GAMES, TYPES, Options
+from deckodds.errors import InputError
+
+STDIN = "<stdin>"
+
+_OPTIONS = (
+    click.option("--section", metavar="NAME", help="Read this section, such as sideboard, in place of the deck."),
+    click.option("--attributes", metavar="FILE", help="Give the cards the attributes of this sheet's rows, by name."),
+    click.option("--sideboard/--no-sideboard", default=None, help="Whether a list's last blank line starts one."),
+    click.option("--game", type=click.Choice(GAMES), help="Whose conventions a list without headings follows."),
+    click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
+    click.option("--name-column", metavar="HEADER", help="The column of names."),
+    click.option("--quantity-column", metavar="HEADER", help="The column of counts, or none for one card a row."),
+    click.option("--type", "types", multiple=True, metavar="COLUMN=TYPE", help=f"One of {', '.join(TYPES)}."),
+    click.option("--decimal", type=click.Choice(DECIMALS), help="The decimal mark, for numbers such as 1,500."),
+    click.option("--encoding", metavar="NAME", help="The encoding of a file that is not UTF-8 or UTF-16."),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options of `load` to a command, which gets those that were given as its `reading`."""
+
+    @functools.wraps(command)
+    def with_reading(**arguments: Any) -> None:
+        given = {field.name: arguments.pop(field.name) for field in fields(Options)}
+        for setting in given["types"]:
+            if "=" not in setting:
+                raise InputError(f"--type needs COLUMN=TYPE, not {setting!r}", hint="for example --type cost=number")
+        given["types"] = {
+            text.rpartition("=")[0].strip(): text.rpartition("=")[2].strip() for text in given["types"]
+        } or None
+        command(reading={name: value for name, value in given.items() if value is not None}, **arguments)
+
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), with_reading)
+
+
+def read_files(file: str, reading: dict[str, Any]) -> tuple[str, dict[str, bytes]]:
+    """The deck file's name, and the bytes of it and of any joined sheet. `-` is standard input."""
+    disk = folder_loader(Path())
+    if file in ("-", "/dev/stdin"):
+        file, data = STDIN, sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    else:
+        data = disk.fetch(file)
+    joined = reading.get("attributes")
+    return file, {file: data} | ({joined: disk.fetch(joined)} if joined else {})
+
+
+@click.command()
+@click.argument("file")
+@reading_options
+@click.option("--format", type=click.Choice(["table", "json", "markdown"]), default="table")
+def deck(file: str, reading: dict[str, Any], format: str) -> None:
+    """Show how a deck file is read.
+
+    FILE is a spreadsheet (CSV, TSV, xlsx), a list exported by a game or deck site, or - for standard input.
+    """
+    from deckodds.render.as_json import dumps
+    from deckodds.render.deck import deck_blocks, deck_fields
+
+    file, files = read_files(file, reading)
+    read = memory_loader(files).read(file, reading)
+    if format == "json":
+        print_text(dumps(deck_fields(read)))
+    else:
+        print_document(list(deck_blocks(read)), format)

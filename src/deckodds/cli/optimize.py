@@ -1,0 +1,53 @@
+"""`deckodds optimize`"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from deckodds import search
+from deckodds.cli.models import model_argument, open_model, read_values, set_option
+from deckodds.cli.session import Session, session_options
+from deckodds.errors import InputError
+from deckodds.search.report import fields, report
+
+
+@click.command()
+@model_argument
+@set_option
+@click.option("--maximize", metavar="X", help="A question's label (its probability or mean), or a parameter.")
+@click.option("--minimize", metavar="X", help="The same, for the lowest.")
+@click.option("--closest", metavar="LABEL=NUMBER", help='Aim at a value, such as "win=0.25".')
+@click.option("--require", multiple=True, metavar="LABEL>=NUMBER", help="Keep only what meets this. Also <=, >, <, =.")
+@click.option("--top", type=click.IntRange(min=1), default=5, metavar="N", help="How many to rank. The default is 5.")
+@session_options
+def optimize(
+    model: str,
+    settings: Sequence[str],
+    maximize: str | None,
+    minimize: str | None,
+    closest: str | None,
+    require: Sequence[str],
+    top: int,
+    session: Session,
+) -> None:
+    """Find the parameters that make the best deck.
+
+    \b
+    The fewest lands for 90%:
+      deckodds optimize deck.odds --set lands=20..30 --minimize lands --require "on curve>=0.9"
+    """
+    opened = open_model(model)
+    if not settings:
+        name = next(iter(opened.defaults), "lands")
+        raise InputError("there is nothing to search", hint=f"give a param its range, as in --set {name}=20..30")
+    if session.convergence:
+        raise InputError("--convergence is for one combination", hint="use it with `deckodds run`")
+    values = read_values(opened, settings)
+    with session.working() as options:
+        del options["convergence"]
+        ranking = search.optimize(
+            opened, values, maximize=maximize, minimize=minimize, closest=closest, require=require, top=top, **options
+        )
+    session.show(ranking, body=report(ranking, warnings=False), fields=fields(ranking))

@@ -1,0 +1,111 @@
+"""Spends trials on the combinations that may still be best, then measures the leaders again on fresh ones."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from deckodds.errors import InputError
+from deckodds.results import Result
+from deckodds.runs.params import Point
+from deckodds.search.goals import Goal, Request
+
+Answerer: TypeAlias = Callable[[Sequence[Point], int, bool], Sequence[Result | InputError]]
+"""Answers points with the trials of a round, on a new seed. The flag says to simulate without trying to count."""
+
+LAST_ROUND = 2
+"""Each round has several times the trials of the one before."""
+
+_CAUTION = 1.7
+"""Intervals are widened by this before a point is dropped: 3.3 standard errors, or one mistake in 2,000."""
+
+_NEVER_HOLDS = re.compile(r"given.*\b(never|no|none|every)\b|\b(never|no|none|every)\b.*given")
+_NO_DECK = re.compile(r"NO_DECK_WORDS")
+
+
+@dataclass
+class Race:
+    points: Sequence[Point]
+    request: Request
+    answer: Answerer
+    confirmations: int
+    """How many of the leaders get fresh trials."""
+    results: dict[int, Result] = field(default_factory=dict)
+    """The latest of each point, by its place in `points`."""
+    skipped: dict[int, InputError] = field(default_factory=dict)
+    confirmed: set[int] = field(default_factory=set)
+
+    def survey(self) -> Goal:
+        """Answer every point once. Both ends come first, to catch a wrong label and to see whether counting works."""
+        everything = range(len(self.points))
+        for order in (everything, reversed(everything)):
+            for index in order:
+                if index not in self.results and index not in self.skipped:
+                    self._run([index], 0, simulate=False)
+                if index in self.results:
+                    break
+        if not self.results:
+            self._retry_rare()
+        if not self.results:
+            first = self.skipped[min(self.skipped)]
+            raise InputError(f"no combination makes a deck: {first.message}", first.place, first.hint)
+        goal = self.request.goal(list(self.results.values()))
+        rest = [index for index in everything if index not in self.results and index not in self.skipped]
+        self._run(rest, 0, simulate=all(result.method == "simulate" for result in self.results.values()))
+        self._retry_rare()
+        return goal
+
+    def narrow(self, goal: Goal) -> None:
+        for round in range(1, LAST_ROUND + 1):
+            self._run(self._contenders(goal), round)
+
+    def confirm(self, goal: Goal) -> None:
+        """The trials that picked the leaders flatter them, so the figures that are shown come from others."""
+        for places in (self.confirmations, self.confirmations, *[1] * len(self.results)):
+            leaders = [i for i in self.order(goal)[:places] if self._is_simulated(i) and i not in self.confirmed]
+            if not leaders:
+                return
+            self._run(leaders, LAST_ROUND)
+            self.confirmed.update(leaders)
+
+    def order(self, goal: Goal) -> list[int]:
+        return sorted(self.results, key=lambda index: (goal.rank(self.results[index]), index))
+
+    def _contenders(self, goal: Goal) -> list[int]:
+        """The simulated points whose place more trials could change."""
+        if not any(map(self._is_simulated, self.results)):
+            return []
+        hopeful = {i: result for i, result in self.results.items() if goal.may_qualify(result, _CAUTION)}
+        scores = {i: goal.score(result, _CAUTION) for i, result in hopeful.items()}
+        sure = {i for i, result in hopeful.items() if goal.surely_qualifies(result, _CAUTION)}
+        bar = max((scores[i].low for i in sure), default=None)
+        left = [i for i in hopeful if bar is None or scores[i].high >= bar]
+        settled = [i for i in left if i in sure and (len(left) == 1 or scores[i].low == scores[i].high)]
+        return sorted(i for i in set(left) - set(settled) if self._is_simulated(i))
+
+    def _retry_rare(self) -> None:
+        """A `given` that no play of a short simulation met may only be rare."""
+        rare = [index for index, error in self.skipped.items() if "trials" in error.message]
+        self._run(sorted(rare), LAST_ROUND)
+
+    def _is_simulated(self, index: int) -> bool:
+        return self.results[index].method == "simulate"
+
+    def _run(self, indexes: list[int], round: int, simulate: bool = True) -> None:
+        outcomes = self.answer([self.points[index] for index in indexes], round, simulate) if indexes else []
+        for index, outcome in zip(indexes, outcomes, strict=True):
+            if isinstance(outcome, Result):
+                self.results[index] = outcome
+                self.skipped.pop(index, None)
+            elif makes_no_deck(outcome):
+                self.skipped[index] = outcome
+                self.results.pop(index, None)
+            else:
+                raise outcome
+
+
+def makes_no_deck(error: InputError) -> bool:
+    """Whether the parameters are to blame, and not the model: a bad count, too few cards, or an impossible `given`."""
+    return bool(_NO_DECK.search(error.message) or _NEVER_HOLDS.search(error.message))

@@ -1,0 +1,5 @@
+"""Compiles a model's text to a program, by running as much of it as does not depend on chance."""
+
+from deckodds.language.script import Compiled, Script, parse
+
+__all__ = ["Compiled", "Script", "parse"]

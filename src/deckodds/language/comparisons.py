@@ -1,0 +1,186 @@
+"""Truth, `==`, `<` and `in`. A comparison that can never hold is an error, not a silent False."""
+
+from __future__ import annotations
+
+import ast
+
+from deckodds.cards import fold
+from deckodds.errors import InputError
+from deckodds.language import expect
+from deckodds.language.arithmetic import on_texts
+from deckodds.language.context import Compiler
+from deckodds.language.drawing import within
+from deckodds.language.filters import Filter, in_range, require_text
+from deckodds.language.iteration import as_seq
+from deckodds.language.reductions import exists, orderable
+from deckodds.language.shapes import Mismatch, flat, join
+from deckodds.language.universe import TAGS, suggestion
+from deckodds.language.values import Maybe, Range, Seq, Value, describe, is_a, is_number
+from deckodds.program.build import FALSE, TRUE, ZERO, all_of, any_of, items_of, make
+from deckodds.program.expr import Expr, const
+from deckodds.program.poker import CATEGORIES
+from deckodds.program.types import BOOL, CARD, TEXT, list_of
+
+CATEGORY_NAMES = const(CATEGORIES, list_of(TEXT))
+
+
+class NeverEqual(InputError):
+    """The two sides have types that cannot be equal."""
+
+
+def compare(c: Compiler, operator: ast.cmpop, a: Value, b: Value) -> Expr:
+    match operator:
+        case ast.Eq() | ast.NotEq():
+            holds = equal(c, a, b)
+        case ast.In() | ast.NotIn():
+            holds = _contains(c, b, a)
+        case ast.Is() | ast.IsNot():
+            if a is not None and b is not None:
+                raise c.error("`is` only works with None", "compare with `==`")
+            holds = equal(c, a, b)
+        case ast.Lt() | ast.GtE():
+            holds = less(c, a, b)
+        case _:
+            holds = less(c, b, a)
+    negated = isinstance(operator, ast.NotEq | ast.NotIn | ast.IsNot | ast.GtE | ast.LtE)
+    return make("not", holds) if negated else holds
+
+
+def less(c: Compiler, a: Value, b: Value) -> Expr:
+    return _packed_alike(c, "lt", orderable(c, a), orderable(c, b))
+
+
+def _packed_alike(c: Compiler, op: str, a: Value, b: Value) -> Expr:
+    try:
+        shape = join(c.heap.shape(a), c.heap.shape(b))
+    except Mismatch:
+        raise _never(c, a, b) from None
+    return make(op, c.heap.pack(a, shape), c.heap.pack(b, shape))
+
+
+def _never(c: Compiler, a: Value, b: Value) -> NeverEqual:
+    kinds = {describe(a), describe(b)}
+    hint = None
+    if "a column" in kinds:
+        hint = "a column has a value for each card, in no order: use `in`, `pile.count(...)` or `sorted(...)`"
+    elif "a card" in kinds:
+        hint = "compare `card.name` with a text, or an attribute such as `card.rank` or `card.value` with a number"
+    elif "a poker hand" in kinds:
+        hint = "compare `.category` with a text"
+    elif kinds == {"a list", "a tuple"}:
+        hint = "write both in square brackets"
+    elif "a pile" in kinds:
+        hint = "use `in`, `len(pile)` or `pile.count(...)`"
+    return NeverEqual(f"{describe(a)} cannot be compared with {describe(b)}", c.place, hint)
+
+
+def equal(c: Compiler, left: Value, right: Value) -> Expr:
+    a, b = c.read(left), c.read(right)
+    if a is None or b is None or isinstance(a, Maybe) or isinstance(b, Maybe):
+        return _equal_or_none(c, a, b)
+    if isinstance(a, Seq) and isinstance(b, Seq):
+        if a.flavor != b.flavor or a.flavor == "column":
+            raise _never(c, a, b)
+        if isinstance(a.items, tuple) and isinstance(b.items, tuple):
+            c.step(len(a.items))
+            same_length = len(a.items) == len(b.items)
+            return all_of([equal(c, x, y) for x, y in zip(a.items, b.items, strict=True)]) if same_length else FALSE
+        for written, other in ((a, b), (b, a)):
+            if isinstance(written.items, tuple) and isinstance(other.items, Expr):
+                for item in written.items:
+                    _check_texts(c, item, other.items)
+    _check_texts(c, a, b)
+    _check_texts(c, b, a)
+    for card, other in ((a, b), (b, a)):
+        if isinstance(card, Expr) and isinstance(other, Expr) and card.type == other.type == CARD and other.known:
+            return make("lookup", card, data=c.universe.only(other.data), type=BOOL)
+    return _packed_alike(c, "eq", a, b)
+
+
+def _equal_or_none(c: Compiler, a: Value, b: Value) -> Expr:
+    flags = [FALSE if v is None else v.present if isinstance(v, Maybe) else TRUE for v in (a, b)]
+    neither = make("not", any_of(flags))
+    if a is None or b is None:
+        return neither
+    if isinstance(a, Maybe) and isinstance(b, Maybe) and a.why and b.why:
+        c.check(any_of(flags), f"{a.why}, so this can compare two attributes that are both missing")
+        neither = FALSE
+    x, y = (v.value if isinstance(v, Maybe) else v for v in (a, b))
+    return make("or", neither, make("and", *flags, equal(c, x, y)))
+
+
+def _check_texts(c: Compiler, written: Value, other: Value) -> None:
+    """Refuses a constant text that the other side, a text or a list of them, can never be."""
+    if not (isinstance(written, Expr) and written.known and is_a(written, "text") and isinstance(other, Expr)):
+        return
+    if TEXT not in (other.type, *other.type.items):
+        return
+    text, source = written.data, other
+    while source.op in ("index", "sort", "reverse", "slice", "least", "greatest") and source.args[0].op != "list":
+        source = source.args[0]
+    if source is CATEGORY_NAMES and text not in CATEGORIES:
+        raise c.error(f'there is no poker category "{text}"', "they are " + ", ".join(map('"{}"'.format, CATEGORIES)))
+    if source.op in ("lookup", "column") and (column := c.universe.column_of(source.data)):
+        require_text(c, column, text, any_case=False)
+    possible = _possible_texts(source)
+    if text not in possible and fold(text) in map(fold, possible):
+        raise c.error(f'"{text}" is never equal to a text in another letter case', suggestion(text, possible))
+
+
+def _possible_texts(text: Expr) -> set[str]:
+    """Some of the texts that this can be or hold."""
+    found: set[str] = set()
+    stack, seen = [text], set()
+    while stack:
+        e = stack.pop()
+        if e.type == TEXT and e.op in ("const", "lookup"):
+            found.update([e.data] if e.known else e.data)
+        elif e not in seen and (e.known or e.op in ("select", "list", "index")):
+            seen.add(e)
+            stack += (items_of(e) or ()) if e.type.sort == "list" and e.known else e.args
+    return found
+
+
+def _contains(c: Compiler, container: Value, item: Value) -> Expr:
+    held, wanted = expect.content(c, container), c.read(item)
+    if expect.is_pile(held):
+        if isinstance(wanted, Maybe):
+            return make("and", wanted.present, _contains(c, held, wanted.value))
+        return FALSE if wanted is None else _pile_holds(c, flat(held), wanted)
+    if isinstance(held, Expr) and isinstance(wanted, Expr) and held.type == wanted.type == TEXT:
+        return on_texts(c, "a text that is searched", BOOL, str.__contains__, held, wanted)
+    if isinstance(held, Range) and isinstance(wanted, Expr) and is_number(wanted):
+        return in_range(wanted, held)
+    seq = as_seq(c, held, "what follows `in`")
+    if isinstance(seq.items, tuple):
+        return any_of(equal_to_each(c, wanted, seq.items))
+    if seq.flavor == "column" and seq.shape == TAGS:
+        raise c.error("each item of this column is a list of tags", 'write `pile.count(tags="...") > 0`')
+    _check_texts(c, wanted, seq.items)
+    return exists(c, seq, lambda each: equal(c, wanted, each))
+
+
+def equal_to_each(c: Compiler, value: Value, others: tuple[Value, ...]) -> list[Expr]:
+    """The others may be of mixed types, as long as the value could equal one of them."""
+    found: list[Expr] = []
+    refusals: list[NeverEqual] = []
+    c.step(len(others))
+    for other in others:
+        try:
+            found.append(equal(c, value, other))
+        except NeverEqual as refusal:
+            refusals.append(refusal)
+            found.append(FALSE)
+    if refusals and len(refusals) == sum(other is not None for other in others):
+        raise refusals[0]
+    return found
+
+
+def _pile_holds(c: Compiler, cards: Expr, wanted: Value) -> Expr:
+    if isinstance(wanted, Expr) and is_a(wanted, "card") and not wanted.known:
+        one = make("single", wanted)
+        return TRUE if within(c, one, cards) else make("contains", cards, one)
+    if not (is_number(wanted) or is_a(wanted, "text", "card")):
+        hint = "for any of several, write `pile.count([...]) > 0`"
+        raise expect.wrong(c, "what is looked for in a pile", "a name, a number or a card", wanted, hint)
+    return make("lt", ZERO, Filter(c, [wanted], {}).count(cards))

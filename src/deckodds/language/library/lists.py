@@ -1,0 +1,227 @@
+"""Python's own functions, other than those that put things in order."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import math
+
+from deckodds.language import expect, sequences
+from deckodds.language.access import look_up
+from deckodds.language.arithmetic import on_texts, operate
+from deckodds.language.context import Compiler
+from deckodds.language.iteration import Generator, as_seq, each, shuffled, without_effects
+from deckodds.language.library.registry import DICT_METHODS, LIST_METHODS, builtin
+from deckodds.language.paths import Exit
+from deckodds.language.reductions import exists, packed, total, with_order
+from deckodds.language.shapes import flat
+from deckodds.language.truth import truth
+from deckodds.language.values import Dict, Lazy, Range, Ref, Seq, Value, is_a, is_number
+from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make, subtract
+from deckodds.program.expr import Expr
+from deckodds.program.types import INT, list_of
+
+_MOST_COMBINATIONS_WRITTEN_OUT = 64
+_NO_ITEMS = Seq("tuple", ())
+
+
+@builtin("len(items)")
+def _len(c: Compiler, items: Value, /) -> Value:
+    found = expect.content(c, items)
+    if expect.is_pile(found):
+        return make("size", flat(found))
+    if isinstance(found, Expr) and is_a(found, "text"):
+        return on_texts(c, "a text that is measured", INT, len, found)
+    if isinstance(found, Lazy):
+        raise expect.wrong(
+            c, "what `len` measures", "a list or pile", found, "use square brackets, or `sum(1 for ...)`"
+        )
+    return sequences.length(found if isinstance(found, Range) else as_seq(c, found, "what `len` measures"))
+
+
+@builtin("sum(numbers)")
+def _sum(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
+    seq = as_seq(c, items, "what `sum` adds up")
+    if is_number(start):
+        return operate(c, ast.Add(), start, total(c, seq))
+    if expect.is_pile(c.read(start)):
+        piles, _ = packed(c, each(c, seq, lambda item: expect.cards(c, item, "each item of this sum")))
+        return operate(c, ast.Add(), start, make("gather", piles)) if piles.type.holds_cards else start
+    listed = sequences.spelled_out(c, sequences.ordered(c, seq, "joined into a list")).items
+    if isinstance(listed, Expr):
+        raise expect.not_constant(c, "the number of lists to join")
+    for item in listed:
+        start = operate(c, ast.Add(), start, item)
+    return start
+
+
+def _finds(c: Compiler, items: Value, wanted: bool) -> Expr:
+    """Whether any item has this truth. A generator is run only as far as the first that has."""
+
+    def test(item: Value) -> Expr:
+        return truth(c, item) if wanted else make("not", truth(c, item))
+
+    if not (isinstance(items, Lazy) and items.kind == "generator"):
+        return exists(c, as_seq(c, items, "what `any` or `all` looks at"), test)
+
+    def search(exit: Exit) -> None:
+        def stop_if(found: Expr) -> None:
+            if generator.unordered:  # every item is looked at, since any could have come first
+                earlier = c.names[frame, 0]
+                assert isinstance(earlier, Expr)
+                c.names[frame, 0] = make("or", earlier, found)
+            else:
+                c.branch(found, lambda: stop(exit))
+
+        generator = Generator(
+            c, items, lambda item: stop_if(test(item)), lambda seq: stop_if(exists(c, seq, test)), may_stop=True
+        )
+        generator.run()
+
+    def stop(exit: Exit) -> None:
+        c.names[frame, 0] = TRUE
+        c.leave(exit)
+
+    with c.frame() as frame:
+        c.names[frame, 0] = FALSE
+        c.until_exit(search)
+        return truth(c, c.names.pop((frame, 0)))
+
+
+@builtin("any(truths)")
+def _any(c: Compiler, items: Value, /) -> Value:
+    return _finds(c, items, True)
+
+
+@builtin("all(truths)")
+def _all(c: Compiler, items: Value, /) -> Value:
+    return make("not", _finds(c, items, False))
+
+
+@builtin("abs(number)")
+def _abs(c: Compiler, value: Value, /) -> Value:
+    number = expect.number(c, value, "what `abs` takes")
+    return make("max", number, subtract(subtract(number, number), number))
+
+
+@builtin("int(number)")
+def _int(c: Compiler, value: Value = ZERO, /) -> Value:
+    number = expect.number(c, value, "what `int` takes")
+    return number if number.type == INT else make("trunc", number)
+
+
+@builtin("bool(value)")
+def _bool(c: Compiler, value: Value = FALSE, /) -> Value:
+    return truth(c, value)
+
+
+@builtin("range(start, stop, step)")
+def _range(c: Compiler, first: Value, second: Value = None, step: Value = ONE, /) -> Value:
+    start, stop = (
+        expect.whole(c, end, "the end of a range") for end in ((ZERO, first) if second is None else (first, second))
+    )
+    stride = expect.constant_whole(c, step, "the step of a range")
+    if stride == 0:
+        raise c.error("the step of a range cannot be 0")
+    return Range(start, stop, stride)
+
+
+@builtin("list(items)")
+def _list(c: Compiler, items: Value = _NO_ITEMS, /) -> Value:
+    if expect.is_pile(expect.content(c, items)):
+        return c.new(sequences.spelled_out(c, shuffled(c, items, "everybody")))
+    seq = as_seq(c, items, "what `list` takes")
+    return seq if seq.flavor == "column" else sequences.value_of(c, seq, "list")
+
+
+def _in_order(c: Compiler, items: Value, doing: str) -> Seq:
+    return sequences.spelled_out(c, sequences.ordered(c, as_seq(c, items, f"what is {doing}"), doing))
+
+
+@builtin("enumerate(items, start=0)")
+def _enumerate(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
+    return Lazy("enumerate", items, expect.whole(c, start, "the start of `enumerate`"), c.rolled)
+
+
+@builtin("reversed(items)")
+def _reversed(c: Compiler, items: Value, /) -> Value:
+    if isinstance(items, Range):
+        last = make("add", items.start, make("mul", subtract(sequences.length(items), ONE), integer(items.step)))
+        backwards: Value = Range(last, subtract(items.start, integer(items.step)), -items.step)
+    else:
+        backwards = sequences.reverse(_in_order(c, items, "reversed"))
+    return Lazy("items", backwards, None, c.rolled)
+
+
+@builtin("zip(first, second)")
+def _zip(c: Compiler, /, *lists: Value) -> Value:
+    with without_effects(c, "a generator in `zip`"):
+        seqs = [items if isinstance(items, Range) else _in_order(c, items, "zipped") for items in lists]
+    count = make("min", *map(sequences.length, seqs)) if seqs else ZERO
+    positions = sequences.from_range(c, Range(ZERO, count, 1))
+
+    def row(position: Value) -> Value:
+        assert isinstance(position, Expr)
+        return Seq("tuple", tuple(sequences.item_at(c, seq, position) for seq in seqs))
+
+    return Lazy("items", each(c, positions, row), None, c.rolled)
+
+
+@builtin("combinations(items, size)")
+def _combinations(c: Compiler, items: Value, size: Value, /) -> Value:
+    count = expect.whole(c, size, "the size of a combination")
+    c.check(at_most(ZERO, count), "the size of a combination cannot be ", count)
+    found = expect.content(c, items)
+    if expect.is_pile(found):
+        return Lazy("combinations of a pile", flat(found), count, c.rolled)
+    seq = as_seq(c, found, "what `combinations` takes")
+    if seq.flavor == "column":
+        values, shape = packed(c, with_order(c, seq))
+        seq = Seq("list", make("sort", values), shape)
+    return Lazy("items", _combinations_of(c, seq, count), None, c.rolled)
+
+
+def _combinations_of(c: Compiler, seq: Seq, size: Expr) -> Seq:
+    listed = sequences.spelled_out(c, seq)
+    if size.known and isinstance(listed.items, tuple):
+        ways = math.comb(len(listed.items), size.data)
+        if ways <= _MOST_COMBINATIONS_WRITTEN_OUT or not listed.plain:
+            sequences.limit_length(c, ways)
+            return Seq("list", tuple(Seq("tuple", some) for some in itertools.combinations(listed.items, size.data)))
+    shape = c.heap.item_shape(seq)
+    ways_as_lists = make("combinations", c.heap.pack_items(seq, shape, lasting=True), size)
+    combinations = Seq("list", ways_as_lists, list_of(shape, "tuple"))
+    if not size.known or size.data > _MOST_COMBINATIONS_WRITTEN_OUT:
+        return combinations
+
+    def with_fixed_length(some: Value) -> Value:
+        assert isinstance(some, Seq)
+        return Seq("tuple", tuple(sequences.item_at(c, some, integer(n)) for n in range(size.data)))
+
+    return each(c, combinations, with_fixed_length)
+
+
+@builtin("append(item)", LIST_METHODS)
+def _append(c: Compiler, items: Ref, item: Value, /) -> None:
+    sequences.extend(c, items, Seq("list", (item,)))
+
+
+@builtin("get(key, default)", DICT_METHODS)
+def _get(c: Compiler, table: Dict, key: Value, default: Value = None, /) -> Value:
+    present, value = look_up(c, table, key)
+    return c.branch(present, lambda: value, lambda: default)
+
+
+@builtin("keys()", DICT_METHODS)
+def _keys(c: Compiler, table: Dict, /) -> Value:
+    return Seq("tuple", table.keys)
+
+
+@builtin("values()", DICT_METHODS)
+def _values(c: Compiler, table: Dict, /) -> Value:
+    return Seq("tuple", table.values)
+
+
+@builtin("items()", DICT_METHODS)
+def _items(c: Compiler, table: Dict, /) -> Value:
+    return Seq("tuple", tuple(Seq("tuple", pair) for pair in zip(table.keys, table.values, strict=True)))

@@ -1,0 +1,130 @@
+"""Groups, runs, mana and poker."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from deckodds.cards import fold
+from deckodds.errors import LimitError
+from deckodds.language import expect
+from deckodds.language.access import attribute
+from deckodds.language.context import Compiler
+from deckodds.language.drawing import ceiling
+from deckodds.language.filters import pile_of, require_text
+from deckodds.language.iteration import as_seq, each
+from deckodds.language.library.making import standard_cards
+from deckodds.language.library.registry import builtin
+from deckodds.language.reductions import exists, packed
+from deckodds.language.shapes import NOTHING, widen
+from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number, number
+from deckodds.program.build import FALSE, ONE, ZERO, any_of, at_most, integer, make
+from deckodds.program.expr import Expr, const
+from deckodds.program.types import CARD, INT, RATIO, TEXT, list_of
+from deckodds.program.types import Value as Constant
+
+_MOST_WANTED = 12
+
+
+def _items(c: Compiler, items: Value, name: str) -> Seq:
+    if is_a(items, "text"):
+        raise expect.wrong(c, f"what `{name}` looks at", "a column or a list", items)
+    return as_seq(c, items, f"what `{name}` looks at")
+
+
+@builtin("groups(hand.rank)")
+def _groups(c: Compiler, items: Value, /) -> Value:
+    return c.new(Seq("list", make("groups", packed(c, _items(c, items, "groups"))[0])))
+
+
+@builtin("largest_group(hand.rank)")
+def _largest_group(c: Compiler, items: Value, /) -> Value:
+    return make("largest", packed(c, _items(c, items, "largest_group"))[0])
+
+
+@builtin("distinct(hand.suit)")
+def _distinct(c: Compiler, items: Value, /) -> Value:
+    return make("distinct", packed(c, _items(c, items, "distinct"))[0])
+
+
+@builtin("longest_run(hand.rank)")
+def _longest_run(c: Compiler, items: Value, /) -> Value:
+    seq = _items(c, items, "longest_run")
+    if isinstance(seq.items, tuple) or seq.shape != INT:
+        seq = each(c, seq, lambda item: expect.whole(c, item, "each item of a run"))
+    return make("run", packed(c, seq)[0])
+
+
+@builtin('covers(lands.makes, ["W", "W", "U"])')
+def _covers(c: Compiler, items: Value, wanted: Value, /) -> Value:
+    seq, needs = _items(c, items, "covers"), _items(c, wanted, "covers")
+    listed, shape = packed(c, needs)
+    if listed.known and not shape.items and not shape.holds_cards:
+        return _covered(c, seq, listed.data)
+    if listed.op != "lookup" or shape.items:
+        raise expect.not_constant(c, "the list of what `covers` wants")
+    # The wants are an attribute of a card, such as a spell's cost.
+    return any_of(
+        make("and", make("eq", listed, const(some, listed.type)), _covered(c, seq, some))
+        for some in dict.fromkeys(listed.data)
+    )
+
+
+def _covered(c: Compiler, seq: Seq, wanted: Iterable[Constant]) -> Expr:
+    wanted = list(wanted)
+    needs = Counter(fold(value) if isinstance(value, str) else value for value in wanted)
+    if len(needs) > _MOST_WANTED:
+        raise LimitError(f"`covers` can want at most {_MOST_WANTED} different values", c.place)
+    items = seq.items
+    column = c.universe.column_of(items.data) if isinstance(items, Expr) and items.op == "column" else None
+    spellings = c.spellings
+    for text in (value for value in wanted if isinstance(value, str)):
+        if column and column.spellings:
+            require_text(c, column, text)
+        elif c.heap.item_shape(seq) == CARD and (names := c.universe.column("name")):
+            require_text(c, names, text)
+
+    def mask(item: Value) -> Value:
+        offers = [_offers(c, item, need, spellings.get(need, set())) for need in needs]
+        return make("add", ZERO, *[make("select", offer, integer(1 << bit), ZERO) for bit, offer in enumerate(offers)])
+
+    masks, shape = packed(c, each(c, seq, mask))
+    return make("covers", masks if shape != NOTHING else const((), list_of(INT)), data=tuple(needs.values()))
+
+
+def _offers(c: Compiler, item: Value, need: Constant, spellings: set[str]) -> Expr:
+    found = c.read(item)
+    if found is None:
+        return FALSE
+    if isinstance(found, Maybe):
+        return make("and", found.present, _offers(c, found.value, need, spellings))
+    if isinstance(found, Seq):
+        return exists(c, found, lambda tag: _offers(c, tag, need, spellings))
+    if is_a(found, "card"):
+        return _offers(c, attribute(c, found, "name" if isinstance(need, str) else "value"), need, spellings)
+    if expect.is_pile(found):
+        return _offers(c, as_seq(c, found, "this"), need, spellings)
+    if isinstance(found, Expr) and isinstance(need, str) and found.type == TEXT:
+        return any_of(make("eq", found, const(text, TEXT)) for text in sorted(spellings))
+    if isinstance(found, Expr) and not isinstance(need, str) and is_number(found):
+        return make("eq", widen(found, RATIO), widen(number(need), RATIO))
+    raise c.error(f"`covers` wants {need!r}, which {describe(found)} can never be")
+
+
+@builtin("poker(pile)")
+def _poker(c: Compiler, hand: Value, /) -> Value:
+    found = expect.content(c, hand)
+    is_list = isinstance(found, Seq) and c.heap.item_shape(found) == CARD
+    cards = pile_of(c, found) if isinstance(found, Seq) and is_list else expect.cards(c, found, "what `poker` ranks")
+    size, codes = make("size", cards), c.universe.table(standard_cards().get)
+    c.check(make("and", at_most(integer(5), size), at_most(size, integer(7))), "`poker` needs 5 to 7 cards, not ", size)
+    most = ceiling(c, cards)
+    possible = dict(most.data) if most else dict.fromkeys(range(len(codes)), 2)
+    if odd := [kind for kind in possible if codes[kind] is None]:
+        others = make("tally", cards, data=tuple(int(code is None) for code in codes))
+        name = c.universe.cards[odd[0]].name
+        c.check(make("eq", others, ZERO), f"`poker` ranks only cards of `standard()`, and {name} is not one")
+    if max(possible.values(), default=0) > 1:
+        repeats = make("largest", make("column", cards, data=codes, type=list_of(INT)))
+        c.check(at_most(repeats, ONE), "`poker` needs different cards, but this hand holds one twice")
+    return Poker(make("poker", cards, data=codes))

@@ -1,0 +1,217 @@
+"""Dice, questions, players and their choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Literal
+
+from deckodds.language import expect, sequences
+from deckodds.language.access import attribute
+from deckodds.language.context import Compiler
+from deckodds.language.iteration import as_seq, each
+from deckodds.language.library.registry import PLAYER_METHODS, builtin
+from deckodds.language.reductions import exists, packed
+from deckodds.language.shapes import flat, widen
+from deckodds.language.truth import truth
+from deckodds.language.values import Maybe, Partial, Player, Poker, Range, Seq, Subsets, Value, describe, is_a
+from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make
+from deckodds.program.expr import Expr, var
+from deckodds.program.flow import Ask, Choose, Flip, Given, Goal, Reveal, Roll
+from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO
+
+
+def happened(c: Compiler, event: Hashable) -> Expr:
+    """Whether the event has been recorded in this play. Events are variables that the model cannot name."""
+    record = c.names.get((0, event))
+    return FALSE if record is None else record.defined if isinstance(record, Partial) else TRUE
+
+
+def _record(c: Compiler, event: Hashable) -> None:
+    c.names[0, event] = TRUE
+
+
+@builtin("roll(sides)")
+def _roll(c: Compiler, sides: Value, /) -> Value:
+    count, result = expect.whole(c, sides, "the number of sides"), var(INT, "roll")
+    c.check(at_most(ONE, count), "a die needs at least one side, not ", count)
+    c.emit(Roll(result, count, c.place))
+    return result
+
+
+@builtin("chance(1 / 3)")
+def _chance(c: Compiler, probability: Value, /) -> Value:
+    share, result = widen(expect.number(c, probability, "a chance"), RATIO), var(BOOL, "chance")
+    within = make("and", at_most(widen(ZERO, RATIO), share), at_most(share, widen(ONE, RATIO)))
+    c.check(within, "a chance must be from 0 to 1, not ", share, hint="for 30%, write `0.3`")
+    c.emit(Flip(result, share, c.place))
+    return result
+
+
+@builtin('ask("label", value)')
+def _ask(c: Compiler, label: Value, value: Value, /) -> None:
+    text = expect.constant_text(c, label, "a question's label")
+    c.permit("ask")
+    hint = 'in a loop, give each its own label, as in f"turn {turn}"'
+    c.check(make("not", happened(c, ("asked", text))), f'"{text}" is asked twice in one play', hint=hint)
+    _record(c, ("asked", text))
+    answer = _answer(c, value)
+    shape = c.heap.shape(answer)
+    ask = Ask(c.labels.setdefault(text, len(c.labels)), c.heap.pack(answer, shape), c.place)
+    c.asked[ask] = shape
+    c.emit(ask)
+
+
+def _answer(c: Compiler, value: Value) -> Value:
+    """A card is answered by its name, and a pile by its sorted names."""
+    match found := c.read(value):
+        case Maybe():
+            return Maybe(found.present, _answer(c, found.value))
+        case Seq() | Range():
+            seq = sequences.ordered(c, as_seq(c, found, "this"), "asked")
+            if isinstance(seq.items, Expr) and not seq.shape.holds_cards and not seq.shape.role and not seq.shape.items:
+                return seq
+            return each(c, seq, lambda item: _answer(c, item))
+        case Player():
+            return sequences.item_at(c, Seq("list", tuple(map(c.text, c.players))), found.number)
+        case Poker():
+            raise c.error("a poker hand cannot be asked", "ask its `.category`, or compare it with another")
+    if is_a(found, "card"):
+        return attribute(c, found, "name")
+    if expect.is_pile(found):
+        names = attribute(c, found, "name")
+        assert isinstance(names, Seq)
+        return Seq("list", names.items, names.shape)
+    if found is not None and not isinstance(found, Expr):
+        raise c.error(f"{describe(found)} cannot be asked", "ask a number, boolean, text, card, pile, list or tuple")
+    return found
+
+
+@builtin("given(condition)")
+def _given(c: Compiler, condition: Value, /) -> None:
+    holds = truth(c, condition)
+    hint = "put the `ask` under an `if` instead"
+    c.check(make("not", happened(c, ("chose",))), "`given` cannot follow a choice", hint=hint)
+    c.emit(Given(holds, c.place))
+    c.certain = False
+
+
+@builtin("reveal(value)")
+def _reveal(c: Compiler, value: Value, /) -> None:
+    c.emit(Reveal(_shown(c, value), c.place))
+
+
+def _shown(c: Compiler, value: Value) -> Expr:
+    found = c.read(value)
+    if isinstance(found, Seq) and found.flavor == "column":
+        items, shape = packed(c, found)
+        if shape.holds_cards:
+            sequences.ordered(c, found, "shown")
+        return make("sort", items)
+    return c.heap.pack(found, c.heap.shape(found))
+
+
+@builtin('Player("name")')
+def _player(c: Compiler, name: Value, /) -> Value:
+    text = expect.constant_text(c, name, "a player's name")
+    if text not in c.players:
+        c.players.append(text)
+    c.check(make("not", happened(c, ("player", text))), f'there are two players named "{text}"')
+    _record(c, ("player", text))
+    return Player(integer(c.players.index(text)))
+
+
+def _as_each(c: Compiler, player: Player, act: Callable[[int], Value], first: int = 0) -> Value:
+    """Acts for whichever player is meant."""
+    if player.number.known or first == len(c.players) - 1:
+        return act(player.number.data if player.number.known else first)
+    is_first = make("eq", player.number, integer(first))
+    return c.branch(is_first, lambda: act(first), lambda: _as_each(c, player, act, first + 1))
+
+
+@builtin("subsets(pile, size=2)")
+def _subsets(c: Compiler, pile: Value, /, size: Value = None) -> Value:
+    cards = expect.cards(c, pile, "what `subsets` takes")
+    held = make("size", cards)
+    if size is None:
+        return Subsets(cards, make("range", ZERO, make("add", held, ONE)))
+    found = expect.content(c, size)
+    sizes = as_seq(c, found, "`size`") if isinstance(found, Seq | Range) else Seq("list", (found,))
+    wanted, _ = packed(c, each(c, sizes, lambda one: expect.whole(c, one, "`size`")))
+    return Subsets(cards, make("sort", wanted))
+
+
+@builtin("choose(options)", PLAYER_METHODS)
+def _choose(c: Compiler, player: Player, options: Value, /) -> Value:
+    c.permit("choose")
+    found = expect.content(c, options)
+    if isinstance(found, Subsets):
+        held = make("size", found.cards)
+        fits = exists(c, Seq("list", found.sizes), lambda size: _fits(expect.whole(c, size, "`size`"), held))
+        return c.new(_chosen(c, player, "subset", found.cards, fits, found.sizes))
+    if expect.is_pile(found):
+        return _chosen(c, player, "card", flat(found), make("lt", ZERO, make("size", flat(found))))
+    if is_a(found, "text"):
+        raise expect.wrong(c, "the options", "a list", found)
+    seq = sequences.ordered(c, as_seq(c, found, "the options"), "chosen from")
+    c.held.append(seq)
+    offered = c.heap.pack(seq, c.heap.shape(seq))
+    return sequences.item_at(c, seq, _chosen(c, player, "index", offered, make("lt", ZERO, sequences.length(seq))))
+
+
+def _fits(size: Expr, held: Expr) -> Expr:
+    return make("and", at_most(ZERO, size), at_most(size, held))
+
+
+def _chosen(
+    c: Compiler,
+    player: Player,
+    how: Literal["index", "card", "subset"],
+    options: Expr,
+    any_options: Expr,
+    sizes: Expr | None = None,
+) -> Expr:
+    c.check(any_options, "there is nothing to choose from", hint="test for that first, or offer a way to pass")
+
+    def choose(number: int) -> Expr:
+        size = sizes.data[0] if sizes and sizes.known and len(sizes.data) == 1 else None
+        result = var({"index": INT, "card": CARD, "subset": PILE}[how], "choice", size)
+        c.emit(Choose(result, number, how, options, sizes, c.place))
+        c.first_choices.setdefault(number, c.place)
+        _record(c, ("chose",))
+        _record(c, ("chose", number))
+        return result
+
+    result = _as_each(c, player, choose)
+    assert isinstance(result, Expr)
+    if how != "index":
+        c.origins[result if how == "subset" else make("single", result)] = options, None
+    return result
+
+
+def _goal(c: Compiler, player: Player, value: Value, sign: Literal[1, -1]) -> None:
+    payoff = expect.number(c, value, "a goal")
+
+    def state(number: int) -> None:
+        c.check(make("not", happened(c, ("goal", number))), f"{c.players[number]} states two goals in one play")
+        _record(c, ("goal", number))
+        c.emit(Goal(number, payoff, sign, c.place))
+
+    _as_each(c, player, state)
+
+
+@builtin("maximize(value)", PLAYER_METHODS)
+def _maximize(c: Compiler, player: Player, value: Value, /) -> None:
+    _goal(c, player, value, 1)
+
+
+@builtin("minimize(value)", PLAYER_METHODS)
+def _minimize(c: Compiler, player: Player, value: Value, /) -> None:
+    _goal(c, player, value, -1)
+
+
+def require_goals(c: Compiler) -> None:
+    """At the end of a play, everybody who chose must have had a goal."""
+    for number, place in c.first_choices.items():
+        settled = make("or", make("not", happened(c, ("chose", number))), happened(c, ("goal", number)))
+        message = f'player "{c.players[number]}" chooses, but states no goal in that play'
+        c.check(settled, message, hint="call the player's `maximize(...)` or `minimize(...)` once", place=place)

@@ -1,0 +1,107 @@
+"""Reads and sets variables, by Python's rules of scope."""
+
+from __future__ import annotations
+
+import ast
+
+from deckodds.language import expect, sequences
+from deckodds.language.context import Compiler, NeedsConstant
+from deckodds.language.iteration import as_seq, shuffled
+from deckodds.language.universe import suggestion
+from deckodds.language.values import Conflict, Lazy, Partial, Ref, Scope, Seq, Value, describe
+from deckodds.program.build import integer, make
+from deckodds.program.expr import Expr
+
+_INSTEAD = {
+    "print": "to see a value, `ask` it",
+    "set": "to count different values, use `distinct(...)`",
+    "Counter": "use `groups(...)` or `pile.count(...)`",
+    "round": "use `//` or `int(...)`",
+    "float": "`/` and decimals are exact already",
+    "str": "use an f-string",
+    "tuple": "use a list",
+    "random": "use `roll(sides)`, `chance(p)` or `pile.draw()`",
+    "map": "use a comprehension",
+    "filter": "use a comprehension, or `pile.where(...)`",
+}
+
+
+def _scope_of(c: Compiler, name: str) -> Scope | None:
+    """The function or comprehension that a name belongs to, or None for the top level."""
+    scope = c.scope
+    while scope.parent and name not in scope.names.declared_global:
+        if name in scope.names.local:
+            return scope
+        scope = scope.parent
+    return None
+
+
+def read(c: Compiler, node: ast.Name) -> Value:
+    name, scope = node.id, _scope_of(c, node.id)
+    key = (scope.frame if scope else 0, name)
+    if key not in c.names:
+        return _unset(c, name, scope)
+    value = c.names[key]
+    if isinstance(value, Conflict):
+        message = f"`{name}` must have one type here, but can be {value.between}"
+        raise NeedsConstant(message, c.place, "give it the same type on every path, or None")
+    if isinstance(value, Partial):
+        c.check(value.defined, f"`{name}` has not been set in some plays", hint="give it a starting value first")
+        return value.value
+    return value
+
+
+def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
+    if scope is None and name in c.language.builtins:
+        return c.language.builtins[name]
+    if scope and scope.frame not in c.frames:
+        raise c.error(f"`{name}` belongs to a call that has ended", "pass it to the function as an argument")
+    assigned = {n.id for n in ast.walk(c.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    if scope or name in assigned or name in c.names_of(c.tree).local:
+        outer = scope and (0, name) in c.names
+        c.fail(
+            f"`{name}` has not been set yet", hint=f"to change the outer one, write `global {name}`" if outer else None
+        )
+    known = {key for _, key in c.names if isinstance(key, str)} | c.language.builtins.keys()
+    hint = _INSTEAD.get(name) or suggestion(name, known, "`") or ""
+    raise c.error(f"`{name}` is not defined", hint if not hint.startswith("there ") else "a text needs quotes")
+
+
+def bind(c: Compiler, name: str, value: Value) -> None:
+    scope = _scope_of(c, name)
+    if scope is None:
+        c.permit("change anything")
+    c.names[scope.frame if scope else 0, name] = value
+
+
+def assign(c: Compiler, target: ast.expr, value: Value) -> None:
+    match target:
+        case ast.Name(id=name):
+            bind(c, name, value)
+        case ast.Tuple(elts=targets) | ast.List(elts=targets):
+            for inner, item in zip(targets, _unpacked(c, value, len(targets)), strict=True):
+                assign(c, inner, item)
+        case ast.Subscript(value=owner, slice=index):
+            set_item(c, c.eval(owner), c.eval(index), value)
+
+
+def set_item(c: Compiler, owner: Value, index: Value, value: Value) -> None:
+    ref = expect.present(c, owner)
+    seq = c.read(ref)
+    if not isinstance(ref, Ref) or not isinstance(seq, Seq):
+        raise c.error(f"the items of {describe(seq)} cannot be changed", "only a list's can")
+    sequences.store(c, ref, seq, sequences.position_in(c, seq, index), value)
+
+
+def _unpacked(c: Compiler, value: Value, wanted: int) -> list[Value]:
+    found = expect.content(c, value)
+    count: Expr
+    if expect.is_pile(found):
+        count = make("size", expect.cards(c, found, "this"))
+    else:
+        if isinstance(found, Lazy) or not isinstance(found, Seq):
+            found = as_seq(c, found, "what is unpacked")
+        count = sequences.length(sequences.ordered(c, found, "unpacked"))
+    c.check(make("eq", count, integer(wanted)), f"there are {wanted} names, but the number of items is ", count)
+    seq = found if isinstance(found, Seq) else shuffled(c, found, "everybody")
+    return [sequences.item_at(c, seq, integer(n)) for n in range(wanted)]

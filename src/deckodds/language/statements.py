@@ -1,0 +1,114 @@
+"""Compiles each kind of statement."""
+
+from __future__ import annotations
+
+import ast
+
+from deckodds.language import access, calls, expect, names, sequences
+from deckodds.language.arithmetic import operate
+from deckodds.language.context import Compiler, Handler
+from deckodds.language.expressions import test
+from deckodds.language.iteration import as_seq, for_each
+from deckodds.language.loops import repeat
+from deckodds.language.paths import Exit
+from deckodds.language.values import Ref, Seq, Value
+from deckodds.program.build import make
+
+
+def _assign(c: Compiler, node: ast.Assign) -> None:
+    value = c.eval(node.value)
+    for target in node.targets:
+        names.assign(c, target, value)
+
+
+def _augment(c: Compiler, node: ast.AugAssign) -> None:
+    target = node.target
+    if isinstance(target, ast.Name):
+        names.bind(c, target.id, _in_place(c, node.op, c.eval(target), c.eval(node.value)))
+        return
+    assert isinstance(target, ast.Subscript)
+    owner, index = c.eval(target.value), c.eval(target.slice)
+    old = access.subscript(c, owner, index)
+    c.held.append(old)
+    new = _in_place(c, node.op, old, c.eval(node.value))
+    if new is not old or not isinstance(new, Ref) or not isinstance(c.read(owner), Seq):
+        names.set_item(c, owner, index, new)
+
+
+def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) -> Value:
+    """`+=` and `-=` change a pile for all its names, as `+=` and `*=` do a list."""
+    target = expect.present(c, left)
+    if not isinstance(target, Ref):
+        return operate(c, operator, target, right)
+    is_list = c.heap.is_list(target.cells[0])
+    if is_list and isinstance(operator, ast.Add):
+        sequences.extend(
+            c, target, sequences.ordered(c, as_seq(c, right, "what is added to a list"), "added to a list")
+        )
+        return target
+    result = operate(c, operator, target, right)
+    if isinstance(operator, ast.Mult) and not is_list:
+        return result
+    c.write(target, c.read(result))
+    return target
+
+
+def _if(c: Compiler, node: ast.If) -> None:
+    c.branch(test(c, [node.test]), lambda: c.run(node.body), lambda: c.run(node.orelse))
+
+
+def _body(c: Compiler, node: ast.For | ast.While, broken: Exit) -> None:
+    def run(continued: Exit) -> None:
+        with c.setting(loops=[*c.loops, (broken, continued)]):
+            c.run(node.body)
+
+    c.until_exit(run)
+
+
+def _for(c: Compiler, node: ast.For) -> None:
+    def run(broken: Exit) -> None:
+        def turn(item: Value) -> None:
+            names.assign(c, node.target, item)
+            _body(c, node, broken)
+
+        for_each(c, c.eval(node.iter), turn)
+        c.run(node.orelse)
+
+    c.until_exit(run)
+
+
+def _while(c: Compiler, node: ast.While) -> None:
+    def run(broken: Exit) -> None:
+        def turn(done: Exit) -> None:
+            c.leave_if(make("not", test(c, [node.test])), done)
+            _body(c, node, broken)
+
+        c.until_exit(lambda done: repeat(c, lambda: turn(done)))
+        c.run(node.orelse)
+
+    c.until_exit(run)
+
+
+def _return(c: Compiler, node: ast.Return) -> None:
+    _, give = c.calling[-1]
+    give(c.eval(node.value) if node.value else None)
+
+
+def _expression(c: Compiler, node: ast.Expr) -> None:
+    c.eval(node.value)
+
+
+HANDLERS: dict[type, Handler] = {
+    ast.Expr: _expression,
+    ast.Assign: _assign,
+    ast.AugAssign: _augment,
+    ast.If: _if,
+    ast.For: _for,
+    ast.While: _while,
+    ast.Break: lambda c, _: c.leave(c.loops[-1][0]),
+    ast.Continue: lambda c, _: c.leave(c.loops[-1][1]),
+    ast.Return: _return,
+    ast.FunctionDef: lambda c, node: names.bind(c, node.name, calls.define(c, node)),
+    ast.Pass: lambda c, node: None,
+    ast.Global: lambda c, node: None,
+}

@@ -1,0 +1,156 @@
+"""The Python that a model may use, as a list, and which names belong to which function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deckodds.errors import InputError
+from deckodds.language.source import Source
+
+_ALLOWED = {
+    *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While, ast.Break, ast.Continue, ast.Pass),
+    *(ast.FunctionDef, ast.Return, ast.Global, ast.Lambda, ast.arguments, ast.arg, ast.Call, ast.keyword),
+    *(ast.Name, ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Attribute, ast.Subscript, ast.Slice, ast.IfExp),
+    *(ast.ListComp, ast.DictComp, ast.GeneratorExp, ast.comprehension, ast.JoinedStr, ast.FormattedValue),
+    *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.Load, ast.Store),
+    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
+    *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn, ast.Is, ast.IsNot),
+}
+
+_REFUSED = {
+    "Import": ("`import`", "everything that a model can use is built in"),
+    "ImportFrom": ("`import`", "everything that a model can use is built in"),
+    "ClassDef": ("`class`", "give cards attributes with `cards(...)`, and write functions"),
+    "Try": ("`try`", "test with `if` first"),
+    "With": ("`with`", None),
+    "Raise": ("`raise`", "to leave plays out, use `given(...)`"),
+    "Assert": ("`assert`", "to leave plays out, use `given(...)`"),
+    "Delete": ("`del`", "to remove cards, use `pile.take(...)`"),
+    "Nonlocal": ("`nonlocal`", "return the new value, or use `global`"),
+    "Match": ("`match`", "use `if` and `elif`"),
+    "AnnAssign": ("a type annotation", "write `name = value`"),
+    "NamedExpr": ("`:=`", "assign on a line of its own"),
+    "Starred": ("`*` unpacking", "name each item, or use a slice"),
+    "Set": ("a set", "use a list in square brackets"),
+    "SetComp": ("a set", "to count different values, use `distinct(...)`"),
+    "Yield": ("`yield`", "return a list"),
+    "YieldFrom": ("`yield`", "return a list"),
+    "BitAnd": ("`&`", "write `and`"),
+    "BitOr": ("`|`", "write `or`"),
+    "BitXor": ("`^`", "for a power write `**`; for either but not both, `!=`"),
+    "Invert": ("`~`", "write `not`"),
+    "LShift": ("`<<`", "multiply by a power of 2"),
+    "RShift": ("`>>`", "divide by a power of 2 with `//`"),
+}
+_COMPREHENSIONS = (ast.ListComp, ast.DictComp, ast.GeneratorExp)
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """As in Python, a name assigned anywhere in a function is local throughout it, unless declared global."""
+
+    local: frozenset[str]
+    declared_global: frozenset[str] = frozenset()
+
+
+def check(tree: ast.Module, source: Source) -> None:
+    """Refuses whatever is not on the list, and what `ast.parse` lets through but Python does not."""
+    params = {statement.value for statement in param_statements(tree)}
+    shadowed = "param" in names_of(tree).local
+    stack: list[tuple[ast.AST, ast.AST, bool, bool]] = [(tree, tree, False, False)]
+    while stack:
+        node, placed, in_loop, in_function = stack.pop()
+        placed = node if hasattr(node, "lineno") else placed
+        problem = _problem(node, in_loop, in_function)
+        if _calls_param(node) and node not in params and not shadowed:
+            problem = "`param` must stand by itself at the top level", "write `name = param(default)`"
+        if problem:
+            raise InputError(problem[0], source.place(placed), problem[1])
+        function = isinstance(node, ast.FunctionDef)
+        body = set(node.body) if isinstance(node, ast.For | ast.While) else set()
+        for child in reversed(list(ast.iter_child_nodes(node))):
+            stack.append((child, placed, (in_loop or child in body) and not function, in_function or function))
+
+
+def _problem(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, str | None] | None:
+    if type(node) not in _ALLOWED:
+        what, hint = _REFUSED.get(type(node).__name__, ("this kind of Python", None))
+        return f"a model cannot use {what}", hint
+    match node:
+        case ast.Name() | ast.Load():
+            return None
+        case ast.Break() | ast.Continue() if not in_loop:
+            return f"`{type(node).__name__.lower()}` is outside a loop", None
+        case ast.Return() if not in_function:
+            return "`return` is outside a function", "to give an answer, use `ask(label, value)`"
+        case ast.Attribute(attr=name) if name.startswith("_"):
+            return f"a model cannot use `{name}`: no attribute starts with `_`", None
+        case ast.Attribute(ctx=ast.Store()):
+            return "an attribute cannot be changed", "keep the new value in a variable"
+        case ast.Constant(value=value) if not isinstance(value, int | float | str | None):
+            return "a model cannot use this kind of value", "values are numbers, booleans, texts, lists and tuples"
+        case ast.FunctionDef(decorator_list=[_, *_]):
+            return "a model cannot use a decorator", None
+        case ast.arguments() if node.vararg or node.kwarg:
+            return "a model cannot use `*args` or `**keywords`", "pass a list"
+        case ast.arguments() if len({arg.arg for arg in arguments(node)}) < len(arguments(node)):
+            return "two arguments have the same name", None
+        case ast.Call() if len({keyword.arg for keyword in node.keywords}) < len(node.keywords):
+            return "a keyword is given twice", "for any of several values, give a list"
+        case ast.Dict() if None in node.keys:
+            return "a model cannot use `**` in a dict", "add piles with `+`"
+        case ast.comprehension(is_async=1):
+            return "a model cannot use `async`", None
+    return None
+
+
+def _calls_param(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "param"
+
+
+def param_statements(tree: ast.Module) -> list[ast.Assign]:
+    """The top-level statements of the form `name = param(default)`."""
+    return [
+        statement
+        for statement in tree.body
+        if isinstance(statement, ast.Assign)
+        and [type(target) for target in statement.targets] == [ast.Name]
+        and _calls_param(statement.value)
+    ]
+
+
+def arguments(node: ast.arguments) -> list[ast.arg]:
+    return [*node.posonlyargs, *node.args, *node.kwonlyargs]
+
+
+def names_of(node: ast.AST) -> Names:
+    """The names that a module, function or comprehension binds."""
+    if isinstance(node, _COMPREHENSIONS):
+        targets = [inner for clause in node.generators for inner in ast.walk(clause.target)]
+        return Names(frozenset(_bound(targets)))
+    own = list(_own_nodes(node))
+    declared = frozenset(name for inner in own if isinstance(inner, ast.Global) for name in inner.names)
+    return Names(frozenset(_bound(own)) - declared, declared)
+
+
+def _bound(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Store):
+                yield node.id
+        elif isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.arg):
+            yield node.arg
+
+
+def _own_nodes(root: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a module or function that can bind a name in it. Values cannot, since `:=` is refused."""
+    stack = list(ast.iter_child_nodes(root))
+    while stack:
+        node = stack.pop()
+        yield node
+        if isinstance(node, ast.stmt | ast.arguments | ast.Tuple | ast.List) and not isinstance(node, ast.FunctionDef):
+            stack += ast.iter_child_nodes(node)

@@ -1,0 +1,34 @@
+"""Whether a value counts as true."""
+
+from __future__ import annotations
+
+from deckodds.language import expect, sequences
+from deckodds.language.context import Compiler
+from deckodds.language.shapes import flat, nought
+from deckodds.language.values import Dict, Maybe, Player, Range, Seq, Value, describe, is_a
+from deckodds.program.build import FALSE, TRUE, ZERO, make
+from deckodds.program.expr import Expr
+from deckodds.program.types import BOOL
+
+
+def truth(c: Compiler, value: Value) -> Expr:
+    match found := c.read(value):
+        case Expr(type=type) if type == BOOL:
+            return found
+        case None:
+            return FALSE
+        case Maybe():
+            return make("and", found.present, truth(c, found.value))
+        case Expr() if is_a(found, "int", "ratio", "text"):
+            return make("not", make("eq", found, nought(found.type)))
+        case Seq(flavor="column"):
+            raise c.error("a column is not true or false", "write `any(...)`, `all(...)` or `len(...) > 0`")
+        case Seq() | Range():
+            return make("lt", ZERO, sequences.length(found))
+        case Dict():
+            return TRUE if found.keys else FALSE
+    if expect.is_pile(found):
+        return make("lt", ZERO, make("size", flat(found)))
+    if is_a(found, "card") or isinstance(found, Player):
+        return TRUE
+    raise c.error(f"{describe(found)} is not true or false", "compare it with something, or call it")

@@ -1,0 +1,139 @@
+"""Every card that a model makes, and tables of their attributes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from fractions import Fraction
+from functools import cached_property, reduce
+
+from deckodds.cards import Attribute, Card, fold
+from deckodds.language.shapes import Mismatch, join
+from deckodds.program.expr import Expr, const
+from deckodds.program.types import BOOL, INT, PILE, RATIO, TEXT, Type, Value, list_of, zero
+
+TAGS = list_of(TEXT, "list")
+_SHAPES = {bool: BOOL, int: INT, Fraction: RATIO, str: TEXT, tuple: TAGS}
+
+
+class MoreCards(Exception):
+    """A new card was made after a table of all cards, so compiling starts again with it known."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """One attribute of every card."""
+
+    name: str
+    shape: Type
+    entries: tuple[Value, ...]
+    """None where a card lacks it."""
+    filled: tuple[Value, ...]
+    """With the type's zero in place of None."""
+
+    @cached_property
+    def values(self) -> set[Value]:
+        present = {entry for entry in self.entries if entry is not None}
+        return {tag for tags in present for tag in tags} if self.shape == TAGS else present
+
+    @cached_property
+    def spellings(self) -> dict[str, set[str]]:
+        """The texts that it holds, by the form in which they match."""
+        found: dict[str, set[str]] = {}
+        for text in sorted(self.values) if self.shape in (TEXT, TAGS) else ():
+            found.setdefault(fold(text), set()).add(text)
+        return found
+
+
+class Universe:
+    def __init__(self, cards: Iterable[Card] = ()) -> None:
+        self.kinds = {card: kind for kind, card in enumerate(cards)}
+        self.in_tables: tuple[Card, ...] | None = None
+        self.columns: dict[str, Column | None] = {}
+
+    def add(self, cards: Iterable[Card]) -> list[int]:
+        """The kind of each card."""
+        before = len(self.kinds)
+        kinds = [self.kinds.setdefault(card, len(self.kinds)) for card in cards]
+        if self.in_tables is not None and len(self.kinds) > before:
+            raise MoreCards
+        return kinds
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards by kind. A table is never empty, so a model without cards gets a blank one."""
+        if self.in_tables is None:
+            self.in_tables = tuple(self.kinds) or (Card(""),)
+        return self.in_tables
+
+    def table(self, entry: Callable[[Card], Value]) -> tuple[Value, ...]:
+        return tuple(map(entry, self.cards))
+
+    def column(self, name: str) -> Column | None:
+        """None if no card has the attribute."""
+        if name not in self.columns:
+            self.columns[name] = self._column(name, [card.get(name) for card in self.cards])
+        return self.columns[name]
+
+    def only(self, kind: int) -> tuple[bool, ...]:
+        return tuple(other == kind for other in range(len(self.cards)))
+
+    def every_card(self) -> Expr:
+        """A pile with one copy of each."""
+        return const(tuple((kind, 1) for kind in range(len(self.cards))), PILE)
+
+    def named_numbers(self) -> Column:
+        """The number that each card is named after, if any."""
+        numbers: list[Attribute | None] = [_number_named(card.name) for card in self.cards]
+        return self._column("", numbers) or self.blank("")
+
+    def blank(self, name: str) -> Column:
+        return Column(name, INT, (None,) * len(self.cards), (0,) * len(self.cards))
+
+    def _column(self, name: str, entries: list[Attribute | None]) -> Column | None:
+        examples = {type(entry): card for entry, card in zip(entries, self.cards, strict=True) if entry is not None}
+        if not examples:
+            return None
+        try:
+            shape = reduce(join, [_SHAPES[kind] for kind in examples])
+        except Mismatch as mismatch:
+            names = " and ".join(card.name for card in examples.values())
+            raise Mismatch(f"{mismatch} (`{name}` of {names})") from None
+        if shape in (INT, RATIO):
+            convert = int if shape == INT else Fraction
+            entries = [convert(entry) if isinstance(entry, int | Fraction) else None for entry in entries]
+        return Column(name, shape, tuple(entries), tuple(zero(shape) if entry is None else entry for entry in entries))
+
+    def attribute_names(self) -> list[str]:
+        return sorted({"name", *(name for card in self.cards for name, _ in card.attributes)})
+
+    def column_of(self, table: tuple[Value, ...]) -> Column | None:
+        """The attribute whose table this is, if it is one."""
+        return next((each for each in self.columns.values() if each and table in (each.filled, each.entries)), None)
+
+
+def texts_in(attribute: Attribute | None) -> tuple[str, ...]:
+    return (attribute,) if isinstance(attribute, str) else attribute if isinstance(attribute, tuple) else ()
+
+
+def texts_of(card: Card) -> list[str]:
+    return [card.name, *(text for _, attribute in card.attributes for text in texts_in(attribute))]
+
+
+def _number_named(name: str) -> int | Fraction | None:
+    if not re.fullmatch(r"-?[0-9]{1,100}(/[1-9][0-9]{0,100})?", name):
+        return None
+    number = Fraction(name) if "/" in name else int(name)
+    return number if str(number) == name else None
+
+
+def suggestion(wrong: str, choices: Iterable[str], quote: str = '"') -> str | None:
+    """Offers the nearest of the choices, or else lists a few."""
+    by_fold = {fold(choice): choice for choice in sorted(choices) if choice}
+    nearest = get_close_matches(fold(wrong)[:200], by_fold, 1, 0.6)
+    if nearest:
+        return f"did you mean {quote}{by_fold[nearest[0]]}{quote}?"
+    shown = ", ".join(f"{quote}{choice}{quote}" for choice in list(by_fold.values())[:10])
+    return f"there is only {shown}" if 0 < len(by_fold) <= 10 else f"there are {shown} and more" if by_fold else None

@@ -1,0 +1,221 @@
+"""What a model's names hold while it is compiled.
+
+A number, boolean, text or card is an `Expr`, constant or not, and None is None. Piles and lists can be changed
+through any name for them, so they live in numbered cells, and names hold a `Ref`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from deckodds.language.syntax import Names
+from deckodds.program.build import ZERO
+from deckodds.program.expr import Expr, const
+from deckodds.program.types import BOOL, INT, RATIO, Type
+
+Value: TypeAlias = object
+Flavor: TypeAlias = Literal["list", "tuple", "column"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ref:
+    """A pile or list. Where chance decides which, it is the cell at position `which`."""
+
+    cells: tuple[int, ...]
+    which: Expr = ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    content: Value
+    """An `Expr` or `Stack` for a pile, a `Seq` for a list."""
+    frozen: bool = False
+    """Set once a list of uncertain length holds it by value. A change would not reach that copy, so it is refused."""
+
+
+@dataclass(frozen=True)
+class Seq:
+    """A list's items, a tuple, or a column, which has no order."""
+
+    flavor: Flavor
+    items: tuple[Value, ...] | Expr
+    """The values one by one, or one list expression where chance decides how many there are."""
+    shape: Type = INT
+    """What each item of a list expression stands for; see `shapes`."""
+
+    @cached_property
+    def plain(self) -> bool:
+        """Whether no cell or function is reached through it."""
+        return isinstance(self.items, Expr) or all(map(is_plain, self.items))
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    """A pile in layers, the top one first. A layer may be empty."""
+
+    layers: Seq
+
+
+@dataclass(frozen=True, slots=True)
+class Maybe:
+    """None in the plays where `present` is false."""
+
+    present: Expr
+    value: Value
+    why: str = ""
+    """For an attribute, which cards lack it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Partial:
+    """A name that has been set only in the plays where `defined` is true."""
+
+    defined: Expr
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """A name that has different types in different plays. That is an error only if it is read."""
+
+    between: str
+
+
+@dataclass(frozen=True, slots=True)
+class Poker:
+    strength: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    number: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    start: Expr
+    stop: Expr
+    step: int
+
+
+@dataclass(frozen=True, slots=True)
+class Dict:
+    keys: tuple[Value, ...]
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Subsets:
+    cards: Expr
+    sizes: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """One call of a function, one run of a comprehension, or the model's top level."""
+
+    frame: int
+    names: Names
+    parent: Scope | None
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    node: ast.FunctionDef | ast.Lambda
+    scope: Scope
+    defaults: tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Builtin:
+    usage: str
+    run: Callable[..., Value]
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
+
+
+@dataclass(slots=True, eq=False)
+class Lazy:
+    """A generator, or what `enumerate`, `zip`, `reversed` and `combinations` give: good for going through once."""
+
+    kind: Literal["generator", "enumerate", "items", "combinations of a pile"]
+    source: Value
+    detail: Any
+    """The generator's node and scope, the first number of `enumerate`, or the size of the combinations."""
+    loops: int
+    """How many rolled loops were open when it was made."""
+    used: bool = False
+
+
+def number(value: int | Fraction) -> Expr:
+    if isinstance(value, bool):
+        return const(value, BOOL)
+    return const(int(value), INT) if value.denominator == 1 else const(value, RATIO)
+
+
+def is_a(value: Value, *sorts: str) -> bool:
+    return isinstance(value, Expr) and value.type.sort in sorts
+
+
+def is_number(value: Value) -> bool:
+    return is_a(value, "bool", "int", "ratio")
+
+
+def children(value: Value) -> tuple[Value, ...]:
+    """The values directly inside this one, not counting what is in cells."""
+    match value:
+        case Seq(items=tuple(items)):
+            return items
+        case Maybe() | Partial():
+            return (value.value,)
+        case Dict():
+            return value.values
+        case Function():
+            return tuple(default for _, default in value.defaults)
+        case Lazy():
+            return (value.source,)
+    return ()
+
+
+def is_plain(value: Value) -> bool:
+    if isinstance(value, Expr):
+        return True
+    if isinstance(value, Seq):
+        return value.plain
+    return not isinstance(value, Ref | Function | Lazy) and all(map(is_plain, children(value)))
+
+
+def refs_in(value: Value) -> Iterator[Ref]:
+    if isinstance(value, Ref):
+        yield value
+    elif not is_plain(value):
+        for child in children(value):
+            yield from refs_in(child)
+
+
+_SORTS = {"bool": "a boolean", "int": "a number", "ratio": "a number", "text": "a text", "card": "a card"}
+_CLASSES = {
+    Stack: "a pile", Poker: "a poker hand", Player: "a player", Range: "a range", Dict: "a dict",
+    Subsets: "a pile's subsets", Function: "a function", Builtin: "a function", Lazy: "a generator",
+}  # fmt: skip
+
+
+def describe(content: Value) -> str:
+    """A value's type in the words of an error message. Read a `Ref` first."""
+    match content:
+        case Expr():
+            return _SORTS.get(content.type.sort, "a pile")
+        case Seq():
+            return f"a {content.flavor}"
+        case Maybe():
+            return describe(content.value)
+        case Ref():
+            return "a pile or list"
+    return _CLASSES.get(type(content), "None")

@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from deckodds import exact
 from deckodds.answers import Answer
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
@@ -73,8 +74,8 @@ def answer(
     if options.method == "simulate" or options.convergence:
         _refuse_choices(program)
         counted = _try_count(program, options, _with_share(control, 1 / 4), CHEAP) if options.convergence else None
-        exact = counted if isinstance(counted, Result) else None
-        return _simulate(program, options, _with_share(control, time_share), executor, exact)
+        truth = counted if isinstance(counted, Result) else None
+        return _simulate(program, options, _with_share(control, time_share), executor, truth)
     if options.method == "exact" or program.has_choices:
         return _count(program, options, control)
     counted = _try_count(program, options, _with_share(control, 1 / 2), BUDGET)
@@ -103,10 +104,8 @@ def _refuse_choices(program: Program) -> None:
 
 
 def _count(program: Program, options: Options, control: Control) -> Result:
-    from deckodds.exact import count
-
     try:
-        counted = count(program, control, jobs=options.jobs)
+        counted = exact.count(program, control, jobs=options.jobs)
     except MemoryError:
         raise LimitError("the count ran out of memory", hint="make the model smaller") from None
     tallies = zip(program.questions, counted.chances, strict=True)
@@ -127,7 +126,7 @@ def _try_count(program: Program, options: Options, control: Control, budget: int
 
 
 def _simulate(
-    program: Program, options: Options, control: Control, executor: Executor | None, exact: Result | None = None
+    program: Program, options: Options, control: Control, executor: Executor | None, truth: Result | None = None
 ) -> Result:
     from deckodds.simulate import simulate
 
@@ -145,7 +144,7 @@ def _simulate(
     if options.convergence:
         earlier = (sample for sample in simulated.checkpoints if sample.trials < simulated.sample.trials)
         steps = (*(_estimate(program, sample, simulated.seed) for sample in earlier), result)
-        result = replace(result, convergence=Convergence(steps, exact))
+        result = replace(result, convergence=Convergence(steps, truth))
     if cause := simulated.cut_short:
         warning = f"the {cause} ended the simulation after {result.trials:,} trials"
         result = replace(result, cut_short=cause, warnings=(warning,))

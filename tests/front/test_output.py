@@ -114,7 +114,7 @@ def test_json_has_no_false_certainty_and_no_infinity():
 @given(st.integers(1, 999), st.integers(3, 400), st.booleans(), st.integers(0, 6))
 def test_a_percentage_is_near_and_never_a_false_certainty(digits, power, high, places):
     share = 1 - Fraction(digits, 10**power) if high else Fraction(digits, 10**power)
-    read = Fraction(percent(share, places).removeprefix("over ").removesuffix("%")) / 100
+    read = Fraction(percent(share, places).removeprefix(">").removesuffix("%")) / 100
 
     assert 0 < read < 1
     assert abs(read - share) <= share / 100

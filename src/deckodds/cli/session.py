@@ -60,7 +60,9 @@ class Session:
     def show(
         self,
         results: Sweep,
+        *,
         before: Sequence[Block] = (),
+        body: Sequence[Block] | None = None,
         after: Sequence[Block] = (),
         fields: Mapping[str, object] | None = None,
     ) -> None:
@@ -69,7 +71,9 @@ class Session:
         if (self.trials or self.precision) and self.method == "auto" and all(r.method == "exact" for r in results):
             after = [Text("No trials were needed. To simulate anyway, use --method simulate.", quiet=True), *after]
         screen = None if self.output else screen_of(sys.stdout)
-        text = render(results, self.format, before=before, after=after, fields=fields, screen=screen, warnings=False)
+        text = render(
+            results, self.format, before=before, body=body, after=after, fields=fields, screen=screen, warnings=False
+        )
         if self.output:
             write_whole(self.output, text.encode("utf-8"))
         else:

@@ -16,14 +16,16 @@ def render(
     format: str,
     *,
     before: Sequence[Block] = (),
+    body: Sequence[Block] | None = None,
     after: Sequence[Block] = (),
     fields: Mapping[str, object] | None = None,
     screen: Screen | None = None,
     warnings: bool = True,
 ) -> str:
-    """The results as text. `before` and `after` go round them in formats for people, and `fields` beside them in JSON.
+    """The results as text.
 
-    `warnings` says whether formats for people include those.
+    In the formats for people, `before` and `after` go round the usual report, or round a `body` in its place, and
+    `warnings` says whether that report includes them. In JSON, `fields` go beside the runs.
     """
     if format == "json":
         from deckodds.render.as_json import dumps, run_fields
@@ -35,7 +37,7 @@ def render(
         return as_csv(*records(results))
     from deckodds.render.report import report
 
-    return write([*before, *report(results, warnings), *after], format, screen)
+    return write([*before, *(report(results, warnings) if body is None else body), *after], format, screen)
 
 
 def write(blocks: Sequence[Block], format: str, screen: Screen | None = None) -> str:

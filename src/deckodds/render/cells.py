@@ -27,6 +27,14 @@ def chance(answer: Answer, weight: int, places: int | None = None) -> str:
     return percent(Fraction(weight, total), _places(answer) if places is None else places, figures=2)
 
 
+def running_total(answer: Answer, weight: int) -> str:
+    """An "at least" or "at most", kept short."""
+    if not answer.exact and weight == answer._total:  # A value further out may not have come up yet.
+        low, _ = answer._interval(weight) or (0, 1)
+        return f">{math.floor(low * 10_000) / 100:.2f}%"
+    return percent(Fraction(weight, answer._total), 2, figures=2, most_places=2)
+
+
 def _places(answer: Answer) -> int:
     """The places of a percentage that this many plays can bear."""
     return places_for(100 / math.sqrt(answer._total))

@@ -60,7 +60,7 @@ def _cumulative(answer: Answer, weights: list[int]) -> Iterator[tuple[Column, li
     up_to = list(accumulate(weights))
     from_here = [answer._total - so_far + weight for so_far, weight in zip(up_to, weights, strict=True)]
     for title, sums in (("at least", from_here), ("at most", up_to)):
-        yield Column(title, "point"), [cells.chance(answer, weight, places=2) for weight in sums]
+        yield Column(title, "point"), [cells.running_total(answer, weight) for weight in sums]
 
 
 def number_rows(answer: Answer, most_rows: int) -> list[Row]:

@@ -70,21 +70,21 @@ def exact_decimal(number: int | Fraction) -> str | None:
     return _trimmed(f"{'-' * (number < 0)}{digits(whole)}.{part:06}")
 
 
-def percent(chance: Real, places: int = 4, figures: int = 3) -> str:
+def percent(chance: Real, places: int = 4, figures: int = 3, most_places: int = _MOST_PLACES) -> str:
     """To so many places, and more where that shows too few figures or would round to certainty.
 
     >>> [percent(Fraction(n, 10**12)) for n in (0, 1, 10**6, 10**11, 10**12 - 10**5, 10**12 - 1)]
-    ['0%', '1e-10%', '0.000100%', '10.0000%', '99.99999%', 'over 99.99999999%']
+    ['0%', '1e-10%', '0.000100%', '10.0000%', '99.99999%', '>99.99999999%']
     """
     if chance in (0, 1):
         return "100%" if chance else "0%"
     share = Fraction(chance) * 100
-    if share < Fraction(1, 10 ** (_MOST_PLACES - 2)):
+    if share < Fraction(1, 10**5):
         return f"{decimal(share, figures)}%"
     places = max(places, figures - 1 - math.floor(math.log10(share)))
     while round(share, places) == 100:
-        if places >= _MOST_PLACES:
-            return f"over 99.{'9' * _MOST_PLACES}%"
+        if places >= most_places:
+            return f">99.{'9' * most_places}%"
         places += 1
     return f"{float(round(share, places)):.{places}f}%"
 

@@ -79,7 +79,8 @@ def _series(figures: Sequence[Measure]) -> tuple[list[_Series], list[Measure]]:
     for (before, after, _), members in sorted(candidates.items(), key=lambda candidate: -len(candidate[1])):
         if len(members) >= 3 and used.isdisjoint(members.values()):
             used.update(members.values())
-            found.append(_Series(f"{before}N{after}", _axis_name(before, after), members))
+            name, across = f"{before}N{after}", _axis_name(before, after)
+            found.append(_Series(f"by {across}" if name in (f"{across} N", f"N {across}") else name, across, members))
     return found, [figure for figure in figures if figure not in used]
 
 

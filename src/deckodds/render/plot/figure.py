@@ -61,7 +61,10 @@ def figure_of(panels: Sequence[Panel], caption: str) -> Figure:
     with _styled():
         figure = Picture(figsize=(PANEL_WIDTH * across, sum(heights) + 0.3), layout="constrained")
         parts = figure.subfigures(len(heights), across, squeeze=False, height_ratios=heights)
-        for part, panel in zip(parts.flat, panels, strict=False):
+        for index, (part, panel) in enumerate(zip(parts.flat, panels, strict=False)):
+            height = height_of(panel)
+            if spare := heights[index // across] - height:
+                part = part.subfigures(2, 1, height_ratios=[height, spare])[0]
             draw(part.subplots(), panel)
         figure.supxlabel(label(caption, 100 * across), x=0.01, ha="left", fontsize="small", color="#555555")
     return figure

@@ -40,6 +40,9 @@ class Maker:
         def window(items):
             return make("slice", items, integer(start), integer(stop))
 
+        def spelled_out(items):
+            return make("add", *[make("index", items, integer(at)) for at in range(start, stop)])
+
         def last(cards):
             items = column(cards, keys)
             return make("slice", items, make("max", from_end(cards), integer(0)), make("length", items))
@@ -55,6 +58,8 @@ class Maker:
                 lambda cards: make(reduction, window(make("reverse", column(cards, keys)))),
                 lambda cards: make(reduction, last(cards)),
                 lambda cards: make("index", last(cards), integer(0)),
+                lambda cards: spelled_out(column(cards, keys)),
+                lambda cards: spelled_out(make("reverse", column(cards, keys))),
                 lambda cards: make("index", column(cards, keys), from_end(cards)),
                 lambda cards: make("index", make("reverse", column(cards, keys)), integer(start)),
                 lambda cards: make("int", make("covers", column(cards, masks), data=wanted)),

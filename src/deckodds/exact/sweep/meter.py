@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError, Place
+from deckodds.exact.meter import MEMORY_LIMIT
 
-MOST_BYTES = 1_500_000_000
 BATCH = 5_000
 """The work that is done between two looks at the clock."""
 
@@ -37,12 +37,12 @@ class Meter:
 
     def hold(self, size: float) -> None:
         """Stop if this many bytes are too many."""
-        if size <= MOST_BYTES:
+        if size <= MEMORY_LIMIT:
             return
         if self.control.budget < math.inf:
             raise OverBudget
         raise LimitError(
-            f"counting these hands needs more than {MOST_BYTES / 1e9:g} GB of memory",
+            f"counting these hands needs more than {MEMORY_LIMIT / 1e6:,.0f} MB of memory",
             self.place,
             "use --method simulate, or ask about fewer things at once",
         )

@@ -40,7 +40,16 @@ class Window(NamedTuple):
     high: bool
     start: int
     stop: int
-    summed: bool = False
+    summed: bool
+    length: int | None
+    """That of the column, where every play agrees."""
+
+    def mirrored(self) -> Window | None:
+        """The same positions, counted from the other end."""
+        if self.length is None:
+            return None
+        start, stop = max(self.length - self.stop, 0), max(self.length - self.start, 0)
+        return Window(not self.high, start, stop, self.summed, self.length)
 
 
 class Match(NamedTuple):
@@ -84,6 +93,23 @@ class Patterns:
             case "total" | "length" if first.op == "slice":
                 return self._best(first, e.op)
         return None
+
+    def windows(self, terms: dict[Expr, Value]) -> list[tuple[Match, Value]]:
+        """Takes out of a sum's terms the neighbouring items of a sorted column, and gives their totals and factors."""
+        positions: dict[tuple[Expr, Value], dict[int, Expr]] = {}
+        for term, factor in terms.items():
+            if term in self.touched and (place := _place_in_column(term)):
+                positions.setdefault((place[0], factor), {})[place[1]] = term
+        found = []
+        for (column, factor), items in positions.items():
+            start, stop = min(items), max(items) + 1
+            if 1 < len(items) == stop - start:
+                total = self._best(make("slice", column, integer(start), integer(stop)), "total")
+                if isinstance(total, Match):
+                    found.append((total, factor))
+                    for term in items.values():
+                        del terms[term]
+        return found
 
     def _only(self, kind: int) -> Weights:
         return tuple([int(other == kind) for other in range(len(self.ones))])
@@ -135,14 +161,29 @@ class Patterns:
         from_end, start, stop = window
         if reduction == "length":
             return make("max", make("add", make("min", length, integer(stop)), integer(-start)), ZERO)
-        summed = reduction == "total"
-        detail = Window(from_end != descending, start, stop, summed)
+        summed = reduction == "total" or (part.op == "index" and part.type.sort in ("int", "ratio"))
+        detail = Window(from_end != descending, start, stop, summed, length.data if length.known else None)
         if part.op == "index" and stop == 1:
             return self._fold("greatest" if detail.high else "least", part.type, column)
         found = self._fold("best", column.type.item if summed else column.type, column, detail)
-        if found and part.op == "index":
+        if found and part.op == "index" and not summed:
             return Match(found.fold, lambda best: make("index", best, ZERO))
         return Match(found.fold, partial(make, "reverse")) if found and from_end and not summed else found
+
+
+def _place_in_column(term: Expr) -> tuple[Expr, int] | None:
+    """The column of which the term is an item, and its position from the low end."""
+    if term.op == "least" and term.args[0].op == "column":
+        return term.args[0], 0
+    if term.op != "index" or not term.args[1].known or term.args[1].data < 0:
+        return None
+    items, at = term.args[0], term.args[1].data
+    if items.op == "column":
+        return items, at
+    if items.op == "reverse" and items.args[0].op == "column":
+        length = make("length", items)
+        return (items.args[0], length.data - 1 - at) if length.known and at < length.data else None
+    return None
 
 
 def added(first: Weights | None, second: Weights) -> Weights:
@@ -160,8 +201,7 @@ def _hall(masks: Expr, wanted: tuple[int, ...]) -> Expr:
 
 def _window(start: Expr, stop: Expr, length: Expr) -> tuple[bool, int, int] | None:
     """Whether these positions lie at a fixed distance from the end rather than the beginning, and the distances."""
-    if stop.op == "min" and length in stop.args and len(stop.args) == 2:
-        stop = stop.args[stop.args[0] is length]
+    start, stop = _unclamped(start, length), _unclamped(stop, length)
     options = []
     if start.known and stop.known:
         options.append((False, max(start.data, 0), max(stop.data, 0)))
@@ -169,6 +209,13 @@ def _window(start: Expr, stop: Expr, length: Expr) -> tuple[bool, int, int] | No
     if before_start is not None and before_stop is not None:
         options.append((True, max(before_stop, 0), max(before_start, 0)))
     return min([option for option in options if option[1] < option[2]], key=lambda option: option[2], default=None)
+
+
+def _unclamped(position: Expr, length: Expr) -> Expr:
+    """A slice stops at the end of the list anyway."""
+    if position.op == "min" and length in position.args and len(position.args) == 2:
+        return position.args[position.args[0] is length]
+    return position
 
 
 def _before_end(position: Expr, length: Expr) -> int | None:

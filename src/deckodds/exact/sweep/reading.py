@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deckodds.exact.sweep.formula import bundle, slot
 from deckodds.exact.sweep.patterns import Fold, Match, Patterns, Weights, added
-from deckodds.program.build import ZERO, integer, make
+from deckodds.program.build import ZERO, integer, linear, make
 from deckodds.program.expr import Expr, const, walk
 from deckodds.program.types import INT, list_of
 
@@ -45,12 +45,13 @@ class _Reader:
     def __init__(
         self, patterns: Patterns, matches: Mapping[Expr, Match | Expr], apart: Mapping[int, int] | None
     ) -> None:
+        self.patterns = patterns
         self.hands = patterns.hands
         self.matches = matches
         self.apart = apart
         self.folds: dict[Fold, Expr] = {}
         self.inputs: dict[Expr, Expr] = {}
-        self.done: dict[Expr, Expr | _Linear] = {}
+        self.done: dict[Expr, Expr | Match | _Linear] = {}
         """What has become of each expression that depends on the hands."""
 
     def visit(self, roots: Sequence[Expr]) -> None:
@@ -70,16 +71,21 @@ class _Reader:
         found = self.done.get(e)
         if found is None:
             return e if e.known else self.inputs.setdefault(e, slot(f"input {len(self.inputs)}", e.type))
+        if isinstance(found, Match):
+            return self._folded(found)
         return self._number(found) if isinstance(found, _Linear) else found
 
     def _if_matched(self, e: Expr) -> None:
         if e in self.matches and e not in self.done:
             found = self.matches[e]
             if isinstance(found, Match):
-                self.done[e] = found.finish(self._slot(found.fold))
+                self.done[e] = found
             else:
                 self.visit([found])
                 self.done[e] = self.done.get(found) or self.formula(found)
+
+    def _folded(self, match: Match) -> Expr:
+        return match.finish(self._slot(match.fold))
 
     def _slot(self, fold: Fold) -> Expr:
         return self.folds.setdefault(fold, slot(f"fold {len(self.folds)}", fold.type))
@@ -94,15 +100,24 @@ class _Reader:
         position = self._number(_Linear({hands[0]: tuple([entries[entry] for entry in e.data])}, []))
         return make("index", const(tuple(entries), list_of(e.type)), position)
 
-    def _operation(self, e: Expr) -> Expr | _Linear:
-        sums = [isinstance(self.done.get(arg), _Linear) for arg in e.args]
-        if e.op == "add" and any(sums):
-            return self._sum([(arg, 1) for arg in e.args])
-        if e.op == "mul" and sums[0] and e.args[1].known:
-            return self._sum([(e.args[0], e.args[1].data)])
-        if e.op in ("lt", "eq") and all(sums) and self.apart is None:
+    def _operation(self, e: Expr) -> Expr | Match | _Linear:
+        if e.op == "add" and e.type.sort == "int":
+            terms, constant = linear(e)
+            windows = [_times(self._folded(total), factor) for total, factor in self.patterns.windows(terms)]
+            total = self._sum(list(terms.items()))
+            return _Linear(total.hands, [*total.others, *windows, *[integer(constant)] * bool(constant)])
+        if e.op == "mul" and e.type.sort == "int" and e.args[1].known:
+            found, factor = self.done[e.args[0]], e.args[1].data
+            if isinstance(found, Match):  # gets no slot yet, as a sum may take it into a window
+                return Match(found.fold, lambda value: _times(found.finish(value), factor))
+            return self._sum([(e.args[0], factor)])
+        if e.op in ("lt", "eq") and self.apart is None and all(map(self._is_sum, e.args)):
             return make(e.op, self._number(self._sum([(e.args[0], 1), (e.args[1], -1)])), ZERO)
         return make(e.op, *map(self.formula, e.args), data=e.data, type=e.type)
+
+    def _is_sum(self, e: Expr) -> bool:
+        found = self.done.get(e)
+        return isinstance(found, _Linear) and bool(found.hands)
 
     def _sum(self, terms: Sequence[tuple[Expr, int]]) -> _Linear:
         total = _Linear({}, [])

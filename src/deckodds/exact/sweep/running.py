@@ -138,7 +138,7 @@ class Best(Runner):
     start = ()
 
     def step(self, value: tuple[Value, ...], at: int, amount: int) -> Value:
-        high, _, stop, _ = self.fold.detail
+        high, stop = self.fold.detail.high, self.fold.detail.stop
         return tuple(sorted(value + (self.keys[at],) * min(amount, stop), reverse=high)[:stop]) if amount else value
 
     def final(self, value: tuple[Value, ...]) -> Value:
@@ -153,7 +153,7 @@ class BestSum(Runner):
 
     def step(self, value: tuple[int, Value], at: int, amount: int) -> Value:
         seen, total = value
-        _, start, stop, _ = self.fold.detail
+        start, stop = self.fold.detail.start, self.fold.detail.stop
         now_seen = min(seen + amount, stop)
         return now_seen, total + self.keys[at] * max(now_seen - max(seen, start), 0)
 
@@ -205,8 +205,10 @@ def runner(fold: Fold, effects: Sequence[Effect], wanted: Range) -> Runner:
         return Extreme(fold, effects, wanted)
     keys = [effect[0] for effect in effects if effect]
     if fold.op == "best":
-        in_order = fold.detail.summed and keys == sorted(keys, reverse=fold.detail.high)
-        return (BestSum if in_order else Best)(fold, effects, wanted)
+        for window in (fold.detail, fold.detail.mirrored()):
+            if window and window.summed and keys == sorted(keys, reverse=window.high):
+                return BestSum(fold._replace(detail=window), effects, wanted)
+        return Best(fold, effects, wanted)
     if fold.op == "run" and keys != sorted(keys) and keys != sorted(keys, reverse=True):
         return ScatteredRun(fold, effects, wanted)
     whole = GROUPINGS.get(fold.op, Run)(fold, effects, wanted)

@@ -1,0 +1,1 @@
+"""Programs that answer the same questions with other tools."""

@@ -38,6 +38,10 @@ class Slice:
         """Whether the other, moreover, adds nothing to the states."""
         return other.readings <= self.readings and self.covers(other)
 
+    def absorbs(self, other: Slice) -> bool:
+        """Whether the other, moreover, reads the very same cards and rolls."""
+        return other.chances == self.chances and self.holds(other)
+
 
 class Splitter:
     """Cuts a tidy program into slices, each of which keeps every loop, Given, choice and goal."""
@@ -46,21 +50,18 @@ class Splitter:
         self.program = program
         self.needs = Needs(program)
         self.reader = Reader(program)
+        self.is_plain = not self.needs.loops and not program.has_choices
 
     def families(self) -> list[list[Slice]]:
-        """The slices, in families that share their draws and lumping. The Checks are in the very first."""
+        """The slices, in families that share their draws and lumping. The Checks are in the first."""
         asked: dict[int | None, list[Statement]] = {}
         for statement in self.program.statements():
             if isinstance(statement, Ask | Check):
                 asked.setdefault(statement.question if isinstance(statement, Ask) else None, []).append(statement)
         base = self.needs.of(essentials(self.needs))
         slices = [self._slice(question, self.needs.of(wanted, base)) for question, wanted in asked.items()]
-        slices.sort(key=lambda s: (len(s.chances), len(set(s.classes)), len(s.readings)), reverse=True)
-        joined = [_joined(group) for group in _grouped(slices or [self._slice(None, base)], Slice.holds)]
-        families = _grouped(joined, Slice.covers)
-        for family in families:
-            family.sort(key=lambda s: not s.checks)
-        return sorted(families, key=lambda family: not family[0].checks)
+        joined = [_joined(group) for group in _grouped(slices or [self._slice(None, base)], Slice.absorbs)]
+        return grouped(joined, Slice.covers)
 
     def cut(self, slices: Sequence[Slice]) -> Program:
         """The program with only these slices' questions asked."""
@@ -97,10 +98,15 @@ class Splitter:
         )
 
 
+def grouped(slices: Iterable[Slice], takes_in: Callable[[Slice, Slice], bool]) -> list[list[Slice]]:
+    """Groups whose first member takes in the others. The group with the Checks comes first."""
+    return sorted(_grouped(slices, takes_in), key=lambda group: not any(piece.checks for piece in group))
+
+
 def _grouped(slices: Iterable[Slice], takes_in: Callable[[Slice, Slice], bool]) -> list[list[Slice]]:
     """Each slice joins the last group whose first member takes it in, which is the smallest one that does."""
     groups: list[list[Slice]] = []
-    for piece in slices:
+    for piece in sorted(slices, key=lambda s: (len(s.chances), len(set(s.classes)), len(s.readings)), reverse=True):
         for group in reversed(groups):
             if takes_in(group[0], piece):
                 group.append(piece)

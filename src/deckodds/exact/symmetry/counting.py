@@ -1,0 +1,128 @@
+"""Counts a program with one state standing for all that differ from it only by the order of peers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+
+from deckodds.control import Control
+from deckodds.exact.layout import Layout, State
+from deckodds.exact.meter import Meter, footprint
+from deckodds.exact.piles import Packing
+from deckodds.exact.solve import solve
+from deckodds.exact.symmetry.frame import Action, Frame, Values, frame_of
+from deckodds.exact.symmetry.orbits import Hands, Stock, orbits
+from deckodds.exact.symmetry.search import Peers, Search, orderings
+from deckodds.outcome import Counted
+from deckodds.program.expr import Expr
+from deckodds.program.flow import Choose, Draw, Program, Sweep
+from deckodds.program.types import Value
+
+
+def find_symmetry(program: Program) -> Symmetry | None:
+    """The trades of kinds that leave a program without choices the same, if there are any."""
+    for statement in program.statements():
+        if isinstance(statement, Choose):
+            return None
+        if isinstance(statement, Sweep) and any(e.type.holds_cards for e in statement.inputs):
+            return None  # what it does with them cannot be seen
+    search = Search(program)
+    found = search.best()
+    return Symmetry(program, search, found) if found else None
+
+
+class Symmetry:
+    """A program, and the sets of blocks of kinds that it treats alike."""
+
+    def __init__(self, program: Program, search: Search, peers: Sequence[Peers]) -> None:
+        self.program = program
+        self.peers = peers
+        self.strength = orderings(peers)
+        self.actions = [Action(search, blocks) for blocks in peers]
+
+    def solve(self, control: Control, *, observe: bool = True) -> Counted:
+        hooks = _Hooks(self.actions, Meter(control))
+        counted = solve(self.program, control, observe=observe, canonical=hooks.canonical, splits=hooks.splits)
+        hooks.meter.settle()
+        return counted
+
+
+class _Hooks:
+    """What the engine asks about each of its stops."""
+
+    def __init__(self, actions: Sequence[Action], meter: Meter) -> None:
+        self.actions = actions
+        self.meter = meter
+        self._frames: dict[tuple[Expr, ...], list[Frame]] = {}
+
+    def frames(self, layout: Layout) -> list[Frame]:
+        """One for each set of peers that can be reordered in these states."""
+        if layout.exprs not in self._frames:
+            self._frames[layout.exprs] = [frame for each in self.actions if (frame := frame_of(each, layout.exprs))]
+        return self._frames[layout.exprs]
+
+    def canonical(self, layout: Layout) -> Callable[[State], State] | None:
+        frames, packing = self.frames(layout), layout.packing
+        places = _places(frames)
+        if not places:
+            return None
+        work = len(frames) * (3 + len(places) * (1 + packing.kinds // 6))
+        key_of = _getter(places)
+        length = len(layout.exprs) + 1
+        joined = _getter([length + places.index(n) if n in places else n for n in range(length)])
+
+        def sort(key: State) -> State:
+            values = dict(zip(places, key, strict=True))
+            for frame in frames:
+                frame.sort(values, packing)
+            self.meter.charge(work)
+            return tuple(values.values())
+
+        in_order = self.meter.memo(sort, sort, lambda key: 200 + 2 * footprint(key))
+        return lambda state: joined(state + in_order[key_of(state)])
+
+    def splits(self, layout: Layout, draw: Draw) -> Callable[[State, int, int], Hands] | None:
+        frames, packing = self.frames(layout), layout.packing
+        if not frames:
+            return None
+        places = _places(frames)
+        key_of = _getter(places)
+        kind_of = {unit: kind for kind, unit in enumerate(packing.units)} if draw.taken.type.sort == "card" else None
+
+        def listed(key: tuple[int, int, State]) -> Hands:
+            source, count, held = key
+            stock = _stock(frames, dict(zip(places, held, strict=True)), source, packing)
+            self.meter.charge(4 + packing.kinds // 3)
+            if count != 1:
+                return orbits(stock, count, self.meter)
+            cards = ((unit, n * len(cell)) for cell, copies in stock for unit, n in zip(cell[0], copies, strict=True))
+            return [(kind_of[unit] if kind_of else unit, ways) for unit, ways in cards if ways]
+
+        hands = self.meter.memo(listed, listed, lambda found: 300 + footprint(found))
+        return lambda state, source, count: hands[source, count, key_of(state)]
+
+
+def _stock(frames: Sequence[Frame], values: Values, source: int, packing: Packing) -> Stock:
+    """The source, in cells of blocks that can trade places without changing the state, and so the source."""
+    counts, units = packing.counts(source), packing.units
+    cells: list[Peers] = []
+    alone = {kind for kind, n in enumerate(counts) if n}
+    for frame in frames:
+        alike: dict[Value, Peers] = {}
+        for block, signature in zip(frame.action.peers, frame.signatures(values, packing), strict=True):
+            if not alone.isdisjoint(block):
+                alike.setdefault(signature, []).append(block)
+                alone.difference_update(block)
+        cells += alike.values()
+    cells += [[(kind,)] for kind in sorted(alone)]
+    return [([[units[kind] for kind in block] for block in cell], [counts[kind] for kind in cell[0]]) for cell in cells]
+
+
+def _places(frames: Sequence[Frame]) -> list[int]:
+    return sorted({place for frame in frames for place in frame.places})
+
+
+def _getter(places: Sequence[int]) -> Callable[[State], State]:
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))

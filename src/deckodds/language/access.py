@@ -58,7 +58,7 @@ def subscript(c: Compiler, owner: Value, index: Value) -> Value:
     if isinstance(found, Dict):
         present, value = look_up(c, found, index)
         key = c.read(index)
-        shown = [" ", key] if isinstance(key, Expr) and not key.type.holds_cards else []
+        shown: list[str | Expr] = [" ", key] if isinstance(key, Expr) and not key.type.holds_cards else []
         c.check(present, "the dict has no key", *shown, hint="`dict.get(key, default)` allows for that")
         return value
     if is_a(found, "card") or expect.is_pile(found):

@@ -180,7 +180,8 @@ class Blender:
         if len(cells) == 1:
             return Ref(tuple(cells))
         positions = [
-            ref and _moved(ref.which, [cells[cell] for cell in its]) for ref, its in zip(refs, targets, strict=True)
+            _moved(ref.which, [cells[cell] for cell in its]) if ref else None
+            for ref, its in zip(refs, targets, strict=True)
         ]
         return Ref(tuple(cells), self.leaf(positions))
 
@@ -194,7 +195,11 @@ class Blender:
             return Seq(flavor, self._columns([cast(tuple[Value, ...], seq and seq.items) for seq in seqs], *lengths))
         sides = list(zip(self.heaps, seqs, strict=True))
         shape = reduce(join, [heap.item_shape(seq) for heap, seq in sides if seq], NOTHING)
-        return Seq(flavor, self.leaf([seq and heap.pack_items(seq, shape, lasting=True) for heap, seq in sides]), shape)
+        return Seq(
+            flavor,
+            self.leaf([heap.pack_items(seq, shape, lasting=True) if seq else None for heap, seq in sides]),
+            shape,
+        )
 
 
 def _moved(which: Expr, positions: list[int]) -> Expr:

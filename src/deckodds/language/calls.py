@@ -109,7 +109,8 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
 
 def _holds_scope(c: Compiler, value: Value) -> bool:
     """Whether a returned value may still need the variables of the call."""
-    stack, seen = [value], set()
+    stack = [value]
+    seen: set[int] = set()
     while stack:
         inner = stack.pop()
         if isinstance(inner, Function | Lazy):

@@ -91,9 +91,9 @@ def equal(c: Compiler, left: Value, right: Value) -> Expr:
                     _check_texts(c, item, other.items)
     _check_texts(c, a, b)
     _check_texts(c, b, a)
-    for card, other in ((a, b), (b, a)):
-        if isinstance(card, Expr) and isinstance(other, Expr) and card.type == other.type == CARD and other.known:
-            return make("lookup", card, data=c.universe.only(other.data), type=BOOL)
+    for card, fixed in ((a, b), (b, a)):
+        if isinstance(card, Expr) and isinstance(fixed, Expr) and card.type == fixed.type == CARD and fixed.known:
+            return make("lookup", card, data=c.universe.only(fixed.data), type=BOOL)
     return _packed_alike(c, "eq", a, b)
 
 

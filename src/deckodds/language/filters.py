@@ -34,7 +34,8 @@ def find_column(c: Compiler, name: str) -> Column:
 
 
 def require_text(c: Compiler, column: Column, text: str, *, any_case: bool = True) -> None:
-    if text in column.values or (any_case and fold(text) in column.spellings):
+    """The empty text is let through: it is a starting value, never a misspelling."""
+    if not text or text in column.values or (any_case and fold(text) in column.spellings):
         return
     message = f'no card is named "{text}"' if column.name == "name" else f'no card has "{text}" as its `{column.name}`'
     hint = suggestion(text, column.values)

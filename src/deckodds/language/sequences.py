@@ -164,7 +164,7 @@ def sliced(c: Compiler, seq: Seq, start: Expr | None, stop: Expr | None, step: i
     if all(end is None or end.known for end in (start, stop)):
         seq = spelled_out(c, seq)
         if isinstance(seq.items, tuple):
-            return Seq(seq.flavor, seq.items[start and start.data : stop and stop.data : step])
+            return Seq(seq.flavor, seq.items[start.data if start else None : stop.data if stop else None : step])
     count = length(seq)
     if step < 0:
         start, stop = (end and subtract(integer(-1), end) for end in (start, stop))

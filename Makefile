@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench soak
+.PHONY: demo test lint bench soak serve
 
 demo: .venv/has-core
 	$(BIN)/deckodds run example:match_the_dealer
@@ -28,6 +28,9 @@ bench: .venv/has-bench
 soak: .venv/has-dev
 	$(BIN)/python -m tests.soak $(ARGS)
 
+serve: .venv/has-web
+	$(BIN)/deckodds serve $(ARGS)
+
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit('deckodds needs Python 3.11 or later: try make PYTHON=python3.11' * (sys.version_info < (3, 11)) or 0)"
 	$(PYTHON) -m venv .venv
@@ -35,4 +38,5 @@ soak: .venv/has-dev
 # .venv/has-EXTRA marks that the package is installed with that extra, or for "core" with none.
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".$(if $(filter core,$*),,[$*])"
+	$(BIN)/python -m compileall -q src
 	@touch $@

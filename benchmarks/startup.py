@@ -1,10 +1,12 @@
 """What a whole command costs, and how much a sweep gains from every core."""
 
+import compileall
 import statistics
 import subprocess
 import sys
 import time
 
+import deckodds
 from deckodds import Model
 from deckodds.runs.points import cores
 
@@ -18,6 +20,7 @@ def seconds(*arguments: str) -> float:
 
 
 def whole_process() -> None:
+    compileall.compile_dir(deckodds.__path__[0], quiet=1)  # As installing does, and has done for NumPy.
     ours, numpy = ("-m", "deckodds", "run", "example:same_hand"), ("-c", "import numpy")
     rounds = [(seconds(*ours), seconds(*numpy)) for _ in range(ROUNDS + 1)][1:]
     our_time, numpy_time = (statistics.median(times) for times in zip(*rounds, strict=True))

@@ -120,8 +120,8 @@ def _try_count(program: Program, options: Options, control: Control, budget: int
     except OverBudget:
         return "an exact count needs more than a few seconds' work"
     except LimitError as error:
-        if error.place:  # The fault is in the model, such as a play that never ends, and a simulation might miss it.
-            raise
+        if error.place and any(block.loop == error.place for block in program.blocks):
+            raise  # A play never leaves this loop, and may be too rare for a simulation to meet.
         return "an exact count did not fit in the time limit" if control.expired else error.message
 
 
@@ -146,7 +146,8 @@ def _simulate(
         steps = (*(_estimate(program, sample, simulated.seed) for sample in earlier), result)
         result = replace(result, convergence=Convergence(steps, truth))
     if cause := simulated.cut_short:
-        warning = f"the {cause} ended the simulation after {result.trials:,} trials"
+        trials = simulated.sample.trials
+        warning = f"the {cause} ended the simulation after {trials:,} trial{'s' * (trials != 1)}"
         result = replace(result, cut_short=cause, warnings=(warning,))
     return result
 

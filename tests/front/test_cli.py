@@ -181,7 +181,7 @@ def test_colour_and_bars_follow_the_terminal():
 @posix
 def test_ctrl_c_under_the_progress_bar_prints_what_was_simulated():
     words = "run example:same_hand --method simulate --trials 1e15 --time-limit 60"
-    status, sent = on_a_terminal(words, interrupt_at=b"0%")
+    status, sent = on_a_terminal(words, interrupt_at=b"simulating")
 
     assert status == 130
     assert b"two players hold the same hand" in sent

@@ -39,20 +39,15 @@ def test_over_budget_it_simulates_and_says_why_and_how_to_insist(small_budget):
     assert "--method exact" in str(result)
 
 
-@pytest.mark.parametrize("error", [LimitError("too many states"), MemoryError()])
+@pytest.mark.parametrize(
+    "error", [LimitError("too many states"), LimitError("too many hands", Place("m", 1)), MemoryError()]
+)
 def test_a_limit_of_the_count_leads_to_simulation(monkeypatch, error):
     failing_count(monkeypatch, error)
 
     assert Model(COIN).run(trials=10).method == "simulate"
     with pytest.raises(LimitError):
         Model(COIN).run(method="exact")
-
-
-def test_a_limit_with_a_place_is_never_hidden(monkeypatch):
-    failing_count(monkeypatch, LimitError("never ends", Place("m", 1)))
-
-    with pytest.raises(LimitError, match="never ends"):
-        Model(COIN).run()
 
 
 def test_an_endless_play_too_rare_to_meet_is_reported():

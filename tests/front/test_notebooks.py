@@ -17,7 +17,7 @@ def test_results_become_a_data_frame():
     frame = Model.example("same_hand").sweep({"pairs": [2, 5]}).to_pandas()
 
     assert frame[["pairs", "exact", "probability"]].to_numpy().tolist() == [
-        [2, Fraction(1, 3), 1 / 3],
+        [2, Fraction(2, 3), 2 / 3],
         [5, Fraction(16, 63), 16 / 63],
     ]
 

@@ -52,7 +52,8 @@ class _Bar(threading.Thread):
         )
         console = Console(stderr=True)
         with progress.Progress(*columns, console=console, transient=True, auto_refresh=False) as display:
-            task = display.tasks[display.add_task("")]
+            display.add_task("", total=None)
+            (task,) = display.tasks
             while not self.finished.is_set():
                 doing, share = self.state
                 task.description = screen_of(sys.stderr).safe(doing)

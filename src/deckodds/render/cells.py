@@ -36,8 +36,8 @@ def running_total(answer: Answer, weight: int) -> str:
 
 
 def _places(answer: Answer) -> int:
-    """The places of a percentage that this many plays can bear."""
-    return places_for(100 / math.sqrt(answer._total))
+    """The places of a percentage that this many plays can bear: no interval reaches further than 0.98 / sqrt(n)."""
+    return places_for(98 / math.sqrt(answer._total))
 
 
 def _bound(limit: float, outwards: Callable[[float], int]) -> str:

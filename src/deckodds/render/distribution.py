@@ -36,7 +36,7 @@ def distribution(answer: Answer, most_rows: int = MOST_ROWS) -> Iterator[Block]:
         [
             (Column("value", "right" if is_number else "left"), [name for name, _ in rows]),
             (Column("chance", "point", strong=True), [cells.chance(answer, weight) for weight in weights]),
-            (Column("95% interval"), [cells.margin(answer, weight) for weight in weights]),
+            (Column("95% interval"), [cells.span(answer, weight) for weight in weights]),
             *(_cumulative(answer, weights) if is_number else ()),
             (Column("fraction", spare=2), [cells.ratio(answer, weight) for weight in weights]),
             (Column("about", spare=3 if is_number else 1), [cells.rarity(answer, weight) for weight in weights]),

@@ -33,7 +33,7 @@ def short_fraction(number: int | Fraction) -> str:
     text = fraction(number)
     if len(text) <= _LONGEST_FRACTION:
         return text
-    return "/".join(part if len(part) <= 13 else f"{part[:5]}…{part[-5:]}" for part in text.split("/"))
+    return "/".join(part if len(part) <= 11 else f"{part[:5]}…{part[-5:]}" for part in text.split("/"))
 
 
 def _rounded(number: Real, figures: int) -> Decimal:

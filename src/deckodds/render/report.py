@@ -106,7 +106,9 @@ def how_answered(results: Sweep) -> list[str]:
         spent = f"{plural(len(results), 'run')}, {spent} in all"
     lines = [method_and_settings(results, f" ({spent})")]
     for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
-        lines.append(f"Not counted because {why}. To insist, use --method exact.")
+        lines.append(f"Not counted because {why}.")
+    if len(lines) > 1:
+        lines.append("To insist on a count, use --method exact.")
     return lines
 
 

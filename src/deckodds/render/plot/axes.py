@@ -47,7 +47,8 @@ def height_of(panel: Panel) -> float:
 
 
 def draw(axes: Axes, panel: Panel) -> None:
-    axes.set_title(label(panel.title))
+    if panel.title:  # From the edge of the page, since long names may push the axes far to the right.
+        axes.figure.suptitle(label(panel.title), x=0.01, ha="left", fontweight="bold")
     match panel:
         case Curves():
             _curves(axes, panel)

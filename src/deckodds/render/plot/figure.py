@@ -25,8 +25,6 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
     "pdf.fonttype": 42,

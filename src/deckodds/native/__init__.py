@@ -1,0 +1,1 @@
+"""Turns a program into machine code, through LLVM. Only `jit.py` loads LLVM; the rest writes its text."""

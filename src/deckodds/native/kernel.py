@@ -1,0 +1,57 @@
+"""A lowered program as flat data, which any process can compile, and the memory it shares with Python.
+
+The native function is `i64 play(ptr space, ptr constants, ptr limit)`. `space` starts out zero but for its header. It
+gives 0 when it has finished, and otherwise the number of the exit that it took. It leaves as soon as the work of one
+play passes `*limit`, so another thread stops it by making that negative.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+WORD = 8
+MOST_OUTCOMES = 250_000
+"""Different answers, over all questions."""
+MOST_WORK = 4_000_000_000
+"""For one play. A unit is one line of code run, which makes this a second or two."""
+WORK_PER_MICROSECOND = 8_000
+SLOTS = 1 << 19
+"""Of the hash table of outcomes."""
+ENTRY_WORDS = 1 << 24
+"""Room for its entries. Each is a count, the length of its key, and the key."""
+
+
+class Header(IntEnum):
+    """The words at the start of `space`."""
+
+    SEED = 0
+    FIRST = 1
+    """The first block of trials, or which share of the deals to play."""
+    WANTED = 2
+    """How many trials, or how many shares there are."""
+    SPLIT = 3
+    """The deals are shared out by this many of their first random choices."""
+    DONE = 4
+    WORK = 5
+    NEEDED = 6
+    """The size that did not fit."""
+    ENTRIES = 7
+    FILLED = 8
+    """Words of entries."""
+    REPORT = 9
+    """Where the details of a failed check are."""
+    BRANCHES = 10
+    """How many different first choices the enumeration has met."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kernel:
+    text: str
+    constants: bytes
+    space: int
+    """In bytes. Other places are in words from its start."""
+    cells: tuple[range, ...]
+    """The counts that need no key."""
+    entries: int
+    count_words: int

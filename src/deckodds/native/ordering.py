@@ -1,0 +1,118 @@
+"""Comparing and sorting values of any type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from deckodds.native.code import Cell
+from deckodds.native.integers import HIGHEST, Int
+from deckodds.native.layout import in_order
+from deckodds.native.memory import FEW_ITEMS, Memory, Stored, Written
+from deckodds.native.ratios import Ratio
+from deckodds.native.values import Indexed, Items, Native, Pile, Shape, fields
+
+_GAPS = (1, 4, 10, 23, 57, 132, 301, 701, 1577, 3548, 7983, 17961, 40412, 90927, 204585, 460316)
+
+
+def equal(memory: Memory, a: Native, b: Native) -> Int:
+    code = memory.code
+    match a:
+        case Int():
+            return a.equals(b)
+        case Pile():
+            return memory.piles.equal(a, b)
+        case Indexed():
+            same_length = a.length.equals(b.length)
+            if same_length.ref == 0:
+                return same_length
+            same = Cell(code, same_length, 0, 1)
+            with code.when(same_length):
+                length = a.length.within(b.length.lo, b.length.hi)
+                _in_step(memory, a, b, length, lambda x, y: same.set(same.get() & equal(memory, x, y)))
+            return same.get()
+    result = code.int(1)
+    for x, y in zip(fields(a), fields(b), strict=True):
+        result &= equal(memory, x, y)
+    return result
+
+
+def less(memory: Memory, a: Native, b: Native) -> Int:
+    code = memory.code
+    match a:
+        case Int() | Ratio():
+            smaller: Int = a < b
+            return smaller
+        case Pile():
+            return memory.piles.before(a, b)
+        case Indexed():
+            verdict, tied = Cell(code, a.length < b.length, 0, 1), Cell(code, 1, 0, 1)
+
+            def compare(x: Native, y: Native) -> None:
+                same = equal(memory, x, y)
+                verdict.set((tied.get() & ~same).choose(less(memory, x, y), verdict.get()))
+                tied.set(tied.get() & same)
+
+            _in_step(memory, a, b, a.length.min(b.length), compare)
+            return verdict.get()
+    result = code.int(0)
+    for x, y in reversed(list(zip(a, b, strict=True))):
+        result = less(memory, x, y) | (result if result.ref == 0 else equal(memory, x, y) & result)
+    return result
+
+
+def _in_step(memory: Memory, a: Indexed, b: Indexed, length: Int, visit: Callable[[Native, Native], None]) -> None:
+    if not (length.known and length.lo <= FEW_ITEMS):
+        a, b = memory.stored(a), memory.stored(b)
+    memory.code.repeat(length, lambda index: visit(a.at(index), b.at(index)), FEW_ITEMS)
+
+
+def key(memory: Memory, value: Native, shape: Shape) -> Int | None:
+    """An integer that tells apart the values of this shape, if there is a cheap one."""
+    match shape.sort:
+        case "int":
+            return Int(memory.code, value.ref, shape.lo, shape.hi)
+        case "pile":
+            return memory.piles.key(value, shape)
+        case "list":
+            return None
+    digits, span = memory.code.int(0), 1
+    for field, part in zip(fields(value), shape.parts, strict=True):
+        digit = key(memory, field, part) if part.sort != "pile" else None
+        if digit is None or (span := span * (digit.hi - digit.lo + 1)) > HIGHEST:
+            return None
+        digits = digits * (digit.hi - digit.lo + 1) + (digit - digit.lo)
+    return Int(memory.code, digits.ref, 0, span - 1)
+
+
+def sort(memory: Memory, items: Items) -> Written | Stored:
+    code = memory.code
+    if isinstance(items, Indexed) and items.length.known and items.most <= FEW_ITEMS and items.item.sort == "int":
+        if not isinstance(items, Written):
+            items = memory.stored(items)
+        return Written(memory, in_order([items.at(code.int(n)) for n in range(items.most)]), items.item)
+    array = memory.copied(items)
+    if array.most <= 32:
+        _insert_each(memory, array, code.int(1))
+    else:  # Shell's sort
+        gaps, step = code.constant(b"".join(gap.to_bytes(8, "little") for gap in _GAPS)), Cell(code, 0, 0, len(_GAPS))
+        step.set(sum((array.length > 2 * gap for gap in _GAPS[1:] if 2 * gap < array.most), code.int(1)))
+        with code.forever() as until:
+            step.add(-1)
+            _insert_each(memory, array, code.load(code.offset(gaps, step.get()), 1, _GAPS[-1]))
+            until(step.get().equals(0))
+    return array
+
+
+def _insert_each(memory: Memory, array: Stored, gap: Int) -> None:
+    code, shape = memory.code, array.item
+    spare = code.buffer(memory.size(shape))
+    with code.loop(array.length, gap) as index:
+        memory.store(spare, array.at(index), shape)
+        item, hole = memory.load(spare, shape), Cell(code, index, 0, max(array.most, 1))
+        with code.forever() as until:
+            until(hole.get() < gap)
+            earlier = array.at(hole.get() - gap)
+            until(~less(memory, item, earlier))
+            memory.store(array.place(hole.get()), earlier, shape)
+            hole.set(hole.get() - gap)
+        memory.store(array.place(hole.get()), item, shape)

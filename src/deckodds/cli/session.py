@@ -47,9 +47,9 @@ class Session:
         try:
             with ExitStack() as stack:
                 if self.cluster is not None:
-                    from deckodds.simulate.cluster import connect
+                    from deckodds.simulate.cluster import cluster_executor
 
-                    options["executor"] = stack.enter_context(connect(self.cluster))
+                    options["executor"] = stack.enter_context(cluster_executor(self.cluster))
                 yield options | {"progress": stack.enter_context(progress_bar())}
         except Interrupted as interrupt:
             if interrupt.results:  # On the screen only: a part must not replace a whole file.

@@ -76,7 +76,6 @@ class Play:
         self.givens: dict[int, Given] = {}
         """By the place that counts the plays which each threw out."""
         self._answers = [Cell(self.code, None) for _ in program.questions]
-        self._unasked = self.code.reserve(8 * chance.count_words) // 8
         self._end, self._over = self.code.label(), self.code.label()
         self._edges: dict[Block, list[Edge]] = defaultdict(list)
         self._heads: dict[Block, tuple[str, list[Variable]]] = {}
@@ -92,7 +91,7 @@ class Play:
         code = self.code
         code.work.set(0)
         for answer in self._answers:
-            answer.set(self._unasked)
+            answer.set(self.tallies.legend.unasked)
         self._edges[self.program.blocks[0]].append(Edge(Block(), code.label(), (), frozenset()))
         code.jump(self._edges[self.program.blocks[0]][0].label)
         for block in self.program.blocks:

@@ -44,6 +44,8 @@ class Legend:
 
     questions: Sequence[Question]
     texts: Sequence[str]
+    unasked: int
+    """The place that counts what a play did not ask."""
     rows: list[Row] = field(default_factory=list)
 
     def answer(self, where: int | bytes) -> tuple[int, Value]:
@@ -84,7 +86,7 @@ def _digits(key: int, shape: Shape) -> list[int]:
 class Tallies:
     def __init__(self, memory: Memory, questions: Sequence[Question], count_words: int) -> None:
         self.memory, self.code, self.count_words = memory, memory.code, count_words
-        self.legend = Legend(questions, memory.texts)
+        self.legend = Legend(questions, memory.texts, self.code.reserve(count_words * WORD) // WORD)
         self.rows: list[range] = []
         self.entries = 0
         self._slots = ""

@@ -143,7 +143,7 @@ def test_without_a_want_each_card_has_three_chances():
     words = 7, "--deck", FILES / "mtgo-blank-before-sideboard.txt"
     (run,) = runs(*words)
     answers = {each["label"]: Fraction(each["exact"]) for each in run["answers"]}
-    assert len(answers) == 15 and sum("sideboard" in warning for warning in run["warnings"]) == 1
+    assert len(answers) == 15 and sum("as a sideboard" in warning for warning in run["warnings"]) == 1
     assert answers["Grave Etiquette>=3"] == Fraction(comb(57, 4), comb(60, 7))
     assert "Hush/Holler 4 39.95% 6.32% 0.388%" in " ".join(draw(*words).stdout.split())
 

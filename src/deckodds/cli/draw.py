@@ -53,7 +53,7 @@ def draw(
         return write_whole(session.output, text.encode()) if session.output else print_text(text)
     with session.working() as options:
         results = Model(text, name="<draw>", files=files).sweep({questions.SEEN: seen}, **options)
-    results = Sweep(replace(result, warnings=source.warnings + _own(result.warnings, source)) for result in results)
+    results = Sweep(replace(each, warnings=(*dict.fromkeys(source.warnings + each.warnings),)) for each in results)
     session.show(results, body=None if wants else list(chances(results, source.deck)))
 
 
@@ -85,8 +85,3 @@ def _source(deck: str, reading: dict[str, Any], portable: bool) -> tuple[questio
     file, files = read_files(deck, reading)
     source = questions.from_file(file, reading, memory_loader(files))
     return questions.written_out(source) if file == STDIN else source, files
-
-
-def _own(warnings: tuple[str, ...], source: questions.DeckSource) -> tuple[str, ...]:
-    """Those that do not repeat the deck's."""
-    return tuple(warning for warning in warnings if not any(known in warning for known in source.warnings))

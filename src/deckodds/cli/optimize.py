@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 
 import click
 
 from deckodds import search
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
+from deckodds.cli.output import is_terminal
 from deckodds.cli.session import Session, session_options
 from deckodds.errors import InputError
 from deckodds.search.report import fields, report
@@ -50,4 +52,5 @@ def optimize(
         ranking = search.optimize(
             opened, values, maximize=maximize, minimize=minimize, closest=closest, require=require, top=top, **options
         )
-    session.show(ranking, body=report(ranking, warnings=False), fields=fields(ranking))
+    on_screen = not session.output and is_terminal(sys.stdout)  # where the doubts already show, as warnings
+    session.show(ranking, body=report(ranking, warnings=False, doubts=not on_screen), fields=fields(ranking))

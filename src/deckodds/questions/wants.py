@@ -173,8 +173,8 @@ class _Index:
         for attribute in (*self.tags, "name"):
             terms |= {str(key): str(spellings[0]) for key, spellings in self.values[attribute].items()}
         terms |= {name: name for name in self.groups}
-        wanted = fold(value or term)
-        near = [key for key in terms if key == wanted] or get_close_matches(wanted, terms, n=1, cutoff=0.7)
+        wanted = fold(term)
+        near = [fold(value)] if fold(value) in terms else get_close_matches(wanted, terms, n=1, cutoff=0.7)
         if near := near or [key for key in terms if wanted in key][:3]:
             return f"did you mean {' or '.join(repr(terms[key]) for key in near)}?"
         attributes = f"; attributes: {some(list(self.values)[1:], 10)}" if len(self.values) > 1 else ""

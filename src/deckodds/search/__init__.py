@@ -77,6 +77,7 @@ def optimize(
 
 
 def _ranking(race: Race, goal: Goal, top: int, cut_short: str | None = None) -> Ranking:
+    race.check_any()
     results = [result for _, result in sorted(race.results.items())]
     skipped = [(race.points[index].shown, error) for index, error in sorted(race.skipped.items())]
     return Ranking(goal, results, skipped, top, cut_short)

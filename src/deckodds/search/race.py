@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from deckodds.errors import InputError
+from deckodds.render.values import settings
 from deckodds.results import Result
 from deckodds.runs.params import Point
 from deckodds.search.goals import Goal, Request
@@ -21,8 +22,12 @@ LAST_ROUND = 2
 _CAUTION = 1.7
 """Intervals are widened by this before a point is dropped: 3.3 standard errors, or one mistake in 2,000."""
 
-_NEVER_HOLDS = re.compile(r"given.*\b(never|no|none|every)\b|\b(never|no|none|every)\b.*given")
-_NO_DECK = re.compile(r"NO_DECK_WORDS")
+_FEW = 8
+"""So few contenders go straight to the last round, because each round compiles them again."""
+
+_BAD_COUNT = re.compile(r"there cannot be \S+ copies|the (number of|size of a hand).* (cannot be -|must be a whole)")
+_RULED_OUT = re.compile(r"(this )?`given` never (holds|held)")
+_RUNS_OUT = re.compile(r"cannot (draw|take) ")
 
 
 @dataclass
@@ -48,18 +53,23 @@ class Race:
                     break
         if not self.results:
             self._retry_rare()
-        if not self.results:
-            first = self.skipped[min(self.skipped)]
-            raise InputError(f"no combination makes a deck: {first.message}", first.place, first.hint)
+        self.check_any()
         goal = self.request.goal(list(self.results.values()))
         rest = [index for index in everything if index not in self.results and index not in self.skipped]
         self._run(rest, 0, simulate=all(result.method == "simulate" for result in self.results.values()))
         self._retry_rare()
         return goal
 
+    def check_any(self) -> None:
+        if not self.results:
+            first = self.skipped[min(self.skipped)]
+            raise InputError(f"no combination makes a deck: {first.message}", first.place, first.hint)
+
     def narrow(self, goal: Goal) -> None:
         for round in range(1, LAST_ROUND + 1):
-            self._run(self._contenders(goal), round)
+            contenders = self._contenders(goal)
+            if round == LAST_ROUND or len(contenders) > _FEW:
+                self._run(contenders, round)
 
     def confirm(self, goal: Goal) -> None:
         """The trials that picked the leaders flatter them, so the figures that are shown come from others."""
@@ -87,7 +97,7 @@ class Race:
 
     def _retry_rare(self) -> None:
         """A `given` that no play of a short simulation met may only be rare."""
-        rare = [index for index, error in self.skipped.items() if "trials" in error.message]
+        rare = [index for index, error in self.skipped.items() if "never held in" in error.message]
         self._run(sorted(rare), LAST_ROUND)
 
     def _is_simulated(self, index: int) -> bool:
@@ -103,9 +113,18 @@ class Race:
                 self.skipped[index] = outcome
                 self.results.pop(index, None)
             else:
-                raise outcome
+                raise InputError(f"{outcome.message}{self._setting(index)}", outcome.place, outcome.hint)
+
+    def _setting(self, index: int) -> str:
+        shown = self.points[index].shown
+        return f" (with {settings(shown)})" if shown else ""
 
 
 def makes_no_deck(error: InputError) -> bool:
     """Whether the parameters are to blame, and not the model: a bad count, too few cards, or an impossible `given`."""
-    return bool(_NO_DECK.search(error.message) or _NEVER_HOLDS.search(error.message))
+    return bool(_BAD_COUNT.match(error.message) or _RULED_OUT.match(error.message)) or runs_out(error)
+
+
+def runs_out(error: InputError) -> bool:
+    """Whether a pile lacked cards. The deck may be too small, but the model may also be wrong."""
+    return bool(_RUNS_OUT.match(error.message))

@@ -13,6 +13,7 @@ from deckodds.render.numbers import plural
 from deckodds.render.values import settings
 from deckodds.results import Result, Sweep
 from deckodds.search.goals import Goal
+from deckodds.search.race import runs_out
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,7 +43,7 @@ class Ranking(Sweep):
         self.tied = Sweep(self._tied(qualified))
         """The others that are as good as the best, or that the trials could not tell from it."""
         self._confirmed = not cut_short and ranked[0].method == "simulate"
-        self._doubts = self._close_calls(ranked)
+        self._doubts = self._close_calls(ranked) + _shortages(skipped)
         if cut_short:
             self._doubts.append(f"{cut_short} ended the search before the leaders were confirmed")
         doubts = (*self._failure(), *self._doubts)
@@ -113,3 +114,16 @@ class Ranking(Sweep):
         if missed := [result for result in missed if bar is None or goal.score(result).high > bar]:
             calls.append(f"the requirements are missed only within the error by {self._names(missed)}; {more}")
         return calls
+
+
+def _shortages(skipped: Sequence[tuple[Mapping[str, Any], InputError]]) -> list[str]:
+    """One remark for each place where a pile ran out, since that could hide a mistake."""
+    by_place: dict[str, list[tuple[Mapping[str, Any], InputError]]] = {}
+    for params, error in skipped:
+        if runs_out(error):
+            by_place.setdefault(str(error.place), []).append((params, error))
+    return [
+        f"a pile runs out at {place} in {plural(len(same), 'skipped combination')}, "
+        f"such as {settings(same[0][0])} ({same[0][1].message})"
+        for place, same in by_place.items()
+    ]

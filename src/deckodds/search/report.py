@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _MOST_FIGURES = 4
 
 
-def report(ranking: Ranking, warnings: bool) -> list[Block]:
-    """The verdict and the table. What is in doubt always shows; other warnings only if asked for."""
+def report(ranking: Ranking, warnings: bool, doubts: bool = True) -> list[Block]:
+    """The verdict and the table. `warnings` are the model's, and `doubts` the search's own."""
     best = ranking.best
     blocks: list[Block] = [Heading(f"Best: {ranking._name(best)}" if best else "No combination qualifies")]
     blocks.append(Text(_aim(ranking._goal) + ("" if best else " These come nearest:")))
@@ -29,7 +29,7 @@ def report(ranking: Ranking, warnings: bool) -> list[Block]:
     if best and ranking.tied and all(result.method == "exact" for result in (best, *ranking.tied)):
         order = "; the one with most room above the requirements is first" if ranking._goal.requirements else ""
         blocks.append(Text(f"{len(ranking.tied) + 1:,} combinations tie for the best{order}."))
-    blocks += [Text(doubt[0].upper() + doubt[1:] + ".") for doubt in ranking._doubts]
+    blocks += [Text(doubt[0].upper() + doubt[1:] + ".") for doubt in ranking._doubts if doubts]
     blocks += [Text(line, quiet=True) for line in _how(ranking)]
     return blocks + [Text(f"Warning: {warning}") for warning in ranking.tried.warnings if warnings]
 

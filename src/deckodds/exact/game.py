@@ -80,7 +80,12 @@ class Game:
         return None if stop < 0 else self.machine.representative[stop]
 
     def endless(self, states: Iterable[State], *problem: str) -> LimitError:
-        return self._states.endless(states, *problem)
+        states = list(states)
+        error = self._states.endless(states, *problem)
+        if any(isinstance(self.successors(state), Choice) for state in states):
+            hint = "going round again is as good as leaving, and ties go to the earliest option: list the way out first"
+            return LimitError("best play never leaves this loop", error.place, hint)
+        return error
 
 
 class _Record:

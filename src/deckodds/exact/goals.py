@@ -19,7 +19,20 @@ from deckodds.exact.layout import Gain
 from deckodds.exact.timeline import Timeline
 from deckodds.program.build import ONE, linear
 from deckodds.program.expr import Expr, const, node
-from deckodds.program.flow import Ask, Block, Branch, Choose, Given, Goal, Jump, Program, Statement, sets
+from deckodds.program.flow import (
+    Ask,
+    Block,
+    Branch,
+    Choose,
+    End,
+    Given,
+    Goal,
+    Jump,
+    Program,
+    Statement,
+    reachable,
+    sets,
+)
 from deckodds.program.types import RATIO, Value
 
 Owed: TypeAlias = dict[tuple[int, Expr], Value]
@@ -170,7 +183,22 @@ class Goals:
                     copy.exit = Jump(copies[target], args)
                 case Branch(condition, then, otherwise):
                     copy.exit = Branch(condition, copies[then], copies[otherwise])
-        return Program(tuple(copies.values()), program.kinds, (), program.players)
+        _drop_idle_branches(list(copies.values()))
+        return Program(reachable(copies[program.blocks[0]]), program.kinds, (), program.players)
+
+
+def _drop_idle_branches(blocks: list[Block]) -> None:
+    """A branch that only led to questions has nothing left in its arms, and need not be decided."""
+    onward: dict[Block, tuple[Block | None, tuple[Expr, ...]]] = {}  # where an empty block leads; None is the end
+    for block in reversed(blocks):
+        if isinstance(block.exit, Branch):
+            then, otherwise = map(onward.get, block.successors)
+            if then is None or then != otherwise:
+                continue
+            block.exit = Jump(then[0], then[1]) if then[0] else End()
+        if not (block.body or block.params or block.loop):
+            exit = block.exit
+            onward[block] = onward.get(exit.target, (exit.target, exit.args)) if isinstance(exit, Jump) else (None, ())
 
 
 def _terms(value: Expr) -> list[tuple[Expr, Value]]:

@@ -53,7 +53,7 @@ class Machine:
         self.shortcuts = shortcuts
         self.accounts = accounts
         self.timeline = Timeline(program, shortcuts.observe)
-        self.needs = Needs(program, self.timeline, keep or {})
+        self.needs = Needs(program, self.timeline, keep or {}, scored=accounts > 0)
         self.stops = Stops(program, self.needs)
         self.start: State = (self.stops.tops[program.blocks[0]].number,)
         self.layout: Callable[[int], Layout] = Lazy(self._layout).__getitem__

@@ -23,6 +23,12 @@ BEAT = 4_000
 ENTRY_BYTES = 70
 """What a dictionary or set takes for an entry, apart from the key and value."""
 
+_HOPELESS = 10**11
+"""Work that would take more than a day."""
+_ADVICE = (
+    "use fewer different cards or remember less of the play, and put a bound on any count that can grow without end; "
+    "a model without choices can also be run with --method simulate"
+)
 _BYTES_PER_WORK = 8_192
 """More than a unit of work can fill, which sets how often memory is surveyed."""
 _MEMO_SHARE = 16
@@ -59,6 +65,8 @@ class Meter:
     def expect(self, work: int, memory: int = 0) -> None:
         """Give up now if a job of this size cannot be done."""
         self.control.expect(min(work, 10**300))
+        if work > _HOPELESS:
+            raise LimitError(f"one step of an exact count would take more than {_HOPELESS:,} operations", hint=_ADVICE)
         if memory * 100 > MEMORY_LIMIT:
             self.make_room(memory)
 
@@ -66,8 +74,7 @@ class Meter:
         if memory + self._remembered + sum(held() for held in self._holders) > MEMORY_LIMIT:
             raise LimitError(
                 f"an exact count needs more than {MEMORY_LIMIT / 1e6:,.0f} MB of memory",
-                hint="use fewer different cards or remember less of the play, and put a bound on any count that can "
-                "grow without end; a model without choices can also be run with --method simulate",
+                hint=_ADVICE,
             )
 
     def watch(self, held: Callable[[], int]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from deckodds.exact.timeline import Timeline
 from deckodds.program.build import integer, make
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Block, Choose, Draw, Flip, Jump, Program, Reveal, Roll, Statement, Sweep, reads
+from deckodds.program.flow import Block, Choose, Draw, Flip, Goal, Jump, Program, Reveal, Roll, Statement, Sweep, reads
 
 CHANCE = (Draw, Roll, Flip, Sweep)
 
@@ -50,11 +50,17 @@ def offer(choice: Choose) -> tuple[Expr, ...]:
 
 
 class Needs:
-    """Liveness, of expressions instead of variables. `keep` names more to hold at a choice."""
+    """Liveness, of expressions instead of variables. `keep` names more to hold at a choice.
 
-    def __init__(self, program: Program, timeline: Timeline, keep: Mapping[Choose, Sequence[Expr]]) -> None:
+    Goals are read only if they are `scored`.
+    """
+
+    def __init__(
+        self, program: Program, timeline: Timeline, keep: Mapping[Choose, Sequence[Expr]], scored: bool
+    ) -> None:
         self.timeline = timeline
         self.keep = keep
+        self.scored = scored
         self.hides = hides_cards(program)
         self.choice_ahead = Ahead(program, lambda statement: isinstance(statement, Choose))
         self.before: dict[tuple[Block, int], set[Expr]] = {}
@@ -107,6 +113,8 @@ class Needs:
 
     def _through(self, block: Block, index: int, needed: set[Expr]) -> set[Expr]:
         statement = block.body[index]
+        if isinstance(statement, Goal) and not self.scored:
+            return needed
         watched = self.watched(block, index)
         results: set[Expr] = set()
         if isinstance(statement, (*CHANCE, Choose)):

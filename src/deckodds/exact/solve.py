@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from deckodds.control import Control
 from deckodds.exact.game import Game
@@ -41,9 +43,22 @@ def _game(
     while True:
         meter = Meter(control)
         try:
-            game = Game(program, packing, meter, shortcuts, keep)
+            with _collector_paused():
+                game = Game(program, packing, meter, shortcuts, keep)
         except Overflow:
             packing = packing.wider()
         else:
             meter.settle()
             return game
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """States hold no cycles, so Python's search for them would only go through millions of tuples again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from deckodds.exact.inlining import inlined
 from deckodds.exact.meter import Meter
 from deckodds.exact.operations import UNCHANGED, Operations
 from deckodds.exact.piles import Packing
@@ -30,11 +31,17 @@ class Source:
         self.meter = meter
         self.operations = Operations(packing, meter, self.constant)
         self._constants: list[Any] = []
+        self._literals: dict[Expr, str] = {}
         self._names = 0
 
     def constant(self, value: Any) -> str:
         self._constants.append(value)
         return f"k{len(self._constants) - 1}"
+
+    def literal(self, e: Expr) -> str:
+        if e not in self._literals:
+            self._literals[e] = self.constant(self.packing.pack(e.data, e.type))
+        return self._literals[e]
 
     def fresh(self) -> str:
         self._names += 1
@@ -50,7 +57,7 @@ class Source:
 @lru_cache(maxsize=512)
 def _compiled(text: str) -> Any:
     namespace: dict[str, Any] = {"__builtins__": _BUILTINS}
-    exec(compile(text, "<exact engine>", "exec"), namespace)
+    exec(compile(inlined(text), "<exact engine>", "exec"), namespace)
     return namespace["build"]
 
 
@@ -69,6 +76,8 @@ class Scope:
         self.elsewhere = elsewhere
         self.lines: list[str] = []
         self.names: dict[Expr, str] = {}
+        self.texts: dict[str, str] = {}
+        """The name of each computation. Different expressions can come to the same one across a jump."""
 
     def bind(self, e: Expr) -> str:
         """A name for a value that the caller's own line will set."""
@@ -78,7 +87,7 @@ class Scope:
     def arm(self) -> Scope:
         """A scope for lines that run only sometimes."""
         arm = Scope(self.source, self.elsewhere)
-        arm.names = dict(self.names)
+        arm.names, arm.texts = dict(self.names), dict(self.texts)
         return arm
 
     def values(self, roots: Iterable[Expr]) -> list[str]:
@@ -93,7 +102,7 @@ class Scope:
             if e in names:
                 continue
             if e.op == "const":
-                names[e] = source.constant(source.packing.pack(e.data, e.type))
+                names[e] = source.literal(e)
             elif name := self.elsewhere(e):
                 names[e] = name
             else:
@@ -111,7 +120,11 @@ class Scope:
         elif e.op == "each":
             self._each(e, operands[0])
         else:
-            self.lines.append(f"{self.bind(e)} = {self.source.operations.text(e, operands)}")
+            text = self.source.operations.text(e, operands)
+            if text not in self.texts:
+                self.texts[text] = self.source.fresh()
+                self.lines.append(f"{self.texts[text]} = {text}")
+            self.names[e] = self.texts[text]
 
     def _each(self, e: Expr, items: str) -> None:
         _, bound, value, condition = e.args

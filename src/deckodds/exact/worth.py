@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from deckodds.errors import LimitError
 from deckodds.exact.cycles import Cycle, Worth, preferred
-from deckodds.exact.goals import Gains, Side
+from deckodds.exact.goals import Side
 from deckodds.exact.graph import components
 from deckodds.exact.layout import END, Chance, Choice, State, Successors
 from deckodds.exact.meter import Meter, footprint, table_bytes
@@ -30,6 +30,7 @@ class Worths:
         self.known: dict[State, Worth] = {END: (0, 1)}
         self._open: dict[State, Chance | Choice] = {}  # states that wait for the worth of what follows them
         self._cyclic = False
+        self._several_accounts = any(side.account for side in sides.values())
         meter.watch(self._bytes)
 
     def of(self, state: State) -> Worth:
@@ -125,12 +126,10 @@ class Worths:
         best = self.best(choice, worths)
         gain, denominator = worths[best[0]]
         self.meter.charge(_STATE_WORK + len(worths) * (1 + denominator.bit_length() // 200))
-        if not isinstance(gain, Gains):
-            if not gain and any(isinstance(worths[n][0], Gains) for n in best):
-                return self._average(choice, worths, best)
-            common = math.gcd(gain, denominator)
-            return gain // common, denominator // common
-        return self._average(choice, worths, best)
+        if self._several_accounts:
+            return self._average(choice, worths, best)
+        common = math.gcd(gain, denominator)
+        return gain // common, denominator // common
 
     def _average(self, choice: Choice, worths: list[Worth], best: list[int]) -> Worth:
         """Options that are equal for the chooser may differ for the others."""

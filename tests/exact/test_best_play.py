@@ -1,0 +1,198 @@
+"""Choices with every card face up."""
+
+from fractions import Fraction
+
+import pytest
+
+from deckodds.control import Control
+from deckodds.errors import InputError, LimitError
+from deckodds.exact.layout import END, Choice
+from deckodds.exact.solve import study
+from deckodds.program.flow import Choose
+from tests.exact.known import answers, assert_known, case, mean, prepared, work
+
+YOU = 'you = Player("you")\n'
+TWO = 'a, b = Player("a"), Player("b")\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("blackjack_without_splits", 0),
+        *(("guessing_with_feedback", row) for row in (1, 2)),
+        *(("match_the_dealer", row) for row in range(27)),
+        *(("piglet_coin_duel", row) for row in range(3)),
+        *(("red_black_stopping", row) for row in range(3)),
+    ],
+)
+def test_known_case(name, row):
+    assert_known(name, row)
+
+
+def test_ties_in_a_list_go_to_the_earliest():
+    assert answers(YOU + 'x = you.choose([1, 5, 3, 4])\nyou.maximize(x > 2)\nask("x", x)')["x"] == {5: 1}
+
+
+def test_ties_in_a_pile_go_at_random_among_the_cards():
+    found = answers(YOU + 'x = you.choose(Pile([1, 2, 3, 3])).value\nyou.maximize(x > 1)\nask("x", x)')
+    assert found["x"] == {2: Fraction(1, 3), 3: Fraction(2, 3)}
+
+
+def test_ties_in_subsets_go_to_the_smallest_then_at_random():
+    found = answers(YOU + 'x = sum(you.choose(subsets(Pile([1, 2, 2, 3]))).value)\nyou.maximize(x > 3)\nask("x", x)')
+    assert found["x"] == {4: Fraction(2, 4), 5: Fraction(2, 4)}
+
+
+def test_a_player_allows_for_how_a_later_tie_is_broken():
+    text = (
+        TWO + "risk = a.choose([False, True])\nx = b.choose(Pile([0, 3, 3])).value if risk else {}\n"
+        'a.maximize(x)\nb.maximize(0)\nask("risk", risk)'
+    )
+    assert answers(text.format("1.9"))["risk"] == {True: 1}
+    assert answers(text.format("2.1"))["risk"] == {False: 1}
+
+
+def test_three_players_with_their_own_goals():
+    found = answers("""
+        players = [Player("a"), Player("b"), Player("c")]
+        left, shares = 10, []
+        for player in players:
+            share = player.choose(range(min(left, 4) + 1))
+            shares.append(share)
+            left -= share
+        players[0].maximize(shares[0])
+        players[1].maximize(shares[1] + 2 * shares[2])
+        players[2].maximize(shares[2])
+        ask("shares", shares)
+    """)
+    assert found["shares"] == {(4, 2, 4): 1}
+
+
+def test_a_mistake_under_an_option_that_is_never_taken():
+    with pytest.raises(InputError) as raised:
+        answers(YOU + 'n = you.choose([1, 9])\nhand = Pile([1, 2]).draw(n)\nyou.minimize(n)\nask("n", n)')
+    assert raised.value.place.line == 3
+
+
+def test_a_running_total_does_not_multiply_the_states():
+    text = """
+        you = Player("you")
+        total, turns = 0, 0
+        while turns < 40 + roll(1):
+            face = roll(6)
+            total += face * face * turns if you.choose([False, True]) else 0
+            turns += 1
+        you.maximize(total)
+        ask("turns", turns)
+    """
+    assert work(text) < 30_000
+
+
+def test_a_total_that_is_doubled_or_lost_is_not_paid_early():
+    found = answers("""
+        you = Player("you")
+        total, turns = 0, 0
+        while turns < 2 and you.choose([False, True]):
+            total = 0 if roll(4) == 1 else 2 * total + 1
+            turns += 1
+        you.maximize(total)
+        ask("total", total)
+    """)
+    assert mean(found["total"]) == Fraction(3, 4) * (2 * Fraction(3, 4) + 1)
+
+
+def test_paying_to_roll_again():
+    found = answers("""
+        you = Player("you")
+        face, fees = roll(6), 0
+        while you.choose(["keep", "again"]) == "again":
+            face, fees = roll(6), fees + 0.75
+        you.maximize(face - fees)
+        ask("face", face)
+    """)
+    assert found["face"] == dict.fromkeys([4, 5, 6], Fraction(1, 3))  # going on is worth 5 - 2 * 0.75
+
+
+def test_a_duel_whose_goals_are_written_separately():
+    text = case("piglet_coin_duel").replace("second.minimize(mine >= goal)", "second.maximize(theirs >= goal)")
+    assert answers(text, goal=3)["the starter wins"][True] == Fraction(6, 11)
+
+
+def test_waiting_for_ever_is_reported_only_if_the_tie_goes_that_way():
+    text = YOU + 'x = roll(6)\nwhile you.choose({}):\n    x = roll(6)\nyou.maximize(x)\nask("x", x)'
+    assert answers(text.format([False, True]))["x"] == {6: 1}
+    with pytest.raises(LimitError, match="earliest option") as raised:
+        answers(text.format([True, False]))
+    assert raised.value.place.line == 3
+
+
+def test_a_gain_without_bound_is_refused():
+    with pytest.raises(LimitError, match="never leaves"):
+        answers(YOU + 'n = 0\nwhile you.choose([False, True]):\n    n += 1\nyou.maximize(n)\nask("any", roll(2))')
+
+
+def test_a_standoff_is_refused():
+    with pytest.raises(LimitError, match="standoff"):
+        answers("""
+            a, b = Player("a"), Player("b")
+            while True:
+                a_wins = False
+                if a.choose(["resign", "wait"]) == "resign":
+                    break
+                a_wins = True
+                if b.choose(["resign", "wait"]) == "resign":
+                    break
+            a.maximize(a_wins)
+            b.minimize(a_wins)
+            ask("a wins", a_wins)
+        """)
+
+
+def test_play_that_does_not_settle_is_refused():
+    # Each would rather that the next one stopped, and would rather stop than let the third do so.
+    with pytest.raises(LimitError, match="best play"):
+        answers("""
+            a, b, c = Player("a"), Player("b"), Player("c")
+            while True:
+                stopper = 0
+                if a.choose([True, False]):
+                    break
+                stopper = 1
+                if b.choose([True, False]):
+                    break
+                stopper = 2
+                if c.choose([True, False]):
+                    break
+            a.maximize([1, 2, 0][stopper])
+            b.maximize([0, 1, 2][stopper])
+            c.maximize([2, 0, 1][stopper])
+            ask("stopper", stopper)
+        """)
+
+
+def test_decisions_give_every_option_its_worth():
+    game = study(prepared(case("red_black_stopping"), red=1, black=1), Control())
+    found = sorted((decision.worths, decision.shares, chance) for decision, chance in game.decisions())
+    half = Fraction(1, 2)
+    assert found == [((-1, 0), (0, 1), half), ((0, half), (0, 1), 1), ((1, 0), (1, 0), half)]
+
+
+def test_decisions_give_what_was_asked_to_be_kept():
+    program = prepared(YOU + 'x = roll(3)\nguess = you.choose([x, 2 * x])\nyou.minimize(roll(2))\nask("q", guess > 9)')
+    (choice,) = [statement for statement in program.statements() if isinstance(statement, Choose)]
+    decisions = study(program, Control(), {choice: [choice.options]}).decisions()
+    assert sorted(decision.situations[0].kept[choice.options] for decision, _ in decisions) == [(1, 2), (2, 4), (3, 6)]
+    assert {decision.worths for decision, _ in decisions} == {(Fraction(-3, 2),) * 2}
+
+
+def test_the_tree_of_best_play_can_be_walked():
+    game = study(prepared(case("match_the_dealer")), Control())
+    frontier, ended, choosers = [(game.start, Fraction(1))], 0, set()
+    for state, chance in frontier:
+        if isinstance(game.successors(state), Choice):
+            choosers.add(game.decision(state).player)
+        step = game.follow(state)
+        frontier += [(after, chance * ways / step.total) for ways, after in step.edges]
+        ended += chance * (state == END)
+    assert (ended, choosers) == (1, {0, 1})
+    assert max(game.decisions()[0][0].worths) == -Fraction(107, 2301)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -69,4 +70,8 @@ def deckodds() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    deckodds.main(args, prog_name="deckodds")
+    gc.set_threshold(100_000)  # Importing and counting make many objects and hardly any cycles.
+    try:
+        deckodds.main(args, prog_name="deckodds")
+    finally:
+        gc.freeze()  # Spares Python a last collection as it exits.

@@ -6,6 +6,7 @@ a script without a main guard twice. These workers are fresh interpreters that i
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import queue
@@ -82,6 +83,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 def serve() -> None:
     """A worker's life: answer tasks until the parent goes away."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers.
+    gc.set_threshold(100_000)  # As in the command line's own process.
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks,), daemon=True).start()

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deckodds.control import Control, OverBudget
-from deckodds.exact.ways import Method, Ways
+from deckodds.exact.race import race
+from deckodds.exact.ways import Method, Peers, Ways, is_one_deal
 from deckodds.outcome import Counted
 from deckodds.passes.burn import skip_burns
 from deckodds.passes.lump import lump
@@ -17,7 +18,7 @@ from deckodds.passes.split import Slice, Splitter, grouped
 from deckodds.passes.tidy import tidy
 from deckodds.program.flow import Ask, Check, Program
 
-_TOGETHER = 100_000
+_TOGETHER = 400_000
 """The work allowed for counting together questions that each add something to the states."""
 
 
@@ -29,8 +30,7 @@ class Record:
     program: Program
     """As it was counted. Its kinds show which cards were treated as alike."""
     method: Method
-    peers: tuple[tuple[tuple[int, ...], ...], ...]
-    """The sets of blocks of kinds that were treated as interchangeable."""
+    peers: Peers
     work: int
     """Including that of any way that was given up."""
     counted: Counted
@@ -58,11 +58,11 @@ class _Planner:
 
     def ways(self, program: Program, lumped: bool) -> Ways:
         unburnt = program if "split" in self.off else skip_burns(program)
-        return Ways(unburnt if lumped else self.lumped(unburnt), self.control, self.off, self.jobs)
+        return Ways(unburnt if lumped else self.lumped(unburnt), self.off, self.jobs)
 
     def count(self, ways: Ways) -> Record:
         before = self.control.work
-        way, counted = ways.count()
+        way, counted = race(ways, self.control)
         questions = tuple(sorted({s.question for s in ways.program.statements() if isinstance(s, Ask)}))
         return Record(questions, way.program, way.method, way.peers, self.control.work - before, counted)
 
@@ -75,7 +75,7 @@ class _Planner:
 
         if len(family) == 1:
             return [self.count(cut(family))]
-        if "sweep" not in self.off and splitter.is_plain and (largest := cut(family[:1])).sweeps_everything:
+        if is_one_deal(splitter.program) and (largest := cut(family[:1])).sweeps_everything:
             in_order = sorted(family, key=lambda piece: not piece.checks)
             return [self.count(largest if piece is family[0] else cut([piece])) for piece in in_order]
         first, *others = grouped(family, Slice.holds)

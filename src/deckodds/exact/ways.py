@@ -1,27 +1,29 @@
-"""The ways to count one slice, and the order in which they are tried."""
+"""The ways to count one slice."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
-from deckodds.control import Control, OverBudget
-from deckodds.errors import LimitError
+from deckodds.control import Control
 from deckodds.exact.solve import solve
 from deckodds.outcome import Counted
 from deckodds.passes.scalarise import scalarise
-from deckodds.program.flow import Draw, Program
+from deckodds.program.flow import Choose, Draw, Program
 
-Method: TypeAlias = Literal["list", "symmetry", "sweep", "enumerate"]
+Method: TypeAlias = Literal["list", "sweep", "enumerate"]
+Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
+"""Sets of blocks of kinds that are treated as interchangeable."""
 
-_FIRST_TURN = 300_000
-"""The work that each way gets at first. Loading LLVM and compiling cost about this much."""
-_GROWTH = 8
+_NATIVE_START = 300_000
+"""The work that loading LLVM and compiling are worth."""
 _DEALS_PER_WORK = 20
 _MOST_DEALS = 10**12
+_MANY_HANDS = 100_000
+_USUAL_HAND = 5
 _WEAKEST_SYMMETRY = math.log(5)
 """With fewer rearrangements than this, putting states in order costs more than it saves."""
 
@@ -30,62 +32,88 @@ _WEAKEST_SYMMETRY = math.log(5)
 class Way:
     method: Method
     program: Program
-    run: Callable[[], Counted]
-    peers: tuple[tuple[tuple[int, ...], ...], ...] = ()
+    run: Callable[[Control], Counted]
+    peers: Peers = ()
+    work: int | None = None
+    """About what it costs, where that can be told beforehand."""
 
 
 class Ways:
-    """For a tidy, lumped program. Each way is worked out only when its turn comes."""
+    """For a tidy, lumped program. Each way is worked out, and its code loaded, only when it is asked for."""
 
-    def __init__(self, program: Program, control: Control, off: frozenset[str], jobs: int | None) -> None:
+    def __init__(self, program: Program, off: frozenset[str], jobs: int | None) -> None:
         self.with_piles = program
         self.program = program if "scalarise" in off else scalarise(program)
-        self.control = control
         self.off = off
         self.jobs = jobs
-        self.observe = "observe" not in off
+
+    @cached_property
+    def first(self) -> Way:
+        """The likeliest to be best. Outside one deal a sweep is set up anew for each state, so it needs big hands."""
+        promising = is_one_deal(self.program) or _most_hands(self.program) > _MANY_HANDS
+        return (promising and self.sweep) or self.listing
+
+    @property
+    def sweeps_everything(self) -> bool:
+        return self.first.method == "sweep" and not _draws(self.first.program)
+
+    @cached_property
+    def listing(self) -> Way:
+        """Scalarising can hide a symmetry, so the program from before it is tried as well."""
+        return self._listing("list", list(dict.fromkeys([self.program, self.with_piles])))
 
     @cached_property
     def sweep(self) -> Way | None:
-        if "sweep" in self.off:
+        if "sweep" in self.off or not _draws(self.program):
             return None
         from deckodds.exact.sweep import find_sweeps
 
         swept = find_sweeps(self.program, seats="seats" not in self.off)
         return None if swept is self.program else self._listing("sweep", [swept])
 
-    @property
-    def sweeps_everything(self) -> bool:
-        return self.sweep is not None and not any(isinstance(s, Draw) for s in self.sweep.program.statements())
-
     @cached_property
-    def listing(self) -> Way:
-        return self._listing("list", list(dict.fromkeys([self.program, self.with_piles])))
-
-    @cached_property
-    def native_work(self) -> float:
-        """About what native enumeration would cost."""
-        if "enumerate" in self.off:
-            return math.inf
-        from deckodds.native.enumeration import deals
+    def native(self) -> Way | None:
+        if "enumerate" in self.off or self.program.has_choices:
+            return None
+        try:
+            from deckodds.native.enumeration import deals, enumerate_deals
+        except ImportError:
+            return None
 
         found = deals(self.program)
-        return math.inf if found is None or found > _MOST_DEALS else _FIRST_TURN + found // _DEALS_PER_WORK
+        if found is None or found > _MOST_DEALS:
+            return None
+        work = _NATIVE_START + found // _DEALS_PER_WORK
+        return Way(
+            "enumerate", self.program, lambda control: enumerate_deals(self.program, control, self.jobs), (), work
+        )
 
-    def count(self) -> tuple[Way, Counted]:
-        first = self.sweep or self.listing
-        return first, first.run()
-
-    def _listing(self, method: Method, programs: list[Program]) -> Way:
+    def _listing(self, method: Method, programs: Sequence[Program]) -> Way:
         """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
-        if "symmetry" not in self.off and not programs[0].has_choices:
-            if any(isinstance(s, Draw) for s in programs[0].statements()):
-                from deckodds.exact.symmetry import find_symmetry
+        plain, observe = programs[0], "observe" not in self.off
+        if "symmetry" not in self.off and len(plain.kinds) > 2 and _draws(plain) and not plain.has_choices:
+            from deckodds.exact.symmetry import find_symmetry
 
-                best = max(filter(None, map(find_symmetry, programs)), key=lambda s: s.strength, default=None)
-                if best and best.strength > _WEAKEST_SYMMETRY:
-                    run = partial(best.solve, self.control, observe=self.observe)
-                    return Way(
-                        "symmetry" if method == "list" else method, best.program, run, tuple(map(tuple, best.peers))
-                    )
-        return Way(method, programs[0], partial(solve, programs[0], self.control, observe=self.observe))
+            best = max(filter(None, map(find_symmetry, programs)), key=lambda found: found.strength, default=None)
+            if best and best.strength > _WEAKEST_SYMMETRY:
+                return Way(method, best.program, partial(best.solve, observe=observe), tuple(map(tuple, best.peers)))
+        return Way(method, plain, partial(solve, plain, observe=observe))
+
+
+def is_one_deal(program: Program) -> bool:
+    """Whether there is no loop or choice, and every draw is from a constant deck or what another draw left."""
+    if any(block.loop for block in program.blocks) or any(isinstance(s, Choose) for s in program.statements()):
+        return False
+    draws = _draws(program)
+    rests = {draw.rest for draw in draws}
+    return all(draw.source.known or draw.source in rests for draw in draws)
+
+
+def _most_hands(program: Program) -> int:
+    """About how many different hands the largest draw has."""
+    size = max([draw.count.data if draw.count.known else _USUAL_HAND for draw in _draws(program)], default=0)
+    return math.comb(len(program.kinds) + size, size) if size > 0 else 1
+
+
+def _draws(program: Program) -> list[Draw]:
+    return [statement for statement in program.statements() if isinstance(statement, Draw)]

@@ -26,7 +26,7 @@ class Slice:
     classes: tuple[int, ...]
     """Its lumping."""
     readings: frozenset[Expr]
-    """What it takes from cards and rolls, and carries from block to block."""
+    """What it takes from cards and rolls, and carries round loops."""
 
     def covers(self, other: Slice) -> bool:
         """Whether the other reads no card or roll that this does not, and tells no more kinds apart."""
@@ -50,7 +50,6 @@ class Splitter:
         self.program = program
         self.needs = Needs(program)
         self.reader = Reader(program)
-        self.is_plain = not self.needs.loops and not program.has_choices
 
     def families(self) -> list[list[Slice]]:
         """The slices, in families that share their draws and lumping. The Checks are in the first."""
@@ -78,7 +77,8 @@ class Splitter:
 
     @cached_property
     def _readings(self) -> set[Expr]:
-        found = {param for block in self.program.blocks for param in block.params if not param.type.holds_cards}
+        params = (param for block in self.program.blocks if block.loop for param in block.params)
+        found = {param for param in params if not param.type.holds_cards and param.type.sort != "bool"}
         for e in self.reader.nodes:
             if e.args and e.op != "size" and not e.type.holds_cards:
                 compares = e.op in ("eq", "lt")

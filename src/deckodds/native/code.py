@@ -144,7 +144,7 @@ class Code(Writer):
 
     def copy(self, target: str, source: str, size: Int | int) -> None:
         self.do(f"call void @llvm.memmove.p0.p0.i64(ptr {target}, ptr {source}, i64 {size}, i1 0)")
-        self.work.add(self.int(size) >> 4)
+        self.charge((self.int(size) >> 2).min(1 << 40) + 50)
 
     # Control
 
@@ -236,6 +236,10 @@ class Code(Writer):
         self._likely_rounds = outer
         self.lines[line] = f"{weight} = add i64 0, {own}"
         self._weighed += own
+
+    def charge(self, work: Int | int) -> None:
+        self.work.add(work)
+        self.estimate += self.int(work).lo * self._likely_rounds
 
     def poll(self) -> None:
         limit = Int(self, self.emit("load volatile i64, ptr %limit"))

@@ -15,7 +15,7 @@ from deckodds.program.flow import Block, Draw, Flip, Program, Roll, Sweep, reach
 
 _MOST_KINDS = 1024
 _LOADING = 200_000
-_COMPILING = 40
+_COMPILING = 80
 """Microseconds for each line of code."""
 _OVERHEAD = 60
 """The lines that a deal takes besides those of its play."""

@@ -27,6 +27,10 @@ class Writer(ABC):
     def spoil(self, condition: Int) -> None:
         """Notes that what is being worked out has overflowed, if the condition holds."""
 
+    @abstractmethod
+    def charge(self, work: Int | builtins.int) -> None:
+        """Counts work that the number of lines does not show."""
+
     def name(self) -> str:
         return f"%v{next(self._names)}"
 

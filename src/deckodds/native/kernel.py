@@ -13,9 +13,9 @@ from enum import IntEnum
 WORD = 8
 MOST_OUTCOMES = 250_000
 """Different answers, over all questions."""
-MOST_WORK = 4_000_000_000
+MOST_WORK = 30_000_000_000
 """For one play. A unit is one line of code run, which makes this a second or two."""
-WORK_PER_MICROSECOND = 8_000
+WORK_PER_MICROSECOND = 16_000
 SLOTS = 1 << 19
 """Of the hash table of outcomes."""
 ENTRY_WORDS = 1 << 24

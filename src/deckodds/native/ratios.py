@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from deckodds.native.code import Cell, Code
 from deckodds.native.integers import HIGHEST, LOWEST, Int
 
+_GCD_WORK = 200
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Ratio:
@@ -61,6 +63,7 @@ def _gcd(number: Int, positive: Int) -> Int:
     code = number.code
     if positive.ref == 1 or number.ref == 1:
         return code.int(1)
+    code.charge(_GCD_WORK)
     return Int(code, code.call("i64", "gcd", ("i64", number), ("i64", positive)), 1, positive.hi)
 
 

@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import partial
 
 from deckodds.control import Control
-from deckodds.errors import InputError, LimitError
+from deckodds.errors import DeckoddsError, InputError, LimitError
+from deckodds.native.code import Overworked
 from deckodds.native.kernel import MOST_OUTCOMES, WORD, Header
 from deckodds.native.lowering import Lowered, lower, too_many_outcomes
 from deckodds.native.odometer import MOST_BRANCHES, WEIGHED, Odometer, Unsuitable
@@ -17,7 +18,7 @@ from deckodds.native.running import Ending, Run, Stop, cores
 from deckodds.native.survey import count_words
 from deckodds.native.tallies import TooManyOutcomes
 from deckodds.outcome import Counted
-from deckodds.program.flow import Program
+from deckodds.program.flow import Check, Program
 from deckodds.program.types import Value
 
 _WORTH_SHARING = 20_000
@@ -39,9 +40,16 @@ def count(program: Program, control: Control, jobs: int | None, deals: int, work
                 control.spend(work - listing.spent)
                 return _chances(lowered, runs)
             if not (room := lowered.grown(ending.exit, ending.needed)):
-                raise lowered.error(ending.exit, ending.report)
+                control.spend(work - listing.spent)
+                raise _error(lowered, ending)
     finally:
         listing.close()
+
+
+def _error(lowered: Lowered[Odometer], ending: Ending) -> DeckoddsError:
+    """A limit of native code alone names no place, which tells the planner that another way may still count it."""
+    error = lowered.error(ending.exit, ending.report)
+    return error if isinstance(lowered.exits[ending.exit - 1], Check | Overworked) else LimitError(error.message)
 
 
 def _lower(program: Program, room: dict[int, int]) -> Lowered[Odometer]:

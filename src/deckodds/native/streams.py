@@ -158,7 +158,7 @@ class Combinations(Items):
         lo, hi = max(size.lo, 0), max(min(size.hi, pool.most), 0)
         self.item = Shape("list", min(lo, hi), hi, (pool.item,))
         widest = min(max(pool.most // 2, lo), hi)
-        self.most = _choose(pool.most, widest)
+        self.most = _choose(pool.most, widest) if size.hi >= 0 and size.lo <= pool.most else 0
         if pool.length.known and size.known:
             count = code.int(_choose(pool.most, size.lo))
         else:

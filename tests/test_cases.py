@@ -13,7 +13,15 @@ CASES = Path(__file__).parent / "cases"
 TRIALS = 20_000
 
 # The first row of each case that takes over half a second to count. It and those after it run only with --slow.
-SLOW_FROM = {}
+SLOW_FROM = {
+    "blackjack_without_splits": 1,
+    "cribbage_hand_score": 0,
+    "flip7_stay_at_25": 0,
+    "guessing_with_feedback": 0,
+    "red_black_stopping": 3,
+    "waiting_for_a_pair": 2,
+}
+SLOW_TO_COMPILE = {"magic_bazaar_serum_powder"}
 
 
 def rows():
@@ -32,7 +40,9 @@ COUNTED = [
     if not row.get("stretch")
 ]
 SIMULATED = [
-    case(path, index, row, slow=index > 0) for path, index, row in rows() if ".choose(" not in path.read_text("utf-8")
+    case(path, index, row, slow=index > 0 or path.stem in SLOW_TO_COMPILE)
+    for path, index, row in rows()
+    if ".choose(" not in path.read_text("utf-8")
 ]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from deckodds.answers import Answer
@@ -100,7 +101,7 @@ class Sweep(_Shown, Sequence[Result]):
         self.skipped = tuple(skipped)
         """The parameters that made no valid model, each with its error, where such were to be skipped."""
 
-    @property
+    @cached_property
     def varied(self) -> tuple[str, ...]:
         """The parameters that differ between the results."""
         names = dict.fromkeys(name for result in self for name in result.params)

@@ -184,6 +184,14 @@ def test_tables_fit_the_terminal(width):
     assert max(map(cells_wide, render(results, "table", screen=Screen(width)).splitlines())) <= width
 
 
+def test_a_wide_sweep_continues_below_on_a_terminal():
+    sweep = Sweep(run(*(chance(f"q{q}", Fraction(n, 100 + q)) for q in range(4)), n=n) for n in (1, 2))
+    lines = render(sweep, "table", screen=Screen(24, folds=True)).splitlines()
+
+    assert [line.split() for line in lines[:7:4]] == [["n", "q0", "q1"], ["n", "q2", "q3"]]
+    assert lines[6].split() == ["2", "1.9608%", "1.9417%"]
+
+
 def test_two_parameters_make_a_grid():
     sweep = Sweep(run(chance("q", Fraction(a, b)), a=a, b=b) for a in (1, 2) for b in (4, 5))
 

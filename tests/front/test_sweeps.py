@@ -67,6 +67,14 @@ def test_the_error_is_that_of_the_first_bad_point():
         Model(DIE).sweep({"sides": range(3, -9, -1)}, executor=executor)
 
 
+def test_a_failing_executor_is_one_of_our_errors():
+    with Counting(1) as closed:
+        pass
+
+    with pytest.raises(LimitError, match="after shutdown"):
+        Model(DIE).sweep({"sides": [2, 3]}, executor=closed)
+
+
 def test_without_workers_the_sweep_runs_here(eager_workers, monkeypatch):
     monkeypatch.setattr(sys, "executable", "")
 

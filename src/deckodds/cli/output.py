@@ -28,7 +28,8 @@ def screen_of(stream: TextIO | None) -> Screen:
     with suppress(KeyError, ValueError):
         width = int(os.environ["COLUMNS"])
     colour = is_terminal(stream) and not os.environ.get("NO_COLOR")
-    return Screen(width if width > 0 else Screen().width, colour, getattr(stream, "encoding", None) or "utf-8")
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    return Screen(width if width > 0 else Screen().width, colour, encoding, folds=is_terminal(stream))
 
 
 def print_document(blocks: Sequence[Block], format: str = "table") -> None:

@@ -46,14 +46,14 @@ def grid_axes(results: Sweep) -> tuple[list[str], list[str]] | None:
 def _grid(results: Sweep, figure: Measure, down: list[str], across: list[str]) -> Table:
     texts = [figure.text(result) for result in results]
     rows = [(name, *texts[row * len(across) : (row + 1) * len(across)]) for row, name in enumerate(down)]
-    return Table([Column(results.varied[0], "right"), *(Column(name, "point") for name in across)], rows)
+    return Table([Column(results.varied[0], "right"), *(Column(name, "point") for name in across)], rows, keys=1)
 
 
 def _runs_across(results: Sweep, figures: Sequence[Measure]) -> Table:
     varied = results.varied
     titles = [settings({name: result.params.get(name) for name in varied}) for result in results]
     rows = [(figure.title, *(figure.text(result) for result in results)) for figure in figures]
-    return Table([Column("question"), *(Column(title, "point") for title in titles)], rows)
+    return Table([Column("question"), *(Column(title, "point") for title in titles)], rows, keys=1)
 
 
 def _runs_down(results: Sweep, figures: Sequence[Measure]) -> Table:
@@ -65,7 +65,7 @@ def _runs_down(results: Sweep, figures: Sequence[Measure]) -> Table:
         columns += _details(results, figures[0])
     methods = [{"exact": "counted", "simulate": "simulated"}[result.method] if mixed else "" for result in results]
     columns.insert(len(results.varied) + len(figures), (Column("method"), methods))
-    return table_of(columns)
+    return table_of(columns)._replace(keys=len(results.varied))
 
 
 def _parameter(results: Sweep, name: str) -> tuple[Column, list[str]]:

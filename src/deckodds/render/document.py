@@ -36,6 +36,8 @@ class Column(NamedTuple):
 class Table(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
+    keys: int = 0
+    """How many of the first columns name a row. With any, a terminal may continue the table below, repeating them."""
 
 
 Block: TypeAlias = Heading | Text | Table

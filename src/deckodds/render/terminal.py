@@ -23,6 +23,8 @@ class Screen(NamedTuple):
     width: int = 100
     colour: bool = False
     encoding: str = "utf-8"
+    folds: bool = False
+    """Whether a line that is too long is broken, as on a terminal, and so must be avoided."""
 
     def can_show(self, text: str) -> bool:
         try:
@@ -137,17 +139,35 @@ def _bar(share: float, width: int, screen: Screen) -> str:
 def _table(table: Table, screen: Screen) -> Iterator[str]:
     strips = [_Strip(column, [row[i] for row in table.rows], screen) for i, column in enumerate(table.columns)]
     _fit(strips, screen.width)
-    if any(strip.title for strip in strips):
-        yield from _joined(strips, [strip.lines(strip.title, _DIM, screen) for strip in strips], from_bottom=True)
-    for index in range(len(table.rows)):
-        yield from _joined(strips, [strip.row(index, screen) for strip in strips])
+    for number, band in enumerate(_bands(strips, table.keys, screen.width) if screen.folds else [strips]):
+        if number:
+            yield ""
+        if any(strip.title for strip in band):
+            yield from _joined(band, [strip.lines(strip.title, _DIM, screen) for strip in band], from_bottom=True)
+        for index in range(len(table.rows)):
+            yield from _joined(band, [strip.row(index, screen) for strip in band])
+
+
+def _width(strips: Sequence[_Strip]) -> int:
+    return sum(strip.width + len(GAP) for strip in strips) - len(GAP)
+
+
+def _bands(strips: list[_Strip], keys: int, width: int) -> Iterator[list[_Strip]]:
+    """As many columns at a time as fit beside the keys."""
+    band = strips[:keys]
+    for strip in strips[keys:]:
+        if 0 < keys < len(band) and _width([*band, strip]) > width:
+            yield band
+            band = strips[:keys]
+        band.append(strip)
+    yield band
 
 
 def _fit(strips: list[_Strip], width: int) -> None:
     """Makes room by wrapping titles, leaving out spare columns and wrapping texts. What is left goes to the bars."""
 
     def excess() -> int:
-        return sum(strip.width + len(GAP) for strip in strips) - len(GAP) - width
+        return _width(strips) - width
 
     for strip in sorted(strips, key=lambda strip: strip.content - strip.width):
         if excess() > 0:

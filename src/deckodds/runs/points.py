@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -99,8 +100,6 @@ class _Sweeper:
 
     def _answer_on_workers(self, first: int, pace: float) -> bool:
         """False if this machine has no workers to offer."""
-        from concurrent.futures import BrokenExecutor
-
         from deckodds.runs.workers import Workers
 
         jobs = self.options.jobs or cores()
@@ -111,11 +110,8 @@ class _Sweeper:
             workers = Workers(count)
         except OSError:
             return False
-        try:
-            with workers:
-                self._answer_on(workers, first, pace, jobs=max(1, jobs // count), lanes=count)
-        except BrokenExecutor:
-            raise LimitError("a worker process stopped, perhaps for lack of memory", hint="try --jobs 1") from None
+        with workers:
+            self._answer_on(workers, first, pace, jobs=max(1, jobs // count), lanes=count)
         return True
 
     def _answer_on(self, executor: Executor, first: int, pace: float, jobs: int, lanes: int) -> None:
@@ -128,14 +124,17 @@ class _Sweeper:
         task = _Task(self.source, replace(self.options, jobs=jobs), deadline, total, lanes)
         futures = {}
         try:
-            for start in range(first, total, size):
-                futures[start] = executor.submit(task.answer, start, self.points[start : start + size])
+            with _executor_faults():
+                for start in range(first, total, size):
+                    futures[start] = executor.submit(task.answer, start, self.points[start : start + size])
             for start, future in futures.items():
-                while not wait([future], timeout=0.05).done:
+                while not (future.done() or wait([future], timeout=0.05).done):
                     self._report("", None)
                     if time.time() > deadline + 2:  # The executor is stuck, or a worker's clock is behind.
                         self.control.spend(0)
-                for index, outcome in enumerate(future.result(), start):
+                with _executor_faults():
+                    outcomes = future.result()
+                for index, outcome in enumerate(outcomes, start):
                     self._record(index, outcome)
                 self._report("", None)
         finally:
@@ -185,6 +184,15 @@ class _Task:
             share = 1 / max(math.ceil((self.total - index) / self.lanes), first + len(points) - index)
             outcomes.append(_try(self.source, point, self.options, control, None, share))
         return outcomes
+
+
+@contextmanager
+def _executor_faults() -> Iterator[None]:
+    """A task returns the errors of its models, so whatever is raised comes from the executor."""
+    try:
+        yield
+    except Exception as error:
+        raise LimitError(f"the workers could not finish the sweep: {str(error) or type(error).__name__}") from error
 
 
 def _control(options: Options, seconds_left: float) -> Control:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import chain, cycle, repeat
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -20,7 +20,7 @@ BLUE, VERMILION, INK = "#0072b2", "#d55e00", "#222222"
 COLOURS = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, "#888888")
 """After Okabe and Ito's palette for colour-blind readers."""
 
-MARKERS = "os^DvPX*"
+MARKERS = "os^DvPX*<>dh"
 NAME_WIDTH = 30
 LONGEST_TEXT = 400
 
@@ -87,13 +87,14 @@ def _errors(marks: Sequence[Mark]) -> list[list[float]] | None:
     return [[abs(end - mark.value) for end, mark in zip(ends, marks, strict=True)] for ends in _ends(marks)]
 
 
-def _line(axes: Axes, points: Sequence[tuple[float, Mark]], colour: str, marker: str) -> Any:
+def _line(axes: Axes, points: Sequence[tuple[float, Mark]], colour: str, marker: str, dashes: str = "-") -> Any:
     """With its band of 95% intervals, where it has any."""
     places, marks = [place for place, _ in points], [mark for _, mark in points]
     if any(mark.interval for mark in marks):
         axes.fill_between(places, *_ends(marks), color=colour, alpha=0.2, linewidth=0)
     values = [mark.value for mark in marks]
-    return axes.plot(places, values, color=colour, marker=marker, markersize=5, markevery=len(places) // 30 + 1)[0]
+    every = len(places) // 30 + 1
+    return axes.plot(places, values, color=colour, linestyle=dashes, marker=marker, markersize=5, markevery=every)[0]
 
 
 def _legend(axes: Axes, entries: Sequence[tuple[Any, str]], **where: Any) -> None:
@@ -104,8 +105,8 @@ def _legend(axes: Axes, entries: Sequence[tuple[Any, str]], **where: Any) -> Non
 
 
 def _curves(axes: Axes, panel: Curves) -> None:
-    styled = zip(panel.lines, cycle(COLOURS), cycle(MARKERS))
-    entries = [(_line(axes, line.points, colour, marker), line.name) for line, colour, marker in styled]
+    styled = zip(panel.lines, cycle(COLOURS), cycle(MARKERS), chain("-" * len(COLOURS), repeat("--")))
+    entries = [(_line(axes, line.points, colour, marker, dashes), line.name) for line, colour, marker, dashes in styled]
     _counts(axes.xaxis, panel.across, [place for line in panel.lines for place, _ in line.points])
     _measure(axes.yaxis, panel.is_chance)
     if panel.is_chance:
@@ -153,7 +154,8 @@ def _bars(axes: Axes, panel: Bars) -> None:
     axes.margins(x=0.25)
     _measure(axes.xaxis, panel.is_chance)
     if panel.is_chance:
-        axes.set_xlim(0, None if max(lengths) > 0 else 1)
+        alone = len(lengths) == 1 and 0.01 < lengths[0] < 0.8  # Then it is best seen against the whole.
+        axes.set_xlim(0, 1 if alone or not any(lengths) else None)
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(1, axes.get_xlim()[1])])
 
 

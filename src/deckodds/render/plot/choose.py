@@ -19,7 +19,7 @@ from deckodds.render.plot.panels import Bars, Converging, Curves, HeatMap, Histo
 from deckodds.render.values import settings, shown
 from deckodds.results import Convergence, Result, Sweep
 
-MOST_LINES = 8
+MOST_LINES = 12
 MOST_BARS = 30
 MOST_COLUMNS = 120
 LARGEST = 1e300
@@ -122,7 +122,11 @@ def _distribution(answer: Answer) -> Panel:
         chances = {value: weight / answer._total for value, weight in answer._weights.items()}
         if heat_map := _heat_map(title, True, ("first number", "second number"), chances, 0.0):
             return heat_map
-    return Bars(title, True, [(name, _chance(answer, weight)) for name, weight in likeliest_rows(answer, MOST_BARS)])
+    bars = [(name, _chance(answer, weight)) for name, weight in likeliest_rows(answer, MOST_BARS)]
+    if bars[-1][1].value > bars[0][1].value:  # The rest, taken together, would dwarf the others.
+        bars.pop()
+        title += f": the likeliest {len(bars)} of {len(values):,} outcomes"
+    return Bars(title, True, bars)
 
 
 def _fits_axis(lowest: Fraction, highest: Fraction) -> bool:
@@ -140,7 +144,9 @@ def _is_pair(value: object) -> bool:
 
 
 def _chance(answer: Answer, weight: int) -> Mark:
-    return Mark(weight / answer._total, answer._interval(weight), cells.chance(answer, weight, places=2))
+    return Mark(
+        weight / answer._total, answer._interval(weight), cells.chance(answer, weight, 2 if answer.exact else None)
+    )
 
 
 def _histogram(answer: Answer, title: str) -> Histogram:

@@ -1,5 +1,6 @@
 """Choices with every card face up."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
 from deckodds.exact.layout import END, Choice
-from deckodds.exact.solve import study
+from deckodds.exact.solve import solve, study
 from deckodds.program.flow import Choose
 from tests.exact.known import answers, assert_known, case, mean, prepared, work
 
@@ -170,29 +171,44 @@ def test_play_that_does_not_settle_is_refused():
         """)
 
 
-def test_decisions_give_every_option_its_worth():
-    game = study(prepared(case("red_black_stopping"), red=1, black=1), Control())
-    found = sorted((decision.worths, decision.shares, chance) for decision, chance in game.decisions())
+def test_every_decision_is_listed_where_choices_say_what_is_known():
+    program = prepared(case("red_black_stopping"), red=1, black=1)
+    for block in program.blocks:
+        block.body = [replace(s, knows=(s.options,)) if isinstance(s, Choose) else s for s in block.body]
+    decisions = solve(program, Control()).decisions
     half = Fraction(1, 2)
-    assert found == [((-1, 0), (0, 1), half), ((0, half), (0, 1), 1), ((1, 0), (1, 0), half)]
+    assert sorted((it.worths, it.shares, it.frequency) for it in decisions) == [
+        ((-1, 0), (0, 1), half),
+        ((0, half), (0, 1), 1),
+        ((1, 0), (1, 0), half),
+    ]
+    assert {it.situations[0].knows for it in decisions} == {(("stop", "draw"),)}
 
 
-def test_decisions_give_what_was_asked_to_be_kept():
-    program = prepared(YOU + 'x = roll(3)\nguess = you.choose([x, 2 * x])\nyou.minimize(roll(2))\nask("q", guess > 9)')
-    (choice,) = [statement for statement in program.statements() if isinstance(statement, Choose)]
-    decisions = study(program, Control(), {choice: [choice.options]}).decisions()
-    assert sorted(decision.situations[0].kept[choice.options] for decision, _ in decisions) == [(1, 2), (2, 4), (3, 6)]
-    assert {decision.worths for decision, _ in decisions} == {(Fraction(-3, 2),) * 2}
+def test_the_opening_decisions():
+    text = "x = roll(4)\ngiven(x > 1)\ny = you.choose([x, 1]) if x > 2 else 0\nz = you.choose([0, y]) if y else 0\n"
+    counted = solve(prepared(YOU + text + 'you.minimize(10 * x - z)\nask("q", z > 9)'), Control())
+    assert sorted((it.offered, it.worths, it.frequency) for it in counted.opening) == [
+        ((3, 1), (-27, -29), Fraction(1, 3)),
+        ((4, 1), (-36, -39), Fraction(1, 3)),
+    ]
+    assert not counted.decisions
+
+
+def test_an_opening_among_endless_totals_is_left_out():
+    text = "n = 0\nwhile roll(2) == 1:\n    n += 1\nx = you.choose([1, 2])\nyou.maximize(n + x)\n"
+    counted = solve(prepared(YOU + text + 'ask("x", x)'), Control())
+    assert (counted.chances, counted.opening) == (({2: 1},), ())
 
 
 def test_the_tree_of_best_play_can_be_walked():
     game = study(prepared(case("match_the_dealer")), Control())
     frontier, ended, choosers = [(game.start, Fraction(1))], 0, set()
     for state, chance in frontier:
-        if isinstance(game.successors(state), Choice):
-            choosers.add(game.decision(state).player)
+        if isinstance(choice := game.successors(state), Choice):
+            choosers.add(choice.player)
         step = game.follow(state)
         frontier += [(after, chance * ways / step.total) for ways, after in step.edges]
         ended += chance * (state == END)
     assert (ended, choosers) == (1, {0, 1})
-    assert max(game.decisions()[0][0].worths) == -Fraction(107, 2301)
+    assert max(game.counted.opening[0].worths) == -Fraction(107, 2301)

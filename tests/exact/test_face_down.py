@@ -6,6 +6,8 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.exact.solve import study
+from deckodds.exact.watcher import Watcher
+from deckodds.program.flow import Choose, Draw
 from tests.exact.known import answers, assert_known, case, mean, prepared
 
 GUESS = """
@@ -68,8 +70,8 @@ def test_being_offered_a_choice_is_a_clue():
 
 
 def test_a_decision_lists_the_situations_behind_it():
-    ((decision, chance),) = study(prepared(case("monty_hall")), Control()).decisions()
-    assert (chance, decision.worths, decision.shares) == (1, (Fraction(1, 3), Fraction(2, 3)), (0, 1))
+    (decision,) = study(prepared(case("monty_hall")), Control()).counted.opening
+    assert (decision.frequency, decision.worths, decision.shares) == (1, (Fraction(1, 3), Fraction(2, 3)), (0, 1))
     assert sorted(situation.chance for situation in decision.situations) == [Fraction(1, 3), Fraction(2, 3)]
 
 
@@ -80,3 +82,18 @@ def test_blackjack_is_worth_the_same_with_a_hole_card_and_a_peek():
     text = text.replace("while bet == 1", "while total(dealer) != 21 and bet == 1")
     assert text.count("dealer += shoe.draw") == 2
     assert mean(answers(text, counts=[1, 0, 0, 0, 1, 1, 0, 0, 1, 4])["result"]) == Fraction(109, 840)
+
+
+def test_a_watcher_knows_only_what_the_players_saw():
+    program = prepared(GUESS.format("reveal(secret == 1)"))
+    game, worths = study(program, Control()), []
+    for kind in range(3):
+        watcher, values = Watcher(game), {}
+        for statement in program.statements():
+            if isinstance(statement, Draw):
+                values[statement.taken] = kind
+            elif isinstance(statement, Choose):
+                worths.append(watcher.decision(statement, values).worths)
+                values[statement.result] = 0
+            watcher.passed(statement, values)
+    assert worths == [(1, 0, 0), (0, 0.5, 0.5), (0, 0.5, 0.5)]

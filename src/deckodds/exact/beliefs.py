@@ -8,17 +8,18 @@ situation with no choice ahead leaves its set, since nothing that is learnt abou
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 
 from deckodds.errors import LimitError
 from deckodds.exact.flow import Batch, Flow
 from deckodds.exact.layout import Chance, Choice, Gain, State
-from deckodds.exact.machine import Lazy, Machine
+from deckodds.exact.machine import Lazy, Machine, Watched
+from deckodds.exact.sights import on_show, sight
 from deckodds.exact.stops import Schedule, loop_of, restricted, stops_of
 from deckodds.exact.weights import Weights
-from deckodds.program.flow import Choose, Reveal, reads
-from deckodds.program.types import Type, Value
+from deckodds.program.types import Value
 
 MOVING = -1
 """(MOVING, situations, weights) is a set on its way to the next thing that is seen."""
@@ -26,6 +27,9 @@ CHOOSING = -2
 """(CHOOSING, situations, weights) is a set in which one player has the same options throughout."""
 ANSWERED = -3
 """(ANSWERED, situation) notes that a situation passed its questions. It is an extra edge, beside the real ones."""
+
+Groups = dict[tuple[int, Hashable], Batch]
+"""The situations, by their phase and what was seen."""
 
 
 def situations(state: State) -> Iterable[tuple[State, int]]:
@@ -70,7 +74,9 @@ class Beliefs:
         if state[0] == CHOOSING:
             return self._choose(state)
         if state[0] == MOVING or state[0] in self.face_down:
-            return self._move(dict(situations(state)))
+            step, groups = self._move(state)
+            step.edges += [(sum(group.values()), belief(phase, group)) for (phase, _), group in groups.items()]
+            return step
         return Chance(1, []) if state[0] == ANSWERED else self.machine.successors(state)
 
     def endless(self, states: Iterable[State], *problem: str) -> LimitError:
@@ -93,8 +99,17 @@ class Beliefs:
         self.machine.meter.charge(len(edges) * (3 + len(choices)))
         return Choice(first.player, first.options, edges)
 
-    def _move(self, weights: Batch) -> Chance:
-        """Take each situation to the next thing that is seen of it, and group them by that."""
+    def by_sight(self, state: State) -> dict[Hashable, State]:
+        """For each thing that can be seen next, the state that the players are then in, if a choice is to come."""
+        groups = self._move(state)[1]
+        return {seen: belief(phase, group) for (phase, seen), group in groups.items()}
+
+    def _move(self, state: State) -> tuple[Chance, Groups]:
+        """Take each situation to the next thing that is seen of it, and group them by that.
+
+        The groups are not yet among the edges. Their weights are out of the same total.
+        """
+        weights = dict(situations(state))
         answered: Weights[State] = Weights()
         total, gain = sum(weights.values()), 0
         if not self._unseen.isdisjoint([member[0] for member in weights]):
@@ -103,30 +118,32 @@ class Beliefs:
         asked, asked_out_of = answered.merged(self.machine.meter)
         scale = math.lcm(asked_out_of // math.gcd(asked_out_of, total), *[out_of for out_of, _ in watched.values()])
         total *= scale
-        gain *= total
         edges = [(weight * total // asked_out_of, (ANSWERED, member)) for member, weight in asked.items()]
-        groups: dict[tuple[int, Hashable], Batch] = {}
+        step = Chance(total, edges, gain * total)
+        groups: Groups = defaultdict(dict)
         for member, weight in weights.items():
-            if member[0] not in self.deciding:
-                edges.append((weight * scale, member))
-            elif member not in watched:
-                groups.setdefault((CHOOSING, self._sights[member[0]](member, None)), {})[member] = weight * scale
-            else:
+            if member in watched:
                 out_of, outcomes = watched[member]
-                sight, weight = self._sights[member[0]], weight * (scale // out_of)
-                for ways, after, shown, its_gain in outcomes:
-                    ways *= weight
-                    if its_gain:
-                        gain += its_gain * ways
-                    if after[0] in self.deciding:
-                        group = groups.setdefault((MOVING, sight(member, shown)), {})
-                        group[after] = group.get(after, 0) + ways
-                    else:
-                        edges.append((ways, after))
-                self.machine.meter.charge(len(outcomes))
-        edges += [(sum(group.values()), belief(phase, group)) for (phase, _), group in groups.items()]
+                self._show(member, weight * (scale // out_of), outcomes, step, groups)
+            elif member[0] in self.deciding:
+                groups[CHOOSING, self._sights[member[0]](member, None)][member] = weight * scale
+            else:
+                edges.append((weight * scale, member))
         self.machine.meter.charge(10 + len(weights) + 3 * len(groups))
-        return Chance(total, edges, gain)
+        return step, groups
+
+    def _show(self, member: State, weight: int, outcomes: Watched, step: Chance, groups: Groups) -> None:
+        seen, deciding = self._sights[member[0]], self.deciding
+        for ways, after, result, gain in outcomes:
+            ways *= weight
+            if gain:
+                step.gain += gain * ways
+            if after[0] in deciding:
+                group = groups[MOVING, seen(member, result)]
+                group[after] = group.get(after, 0) + ways
+            else:
+                step.edges.append((ways, after))
+        self.machine.meter.charge(len(outcomes))
 
     def _is_shown(self, stop: int) -> bool:
         return stop in self.deciding and self.machine.stops.numbered[stop].kind != "choice"
@@ -144,29 +161,17 @@ class Beliefs:
         return *arrived.merged(self.machine.meter), flow.gain
 
     def _sight(self, stop: int) -> Callable[[State, Value], Hashable]:
-        """What the players see at a stop, from the situation and the result. It does not say which line showed it."""
+        """From a situation and the result of chance to what the players see."""
         statement = self.machine.statement(stop)
-        if not isinstance(statement, Choose | Reveal):
-            sort = type(statement).__name__
-            return lambda _, shown: (sort, shown)
-        heading = (statement.player, statement.how) if isinstance(statement, Choose) else None
-        read = self.machine.reader(stop, reads(statement))
-        types = [e.type for e in reads(statement)]
-        if isinstance(statement, Choose) and statement.how == "subset":
-            size = self.machine.packing.size
-
-            def subsets(member: State, _: Value) -> Hashable:
-                pile, sizes = read(member)
-                return heading, pile, frozenset(n for n in sizes if 0 <= n <= size(pile))
-
-            return subsets
-        if not any(map(_needs_marks, types)):
-            return lambda member, _: (heading, *read(member))
-        return lambda member, _: (heading, *map(_marked, read(member), types))
+        seen = sight(statement, self.machine.packing)
+        if not on_show(statement):
+            return seen
+        read = self.machine.reader(stop, on_show(statement))
+        return lambda member, result: seen(read(member), result)
 
 
 class _Unseen:
-    """The `Course` of the steps that show nothing."""
+    """The `flow.Route` of the steps that show nothing."""
 
     def __init__(self, machine: Machine, answered: Weights[State]) -> None:
         self.machine = machine
@@ -188,21 +193,3 @@ class _Unseen:
         if self.machine.stops.numbered[stop].kind == "answer":
             for state, weight in batch.items():
                 self.answered.add(state, weight, denominator)
-
-
-def _needs_marks(type: Type) -> bool:
-    return type.sort in ("card", "pile") or type.role == "maybe" or any(map(_needs_marks, type.items))
-
-
-def _marked(value: Value, type: Type) -> Hashable:
-    """A value in a form that can be compared with one of another type."""
-    if type.role == "maybe":
-        return _marked(value[1], type.items[1]) if value[0] else None
-    match type.sort:
-        case "card" | "pile":
-            return type.bare, value
-        case "tuple":
-            return tuple(map(_marked, value, type.items))
-        case "list":
-            return tuple([_marked(item, type.item) for item in value])
-    return value  # type: ignore[no-any-return]

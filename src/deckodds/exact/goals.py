@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -25,6 +25,7 @@ from deckodds.program.flow import (
     Branch,
     Choose,
     End,
+    Exit,
     Given,
     Goal,
     Jump,
@@ -178,13 +179,18 @@ class Goals:
             for (account, term), factor in given.get(block, {}).items():
                 self._add(owed, account, term, -factor)
             copy.body = [*self._payments(owed), *reversed(body)]
-            match block.exit:
-                case Jump(target, args):
-                    copy.exit = Jump(copies[target], args)
-                case Branch(condition, then, otherwise):
-                    copy.exit = Branch(condition, copies[then], copies[otherwise])
+            copy.exit = retargeted(block.exit, copies)
         _drop_idle_branches(list(copies.values()))
         return Program(reachable(copies[program.blocks[0]]), program.kinds, (), program.players)
+
+
+def retargeted(exit: Exit, copies: Mapping[Block, Block]) -> Exit:
+    match exit:
+        case Jump(target, args):
+            return Jump(copies[target], args)
+        case Branch(condition, then, otherwise):
+            return Branch(condition, copies[then], copies[otherwise])
+    return exit
 
 
 def _drop_idle_branches(blocks: list[Block]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from deckodds.errors import LimitError
@@ -19,6 +20,9 @@ from deckodds.program.types import Value
 
 Key = TypeVar("Key")
 Made = TypeVar("Made")
+
+Watched = list[tuple[int, State, Value, Gain]]
+"""Outcomes, each with its weight, state, result and gain."""
 
 
 class Lazy(dict[Key, Made], Generic[Key, Made]):
@@ -69,8 +73,8 @@ class Machine:
     def successors(self, state: State) -> Chance | Choice:
         return self._steps[state[0]](state)
 
-    def watch(self, state: State) -> tuple[int, list[tuple[int, State, Value, Gain]]]:
-        """As `successors` for chance, but with each outcome apart: its weight, state, result shown and gain."""
+    def watch(self, state: State) -> tuple[int, Watched]:
+        """As `successors` for chance, but as the total weight and each outcome apart."""
         return self._watched[state[0]](state)  # type: ignore[no-any-return]
 
     def reader(self, stop: int, exprs: Iterable[Expr]) -> Callable[[State], tuple[Value, ...]]:
@@ -81,6 +85,7 @@ class Machine:
         found = self.stops.numbered[stop]
         return found.block.body[found.index]
 
+    @cached_property
     def choices(self) -> dict[Choose, int]:
         """The stop of each choice."""
         found = ((self.statement(stop.number), stop.number) for stop in self.stops.numbered if stop.kind == "choice")

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from deckodds.exact.sights import is_seen, on_show
 from deckodds.exact.timeline import Timeline
 from deckodds.program.build import integer, make
 from deckodds.program.expr import Expr
 from deckodds.program.flow import Block, Choose, Draw, Flip, Goal, Jump, Program, Reveal, Roll, Statement, Sweep, reads
 
 CHANCE = (Draw, Roll, Flip, Sweep)
+_MOST_VIEWS = 16
+"""A value of which more functions than this are read is held itself. So many seldom leave anything out."""
 
 
 class Ahead:
@@ -44,7 +48,7 @@ def hides_cards(program: Program) -> bool:
 def offer(choice: Choose) -> tuple[Expr, ...]:
     """What the results of a choice depend on."""
     if choice.how != "index":
-        return tuple(reads(choice))
+        return tuple(on_show(choice))
     options = choice.options
     return (integer(len(options.type.items)) if options.type.sort == "tuple" else make("length", options),)
 
@@ -74,12 +78,7 @@ class Needs:
 
     def watched(self, block: Block, index: int) -> bool:
         """Whether what this statement shows can tell a player something about face-down cards."""
-        if not (self.hides and self.choice_ahead(block, index)):
-            return False
-        statement = block.body[index]
-        if isinstance(statement, Draw):
-            return statement.sight == "everybody"
-        return isinstance(statement, Roll | Flip | Reveal | Choose)
+        return self.hides and self.choice_ahead(block, index) and is_seen(block.body[index])
 
     def _settle(self, blocks: Sequence[Block]) -> None:
         ways_in: dict[Block, list[Block]] = {block: [] for block in blocks}
@@ -121,7 +120,7 @@ class Needs:
             needed, results = self._without(needed, self.timeline.time(block, index))
             self.used |= results
         if isinstance(statement, Choose):
-            shown = reads(statement) if watched else []
+            shown = on_show(statement) if watched else []
             return self._with(needed, [*offer(statement), *shown, *self.keep.get(statement, ())])
         if isinstance(statement, (*CHANCE, Reveal)) and not results and not watched:
             self.idle.add((block, index))
@@ -131,7 +130,11 @@ class Needs:
 
     def _with(self, needed: set[Expr], read: Sequence[Expr]) -> set[Expr]:
         self.timeline.learn(read)
-        return needed | self.timeline.split(read, sys.maxsize)[0]
+        needed = needed | self.timeline.split(read, sys.maxsize)[0]
+        if len(needed) > _MOST_VIEWS:
+            views = Counter([self.timeline.subject.get(e, e) for e in needed])
+            needed |= self.timeline.split([e for e, n in views.items() if n > _MOST_VIEWS], sys.maxsize)[0]
+        return needed
 
     def _without(self, needed: set[Expr], time: int) -> tuple[set[Expr], set[Expr]]:
         """What is needed before the variables of this time are set, and which of those are read."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from deckodds.control import Control
@@ -12,8 +12,7 @@ from deckodds.exact.layout import Canonical, Shortcuts, Splits
 from deckodds.exact.meter import Meter
 from deckodds.exact.piles import Overflow, Packing
 from deckodds.outcome import Counted
-from deckodds.program.expr import Expr
-from deckodds.program.flow import Choose, Program
+from deckodds.program.flow import Program
 
 
 def solve(
@@ -25,26 +24,21 @@ def solve(
     splits: Splits | None = None,
 ) -> Counted:
     """The answers under best play. The options are those of `Shortcuts`."""
-    return _game(program, control, Shortcuts(observe, canonical, splits), None).counted
+    return _game(program, control, Shortcuts(observe, canonical, splits), watched=False).counted
 
 
-def study(program: Program, control: Control, keep: Mapping[Choose, Sequence[Expr]] | None = None) -> Game:
-    """Counts a program, and gives the game to look through: its states, and each decision with its options' worths.
-
-    `keep` names expressions whose values the decisions at each choice are to give. They must be known by then.
-    """
-    return _game(program, control, Shortcuts(), keep or {})
+def study(program: Program, control: Control) -> Game:
+    """Counts a program, and gives the game to look through: its states, and best play in each."""
+    return _game(program, control, Shortcuts(), watched=True)
 
 
-def _game(
-    program: Program, control: Control, shortcuts: Shortcuts, keep: Mapping[Choose, Sequence[Expr]] | None
-) -> Game:
+def _game(program: Program, control: Control, shortcuts: Shortcuts, watched: bool) -> Game:
     packing = Packing(len(program.kinds))
     while True:
         meter = Meter(control)
         try:
             with _collector_paused():
-                game = Game(program, packing, meter, shortcuts, keep)
+                game = Game(program, packing, meter, shortcuts, watched)
         except Overflow:
             packing = packing.wider()
         else:

@@ -27,6 +27,8 @@ class Timeline:
         self.earliest: dict[Expr, int] = {}
         self.unbound: dict[Expr, frozenset[Expr]] = {}
         """For an expression inside an "each", the variables that it waits for."""
+        self.subject: dict[Expr, Expr] = {}
+        """For a function of one value and constants, the innermost such value."""
         self._operands: dict[Expr, tuple[Expr, ...]] = {}
         clock = 1
         for block in program.blocks:
@@ -54,6 +56,9 @@ class Timeline:
                 continue
             latest[e] = max([latest[arg] for arg in e.args])
             earliest[e] = min([earliest[arg] for arg in e.args])
+            unknown = [arg for arg in e.args if latest[arg]]
+            if len(unknown) == 1:
+                self.subject[e] = self.subject.get(unknown[0], unknown[0])
             if unbound and (waiting := self._waiting(e)):
                 unbound[e] = waiting
 

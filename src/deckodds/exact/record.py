@@ -1,0 +1,100 @@
+"""Adds up the probability that passes each question, `given` and decision."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from deckodds.errors import InputError
+from deckodds.exact.beliefs import ANSWERED, CHOOSING
+from deckodds.exact.flow import Batch
+from deckodds.exact.layout import Chance, Choice, State
+from deckodds.exact.machine import Lazy, Machine
+from deckodds.exact.needs import Ahead
+from deckodds.exact.weights import Weights
+from deckodds.exact.worth import Worths
+from deckodds.program.flow import Given, Program
+from deckodds.program.types import Value, plain
+
+
+class Record:
+    def __init__(self, program: Program, machine: Machine, decisions: bool) -> None:
+        self.program = program
+        self.machine = machine
+        self.stops = machine.stops.numbered
+        self.answers = [Weights[Value]() for _ in program.questions]
+        self.thrown: dict[int, Fraction] = {}
+        self.decided: dict[State, Fraction] = {}
+        self.decisions = decisions
+        self.given_ahead = Ahead(program, lambda statement: isinstance(statement, Given))
+        self.losses = Worths(self._towards_loss, {}, machine.endless, machine.meter)
+        """The chance that the play is still thrown out, from each state."""
+        self.readers = Lazy(self._reader)
+        machine.meter.watch(lambda: sum(answer.bytes() for answer in self.answers) + 1_500 * len(self.decided))
+
+    def visit(self, stop: int, batch: Batch, denominator: int) -> None:
+        kind = self.stops[stop].kind if stop >= 0 else "choice" if stop == CHOOSING else None
+        if kind == "answer":
+            self._answer(stop, batch, denominator)
+        elif stop == ANSWERED:
+            for (_, state), weight in batch.items():
+                self._answer(state[0], {state: weight}, denominator)
+        elif kind == "thrown":
+            self.thrown[stop] = self.thrown.get(stop, 0) + Fraction(sum(batch.values()), denominator)
+        elif kind == "choice" and self.decisions:
+            for state, weight in batch.items():
+                self.decided[state] = self.decided.get(state, 0) + Fraction(weight, denominator)
+
+    def _answer(self, number: int, batch: Batch, denominator: int) -> None:
+        stop = self.stops[number]
+        if self.given_ahead(stop.block, stop.index):
+            kept = Weights[State]()
+            for state, weight in batch.items():
+                lost, out_of = self.losses.of(state)
+                if lost != out_of:
+                    kept.add(state, weight * (out_of - lost), denominator * out_of)
+            batch, denominator = kept.merged(self.machine.meter)
+        tables = [self.answers[ask.question].over(denominator) for ask in stop.asks]
+        read, charge = self.readers[number], self.machine.meter.charge
+        for state, weight in batch.items():
+            for table, value in zip(tables, read(state), strict=True):
+                table[value] = table.get(value, 0) + weight
+            charge(1 + len(tables) // 4)
+
+    def _reader(self, stop: int) -> Callable[[State], tuple[Value, ...]]:
+        return self.machine.reader(stop, [ask.value for ask in self.stops[stop].asks])
+
+    def _towards_loss(self, state: State) -> Chance | Choice:
+        stop = self.stops[state[0]]
+        if stop.kind == "thrown":
+            return Chance(1, [], 1)
+        if stop.kind == "choice" or not self.given_ahead(stop.block, stop.index):
+            return Chance(1, [])
+        return self.machine.successors(state)
+
+    def kept(self) -> Fraction:
+        kept = 1 - sum(self.thrown.values(), Fraction(0))
+        if not kept:
+            raise InputError(
+                "this `given` never holds, so no play is left to answer the questions",
+                self.machine.statement(max(self.thrown)).place,
+                "check its condition, and whether it can hold together with any earlier `given`",
+            )
+        return kept
+
+    def chances(self, kept: Fraction) -> tuple[dict[Value, Fraction], ...]:
+        chances = []
+        for question, answer in zip(self.program.questions, self.answers, strict=True):
+            table, denominator = answer.merged(self.machine.meter)
+            weights: dict[Value, int] = {}
+            for value, weight in table.items():
+                value = plain(value, question.type)
+                weights[value] = weights.get(value, 0) + weight * kept.denominator
+            denominator *= kept.numerator
+            work = 2 + (denominator.bit_length() // 600) ** 2
+            found = {}
+            for value, weight in weights.items():
+                found[value] = Fraction(weight, denominator)
+                self.machine.meter.charge(work)
+            chances.append(found)
+        return tuple(chances)

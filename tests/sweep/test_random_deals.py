@@ -7,8 +7,8 @@ import pytest
 
 from deckodds.program import build
 from deckodds.program.build import integer, make
-from deckodds.program.expr import const
-from deckodds.program.types import BOOL, INT, PILE, RATIO, TEXT, list_of
+from deckodds.program.expr import const, var
+from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of
 from tests.sweep.deals import Deal, assert_swept_rightly, chances, column, draws, listed, pile, tally
 
 
@@ -20,6 +20,7 @@ class Maker:
         for _ in range(self.cards):
             copies[self.random.randrange(len(copies))] += 1
         self.deal = Deal(copies)
+        self.input = integer(self.random.choice([-1, 1, 2]))
         self.attributes = [self.table([None, 1, 2, 3, 3, 4, 6]), self.table([0, 1]), self.table(range(-2, 4))]
 
     def table(self, entries):
@@ -43,11 +44,23 @@ class Maker:
         def spelled_out(items):
             return make("add", *[make("index", items, integer(at)) for at in range(start, stop)])
 
+        def dropping(items, low, high):
+            length = make("length", items)
+            end = make("max", make("add", length, integer(-high)), integer(0)) if high else length
+            return make("slice", items, make("min", integer(0 if high else low), length), end)
+
+        def each(cards):
+            item = var(CARD if back == 1 else INT)
+            number = make("lookup", item, data=self.attributes[2], type=INT) if back == 1 else item
+            items = make("members", cards) if back == 1 else column(cards, keys)
+            return make("each", items, item, make("mul", number, self.input), make("lt", self.input, number))
+
         def last(cards):
             items = column(cards, keys)
             return make("slice", items, make("max", from_end(cards), integer(0)), make("length", items))
 
         op = pick(["largest", "distinct", "run", "least", "greatest"])
+        op_of_each = pick([op, "length", "total"])
         reduction = pick(["total", "total", "length"])
         return pick(
             [
@@ -58,6 +71,10 @@ class Maker:
                 lambda cards: make(reduction, window(make("reverse", column(cards, keys)))),
                 lambda cards: make(reduction, last(cards)),
                 lambda cards: make("index", last(cards), integer(0)),
+                lambda cards: make("total", dropping(column(cards, keys), start, back - 1)),
+                lambda cards: make("length", dropping(column(cards, keys), start, back - 1)),
+                lambda cards: make("distinct", make("members", cards)),
+                *[lambda cards: make(op_of_each, each(cards))] * 2,
                 lambda cards: spelled_out(column(cards, keys)),
                 lambda cards: spelled_out(make("reverse", column(cards, keys))),
                 lambda cards: make("index", column(cards, keys), from_end(cards)),
@@ -139,6 +156,7 @@ def deal_with_inputs(seed):
     maker = Maker(seed, cards=(6, 8))
     deal = maker.deal
     roll, earlier = deal.roll(3), deal.draw(1)
+    maker.input = make("add", roll, integer(-2))
     deal.ask(column(earlier, range(deal.kinds)))
     hands = []
     for _ in range(maker.random.randint(1, 3)):
@@ -160,6 +178,7 @@ def deal_of_equal_hands(seed):
         [make("lt", make("distinct", listed(hands)), integer(2))],
         [make("largest", listed(hands)), make("distinct", listed(hands))],
         [make("eq", *hands[:2])],
+        [make("groups", listed([column(hand, maker.attributes[2]) for hand in hands]))],
     ]
     return maker.deal.ask(*maker.random.choice(questions))
 
@@ -200,3 +219,11 @@ def test_an_empty_deck_has_one_deal():
     deal = Deal([1, 1])
     deal.deck = const((), PILE)
     assert_swept_rightly(deal.ask(make("groups", column(deal.draw(0), [1, 2]))))
+
+
+@pytest.mark.parametrize("op", ["groups", "largest", "distinct", "run", "min", "max"])
+def test_an_attribute_of_cards_drawn_one_by_one(op):
+    deal = Deal([2, 1, 2, 1, 1])
+    cards = [deal.draw() for _ in range(4)]
+    ranks = [make("lookup", card, data=(3, 1, 4, 1, 5), type=INT) for card in (*cards, cards[0])]
+    assert_swept_rightly(deal.ask(make(op, *ranks) if op in ("min", "max") else make(op, listed(ranks))))

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from deckodds.exact.sweep.cells import Cell
 from deckodds.exact.sweep.crowd import Member, count_crowd
+from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import EVERYTHING, Range, evaluate_rows, filled, hull, nodes_of, ranges
 from deckodds.exact.sweep.meter import Meter, choose, multinomial
-from deckodds.exact.sweep.patterns import Fold
 from deckodds.exact.sweep.running import GROUPINGS, runner
 from deckodds.exact.sweep.seats import Table, own
 from deckodds.exact.sweep.tracker import Memory, Moves, Tracker
@@ -40,7 +40,6 @@ class _Peers:
     def __init__(self, table: Table, wanted: Mapping[Expr, Range], cells: Sequence[Cell], meter: Meter) -> None:
         self.peers = table.peers
         self.meter = meter
-        self.steps = len(cells)
         self.trackers: list[Tracker] = []
         self.extras: list[list[tuple[int, ...]]] = []
         self.summaries: dict[tuple[int, Memory, int], Value] = {}
@@ -55,7 +54,9 @@ class _Peers:
             first += len(runners)
 
     def member(self, number: int, wants: int, memory: Memory, at: int) -> Member:
-        return Member(wants, 1, (number, memory if wants else self._summary(number, memory, at)))
+        """A seat as it is before this step."""
+        settled = not wants or self.trackers[number].is_decided(memory, at - 1)
+        return Member(wants, 1, (number, self._summary(number, memory, at) if settled else memory), settled)
 
     def _after(self, number: int, memory: Memory, at: int, most: int) -> list[Memory]:
         """The memory after taking 0 to `most` cards in this step."""
@@ -67,11 +68,12 @@ class _Peers:
     def _summary(self, number: int, memory: Memory, at: int) -> Value:
         """The summary of a seat that gets no cards from this step on."""
         passed = []
-        while at < self.steps and (number, memory, at) not in self.summaries:
+        tracker = self.trackers[number]
+        while (number, memory, at) not in self.summaries and not tracker.is_decided(memory, at - 1):
             passed.append((number, memory, at))
             memory, at = self._after(number, memory, at, 0)[0], at + 1
         if (number, memory, at) not in self.summaries:
-            self.summaries[number, memory, at] = self.trackers[number].results(memory[-1], [memory], {})[0]
+            self.summaries[number, memory, at] = tracker.results(memory[-1], [memory], {})[0]
         summary = self.summaries[number, memory, at]
         self.summaries.update(dict.fromkeys(passed, summary))
         return summary
@@ -104,7 +106,11 @@ def count_twins(
     rules = _Twins(formula, folds)
     members = [Member(size, seats, None) for size, seats in Counter(sizes).items()]
     start = tuple([its_runner.start for its_runner in rules.runners.values()])
-    return count_crowd(rules, start, members, sorted([copies for _, copies in source], reverse=True), meter)
+    keys = next(iter(folds)).keys
+    steps: Counter[Value] = Counter()
+    for kind, copies in source:
+        steps[kind if keys is None else keys[kind]] += copies
+    return count_crowd(rules, start, members, sorted(steps.values(), reverse=True), meter)
 
 
 class _Twins:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from deckodds.exact.sweep.patterns import Fold
+from deckodds.exact.sweep.folds import Fold
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value
 
@@ -56,6 +57,11 @@ class Layout:
         ]
 
 
+@lru_cache(maxsize=32)
+def layout(folds: tuple[Fold, ...], seats: int, kinds: int) -> Layout:
+    return Layout(folds, seats, kinds)
+
+
 def _effects(fold: Fold, seats: int, kinds: int) -> list[Effect]:
     tables = dict(fold.hands)
     by_seat = zip(*[tables.get(seat) or (0,) * kinds for seat in range(seats)], strict=True)
@@ -72,14 +78,14 @@ def _need_for_order(fold: Fold) -> tuple[int, int]:
         return 0, 0
     if fold.op == "poker":
         return 4, 0
-    if fold.op in ("least", "greatest") or (fold.op == "best" and not fold.detail.summed):
+    if fold.op == "best" and (fold.detail.stop == 1 or not fold.detail.summed):
         return 1, 0
     return 2, 2 * len(set(fold.keys)) + (fold.op in ("run", "best"))
 
 
 def _places(fold: Fold, effects: Sequence[Effect]) -> dict[Effect, int]:
     """Where the fold would like each effect to come. Cards that do nothing come last."""
-    descending = fold.op in ("poker", "greatest") or (fold.op == "best" and fold.detail.high)
+    descending = fold.op == "poker" or (fold.op == "best" and fold.detail.high)
     keys = sorted({effect[0] for effect in effects if effect}, reverse=descending)
     place = {key: at for at, key in enumerate(keys)}
     return {effect: place[effect[0]] if effect else len(keys) for effect in effects}

@@ -20,6 +20,8 @@ class Member(NamedTuple):
     """The cards that each of the seats still wants."""
     seats: int
     situation: Value
+    settled: bool = False
+    """Whether it no longer matters which cards they get."""
 
 
 class Rules(Protocol):
@@ -66,10 +68,11 @@ class _CrowdSweep:
         self.members: list[Member] = []
         self.units: dict[Member, int] = {}
         self.finished = 0
-        """The fields of the members that want no more cards."""
+        """The fields of the members that are settled or want no more cards."""
         self.options: dict[Member, list[_Options]] = {}
         """For 1, 2, 3... copies of the member."""
-        self.retired: dict[tuple[Hashable, int], Hashable] = {}
+        self.retired: dict[tuple[Hashable, int], tuple[Hashable, list[int]]] = {}
+        """For a memory and the members that retire into it: the new memory, and the cards that they still want."""
         self.counts: dict[Value, int] = {}
 
     def crowd(self, members: Sequence[Member]) -> int:
@@ -77,7 +80,7 @@ class _CrowdSweep:
             if member not in self.units:
                 self.units[member] = unit = 1 << self.field * len(self.members)
                 self.members.append(member)
-                self.finished |= 0 if member.wants else (unit << self.field) - unit
+                self.finished |= (unit << self.field) - unit if member.settled or not member.wants else 0
                 self.meter.hold(len(self.members) ** 2 * self.field / 16)
         return sum([self.units[member] for member in members])
 
@@ -165,8 +168,10 @@ class _CrowdSweep:
             if done := crowd & self.finished:
                 if (memory, done) not in self.retired:
                     members = [member for member, count in self.listed(done) for _ in range(count)]
-                    self.retired[memory, done] = self.rules.retire(memory, members)
-                memory, crowd = self.retired[memory, done], crowd - done
+                    self.retired[memory, done] = self.rules.retire(memory, members), self._wants(done)
+                (memory, wants), crowd = self.retired[memory, done], crowd - done
+                if wants:  # they will get some of the cards that nobody reads
+                    weight *= self._deals(wants, self.cards - sum(self._wants(crowd)))
             merged[memory, crowd] = merged.get((memory, crowd), 0) + weight
         going_on: _States = {}
         for (memory, crowd), weight in merged.items():
@@ -174,10 +179,14 @@ class _CrowdSweep:
             if result is None:
                 going_on[memory, crowd] = weight
             else:
-                self.counts[result] = self.counts.get(result, 0) + weight * self._completions(crowd)
+                self.counts[result] = self.counts.get(result, 0) + weight * self._deals(self._wants(crowd), self.cards)
         return going_on
 
-    def _completions(self, crowd: int) -> int:
-        wants = [member.wants for member, count in self.listed(crowd) for _ in range(count * member.seats)]
-        self.meter.spend(3 + len(wants) / 4)
-        return multinomial([*wants, self.cards - sum(wants)])
+    def _wants(self, crowd: int) -> list[int]:
+        """By seat, leaving out those that want nothing."""
+        members = [(member, count) for member, count in self.listed(crowd) if member.wants]
+        return [member.wants for member, count in members for _ in range(count * member.seats)]
+
+    def _deals(self, wants: Sequence[int], cards: int) -> int:
+        self.meter.spend(4 + len(wants) / 4)
+        return multinomial([*wants, cards - sum(wants)])

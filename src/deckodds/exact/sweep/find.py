@@ -7,7 +7,7 @@ from functools import partial
 
 from deckodds.exact.sweep import cost
 from deckodds.exact.sweep.formula import Cut
-from deckodds.exact.sweep.patterns import Match, Patterns
+from deckodds.exact.sweep.patterns import Match, Patterns, is_over_a_pile
 from deckodds.exact.sweep.plan import Plan, arrange
 from deckodds.exact.sweep.reading import read
 from deckodds.passes.rewrite import Rewriter
@@ -162,13 +162,29 @@ class _Chain:
             if e.op in ("tally", "lookup") and e.args[0] in self.hands:
                 continue
             ruled_out = max([bare.get(arg, 0) for arg in e.args])
-            if e not in late and (ruled_out or e.args[0] in self.matches) and (found := self.patterns.match(e)):
+            if ruled_out and is_over_a_pile(e):
+                bare[e] = self._comprehension(e, ruled_out)
+            elif e not in late and (found := self.patterns.match(e)):
                 self.matches[e] = found
             elif ruled_out:
                 bare[e] = ruled_out
             elif any(arg in mixed or not (arg.known or arg in touched) for arg in e.args):
                 mixed.add(e)
         self.unfit = max([bare.get(root, 0) for root in self.roots], default=0)
+
+    def _comprehension(self, e: Expr, ruled_out: int) -> int:
+        """How many draws a reduction of a comprehension rules out: those of which its filter or value needs to know."""
+        items, bound, *body = e.args[0].args
+        if items in self.late or items not in self.touched:
+            return ruled_out
+        set_at = self.listing.set_at
+        newest = max([set_at.get(v, len(self.listing.steps)) for v in variables(body) - {bound}], default=-1)
+        if needed := sum(set_at[draw.rest] <= newest for draw in self.draws):
+            return min(needed, ruled_out)
+        if found := self.patterns.match_each(e):
+            self.matches[e] = found
+            self.late.discard(e)
+        return 0 if found else ruled_out
 
     def _cut(self) -> Cut:
         """The largest results. They leave out the inputs if that makes no more of them, so that one count serves."""

@@ -11,10 +11,10 @@ from operator import lshift, mul
 from typing import NamedTuple, TypeAlias
 
 from deckodds.exact.sweep.cells import Cell
+from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import ranges
 from deckodds.exact.sweep.meter import BATCH, Meter, choose, multinomial
 from deckodds.exact.sweep.packing import Packing
-from deckodds.exact.sweep.patterns import Fold
 from deckodds.exact.sweep.poker import poker_runner
 from deckodds.exact.sweep.running import IMPOSSIBLE, runner
 from deckodds.exact.sweep.tracker import Memory, Moves, Tracker
@@ -45,8 +45,12 @@ def count_named(
         return {}
     states = {sweep.tracker.start: {sweep.fields(sizes) | sweep.guard: 1}}
     for at in range(len(sweep.steps) - 1):
-        states = sweep.step(states, at)
-    return sweep.results(sweep.last_step(states))
+        states = sweep.undecided(sweep.step(states, at), at)
+        if not states:
+            break
+    else:
+        sweep.last_step(states)
+    return sweep.results()
 
 
 class _NamedSweep:
@@ -60,6 +64,9 @@ class _NamedSweep:
         self.places = range(0, self.field * len(sizes), self.field)
         self.guard = self.fields([1 << self.field - 1] * len(sizes))
         self.splits: dict[int, list[tuple[tuple[int, ...], int, int]]] = {}
+        self.completions: dict[int, int] = {}
+        self.ends: dict[Memory, int] = {}
+        """The polynomial of each memory that can no longer change."""
         wanted = ranges(formula)
         numbered = [(n, fold, slot) for n, (fold, slot) in enumerate(folds.items())]
         sums = {n: wanted[slot] for n, fold, slot in numbered if fold.op == "sum" and slot in wanted}
@@ -73,6 +80,7 @@ class _NamedSweep:
             if n not in self.packing.dimensions and (slot in wanted or fold.op == "poker")
         ]
         self.carried = [n for n, _, _ in carried]
+        self.memory_bytes = 500 + 80 * len(carried)
         self.steps = self._steps(cells)
         runners = {}
         for n, fold, slot in carried:
@@ -157,7 +165,7 @@ class _NamedSweep:
         targets: dict[Memory, _Rows] = {}
         work, made = 0.0, 0
         for memory, rows in states.items():
-            cost = 1 + len(rows) * unit
+            cost = 1 + len(self.carried) + len(rows) * unit
             for (_, need, factor, shift), moved in zip(moves, changes.after(memory), strict=True):
                 target = None
                 for left, weight in rows.items():
@@ -179,12 +187,26 @@ class _NamedSweep:
                 work += cost
                 if work > BATCH:
                     meter.spend(work)
-                    meter.hold((held + made) * (120 + self.bits / 10) + (len(states) + len(targets)) * 600)
+                    memories = len(states) + len(targets) + len(self.ends)
+                    meter.hold((held + made) * (120 + self.bits / 10) + memories * self.memory_bytes)
                     work = 0.0
         meter.spend(work + 10)
         return after
 
-    def last_step(self, states: dict[Memory, _Rows]) -> dict[Memory, int]:
+    def undecided(self, states: dict[Memory, _Rows], at: int) -> dict[Memory, _Rows]:
+        """Takes out the states for which it no longer matters who gets the rest of the deck."""
+        if self.packing.dimensions:
+            return states
+        for memory in [memory for memory in states if self.tracker.is_decided(memory, at)]:
+            rows = states.pop(memory)
+            self.meter.spend(2 + len(rows) * self.unit)
+            for left in rows.keys() - self.completions.keys():
+                self.completions[left] = self._forced(left, ()).factor
+            deals = sum([weight * self.completions[left] for left, weight in rows.items()])
+            self.ends[memory] = self.ends.get(memory, 0) + deals
+        return states
+
+    def last_step(self, states: dict[Memory, _Rows]) -> None:
         """Every seat takes all that it still wants."""
         at = len(self.steps) - 1
         cells = self.steps[at]
@@ -196,24 +218,26 @@ class _NamedSweep:
             moves = {left: self._forced(left, shifts) for left in lefts}
         changes = self._changes(at, list(moves.values()))
         position = {left: number for number, left in enumerate(moves)}
-        ends: dict[Memory, int] = {}
+        ends = self.ends
         for memory, rows in states.items():
             self.meter.spend(len(rows) * (1 + self.unit))
+            self.meter.hold(len(ends) * self.memory_bytes)
             for left, weight in rows.items():
                 _, _, factor, shift = moves[left]
                 end = changes.one(memory, position[left])
                 ends[end] = ends.get(end, 0) + (weight * factor << shift)
-        return {memory: weight for memory, weight in ends.items() if IMPOSSIBLE not in memory}
 
     def _forced(self, left: int, shifts: Sequence[int]) -> _Move:
         self.meter.spend(1 + self.packing.width / 50)
         takes = tuple([left >> place & (1 << self.field - 1) - 1 for place in self.places])
         return _Move(takes, left, multinomial(takes), sum(map(mul, takes, shifts)))
 
-    def results(self, ends: dict[Memory, int]) -> dict[Value, int]:
+    def results(self) -> dict[Value, int]:
         rows: dict[Expr, tuple[list[Memory], list[int], list[int]]] = {}
         count = 0
-        for memory, polynomial in ends.items():
+        for memory, polynomial in self.ends.items():
+            if IMPOSSIBLE in memory:
+                continue
             self.meter.spend(self.packing.terms / 3)
             coefficients = self.packing.coefficients(polynomial)
             count += len(coefficients)

@@ -2,54 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from deckodds.exact.sweep.folds import ENDLESS, Fold, Weights, Window, added
 from deckodds.program import build
 from deckodds.program.build import ZERO, integer, make
-from deckodds.program.expr import Expr
+from deckodds.program.expr import Expr, const, node, var
 from deckodds.program.poker import CATEGORY_STEP
-from deckodds.program.types import INT, Type, Value
-
-Weights: TypeAlias = tuple[int, ...]
-"""What one card of each kind adds."""
+from deckodds.program.types import BOOL, CARD, INT, PILE, Type, Value, list_of, tuple_of, zero
 
 _MOST_COVERED = 6
-
-
-class Fold(NamedTuple):
-    """One number or list that can be worked out while going through the deck."""
-
-    op: str
-    """"sum", "poker", "best", "twins", or a reduction of a column."""
-    type: Type
-    hands: tuple[tuple[int, Weights], ...]
-    """The hands that it reads, by number."""
-    keys: tuple[Value, ...] | None = None
-    """The column's entry for each kind."""
-    known: tuple[tuple[Expr, Weights], ...] = ()
-    """The piles that it reads besides the hands."""
-    detail: Value = None
-    """A `Window` for "best", and for "twins" the reduction."""
-
-
-class Window(NamedTuple):
-    """Positions `start` to `stop` of a sorted column, counted from its high or low end."""
-
-    high: bool
-    start: int
-    stop: int
-    summed: bool
-    length: int | None
-    """That of the column, where every play agrees."""
-
-    def mirrored(self) -> Window | None:
-        """The same positions, counted from the other end."""
-        if self.length is None:
-            return None
-        start, stop = max(self.length - self.stop, 0), max(self.length - self.start, 0)
-        return Window(not self.high, start, stop, self.summed, self.length)
 
 
 class Match(NamedTuple):
@@ -59,26 +23,35 @@ class Match(NamedTuple):
 
 
 class Patterns:
-    def __init__(self, hands: Mapping[Expr, range], touched: Container[Expr], kinds: int) -> None:
+    def __init__(self, hands: Mapping[Expr, range], touched: set[Expr], kinds: int) -> None:
         self.hands = hands
         """For each variable of the draws, the hands that it holds. What is left at the end counts as a hand."""
         self.touched = touched
         """The expressions that depend on those variables."""
         self.ones = (1,) * kinds
+        self.card = var(CARD, "card")
+        """The variable of every table that is worked out in play, so that equal tables are one expression."""
 
     def match(self, e: Expr) -> Match | Expr | None:
         """The fold that the expression is, or an equal expression that reads only tallies, or None."""
         first = e.args[0]
         match e.op:
-            case "groups" | "largest" | "distinct" if first.op == "list":
-                return self._twins(e.op, e.type, first.args)
+            case "groups" | "largest" | "distinct" | "run" if first.op == "list":
+                column = self._written_out(first.args)
+                if column is None:
+                    return None if e.op == "run" else self._twins(e.op, e.type, first.args)
+                return self._reduction(e.op, e.type, column)
+            case "min" | "max":
+                column = self._written_out(e.args)
+                return column and self._reduction("least" if e.op == "min" else "greatest", e.type, column)
             case "eq":
                 twins = self._twins("distinct", INT, e.args)
                 return twins and Match(twins.fold, lambda different: make("eq", different, build.ONE))
-            case "groups" | "largest" | "distinct" | "least" | "greatest" if first.op == "column":
-                return self._fold(e.op, e.type, first)
-            case "run" if first.op == "column" and first.type.item.sort == "int":
-                return self._fold(e.op, e.type, first)
+            case "groups" | "largest" | "distinct" if first.op == "members":
+                column = node("column", list_of(INT), first.args, tuple(range(len(self.ones))))
+                return self._reduction(e.op, e.type, column)
+            case "groups" | "largest" | "distinct" | "run" | "least" | "greatest" if first.op == "column":
+                return self._reduction(e.op, e.type, first)
             case "floordiv" if first.op == "poker" and e.args[1].known and e.args[1].data == CATEGORY_STEP:
                 found = self._fold("poker", INT, first)
                 whole = found and all(weights == self.ones for _, weights in (*found.fold.hands, *found.fold.known))
@@ -114,11 +87,59 @@ class Patterns:
     def _only(self, kind: int) -> Weights:
         return tuple([int(other == kind) for other in range(len(self.ones))])
 
+    def match_each(self, e: Expr) -> Match | None:
+        """The fold that a reduction of a comprehension is. Its caller has seen that `is_over_a_pile` holds."""
+        items, bound, value, condition = e.args[0].args
+        value = build.ONE if e.op == "length" else value
+        shares = self._shares(items.args[0])
+        if shares is None or value.type.holds_cards:
+            return None
+        item = self.card
+        if items.op == "column":
+            entries = tuple([zero(bound.type) if entry is None else entry for entry in items.data])
+            item = make("lookup", self.card, data=entries, type=bound.type)
+            present = make("lookup", self.card, data=tuple([entry is not None for entry in items.data]), type=BOOL)
+            condition = make("and", present, condition)
+        row = build.substitute(make("tuple", condition, value, type=tuple_of(BOOL, value.type)), {bound: item})
+        table = make("each", const(tuple(range(len(self.ones))), list_of(CARD)), self.card, row, build.TRUE)
+        if e.op in ("length", "total"):
+            whole = value.type.sort == "int" and not shares[1]
+            return Match(Fold("sum", INT, shares[0], table=table)) if whole else None
+        found = self._reduction(e.op, e.type, node("column", list_of(value.type), items.args, None))
+        return found and Match(found.fold._replace(table=table), found.finish)
+
+    def _written_out(self, items: tuple[Expr, ...]) -> Expr | None:
+        """The column with these items in some order, if they are one attribute of different cards of the draws."""
+        first = items[0]
+        if all(item.op == "lookup" and item.data == first.data and item.args[0] in self.hands for item in items):
+            cards = [node("single", PILE, item.args) for item in items]
+            pile = node("union", PILE, tuple(cards))
+            self.touched.update([*cards, pile])
+            return node("column", list_of(first.type), (pile,), first.data)
+        return None
+
     def _twins(self, op: str, type: Type, items: tuple[Expr, ...]) -> Match | None:
+        keys = None
+        if all(item.op == "column" and item.data == items[0].data for item in items) and None not in items[0].data:
+            keys, items = items[0].data, tuple([item.args[0] for item in items])
         held = [self.hands.get(item, range(0)) for item in items]
         if len(set(held)) == len(held) and all(len(hands) == 1 for hands in held):
-            return Match(Fold("twins", type, tuple(sorted((hands[0], ()) for hands in held)), detail=op))
+            return Match(Fold("twins", type, tuple(sorted((hands[0], ()) for hands in held)), keys, detail=op))
         return None
+
+    def _reduction(self, op: str, type: Type, column: Expr) -> Match | None:
+        if op in ("least", "greatest"):
+            length = None if column.data is None else make("length", column)
+            window = Window(op == "greatest", 0, 1, False, length.data if length and length.known else None)
+            return self._item(column, window)
+        return self._fold(op, type, column) if op != "run" or column.type.item.sort == "int" else None
+
+    def _item(self, column: Expr, window: Window) -> Match | None:
+        """The one item in the window. A number is the window's sum, which needs no memory of the better items."""
+        if column.type.item.sort in ("int", "ratio"):
+            return self._fold("best", column.type.item, column, window._replace(summed=True))
+        found = self._fold("best", column.type, column, window)
+        return found and Match(found.fold, lambda best: make("index", best, ZERO))
 
     def _fold(self, op: str, type: Type, column: Expr, detail: Value = None) -> Match | None:
         shares = self._shares(column.args[0])
@@ -156,19 +177,24 @@ class Patterns:
             window = _window(part.args[1], make("add", part.args[1], build.ONE), length)
         else:
             window = _window(part.args[1], part.args[2], length)
-        if window is None:
+        if window is None or (window[2] == ENDLESS and reduction is None):
             return None
         from_end, start, stop = window
         if reduction == "length":
-            return make("max", make("add", make("min", length, integer(stop)), integer(-start)), ZERO)
-        summed = reduction == "total" or (part.op == "index" and part.type.sort in ("int", "ratio"))
+            most = length if stop == ENDLESS else make("min", length, integer(stop))
+            return make("max", make("add", most, integer(-start)), ZERO)
+        summed = reduction == "total"
         detail = Window(from_end != descending, start, stop, summed, length.data if length.known else None)
-        if part.op == "index" and stop == 1:
-            return self._fold("greatest" if detail.high else "least", part.type, column)
+        if part.op == "index":
+            return self._item(column, detail)
         found = self._fold("best", column.type.item if summed else column.type, column, detail)
-        if found and part.op == "index" and not summed:
-            return Match(found.fold, lambda best: make("index", best, ZERO))
         return Match(found.fold, partial(make, "reverse")) if found and from_end and not summed else found
+
+
+def is_over_a_pile(e: Expr) -> bool:
+    """Whether the expression reduces a comprehension over the cards of a pile or over one of its columns."""
+    reductions = ("length", "total", "groups", "largest", "distinct", "run", "least", "greatest")
+    return e.op in reductions and e.args[0].op == "each" and e.args[0].args[0].op in ("members", "column")
 
 
 def _place_in_column(term: Expr) -> tuple[Expr, int] | None:
@@ -184,10 +210,6 @@ def _place_in_column(term: Expr) -> tuple[Expr, int] | None:
         length = make("length", items)
         return (items.args[0], length.data - 1 - at) if length.known and at < length.data else None
     return None
-
-
-def added(first: Weights | None, second: Weights) -> Weights:
-    return second if first is None else tuple([a + b for a, b in zip(first, second, strict=True)])
 
 
 def _hall(masks: Expr, wanted: tuple[int, ...]) -> Expr:
@@ -208,6 +230,10 @@ def _window(start: Expr, stop: Expr, length: Expr) -> tuple[bool, int, int] | No
     before_start, before_stop = _before_end(start, length), _before_end(stop, length)
     if before_start is not None and before_stop is not None:
         options.append((True, max(before_stop, 0), max(before_start, 0)))
+    if start.known and before_stop == 0:
+        options.append((False, max(start.data, 0), ENDLESS))
+    if start is ZERO and before_stop is not None:
+        options.append((True, max(before_stop, 0), ENDLESS))
     return min([option for option in options if option[1] < option[2]], key=lambda option: option[2], default=None)
 
 

@@ -10,11 +10,11 @@ from deckodds.control import Control
 from deckodds.errors import Place
 from deckodds.exact.sweep import poker
 from deckodds.exact.sweep.anonymous import count_peers, count_twins
-from deckodds.exact.sweep.cells import Cell, Layout
+from deckodds.exact.sweep.cells import Cell, layout
+from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import evaluate_rows, filled, ranges
 from deckodds.exact.sweep.meter import Meter, multinomial
 from deckodds.exact.sweep.named import count_named
-from deckodds.exact.sweep.patterns import Fold
 from deckodds.exact.sweep.reading import Reading
 from deckodds.exact.sweep.seats import Table, find_peers, seat_of_each_hand, seated
 from deckodds.program.expr import Expr
@@ -44,10 +44,10 @@ class Plan:
         self.place = place
         self.twins = any(fold.op == "twins" for fold in reading.folds)
         known = [pile for fold in reading.folds for pile, _ in fold.known]
-        read = dict.fromkeys([source, *counts, *known, *reading.inputs])
+        tables = [fold.table for fold in reading.folds if fold.table]
+        read = dict.fromkeys([source, *counts, *known, *tables, *reading.inputs])
         self.constants = {e: e.data for e in read if e.known}
         self.inputs = tuple([e for e in read if not e.known])
-        self._layouts: dict[tuple[Fold, ...], Layout] = {}
 
     def ways(self, control: Control, inputs: tuple[Value, ...]) -> dict[tuple[Value, ...], int]:
         """How many deals give each tuple of results, with every card told apart."""
@@ -81,18 +81,30 @@ class Plan:
         if self.twins:
             return count_twins(formula, self.reading.folds, values[self.source], sizes[:-1], meter)
         if self.table:
-            peers = [peers._replace(summary=filled(peers.summary, slots, given)) for peers in self.table.peers]
+            peers = [
+                peers._replace(
+                    summary=filled(peers.summary, slots, given),
+                    folds=tuple([fold.given(values) for fold in peers.folds]),
+                )
+                for peers in self.table.peers
+            ]
             cells = self._cells(tuple([fold for each in peers for fold in each.folds]), 1, values)
             table = Table(filled(self.table.formula, slots, given), peers)
             return count_peers(table, ranges(formula), cells, sizes, meter)
-        folds = self.reading.folds
+        folds = {fold.given(values): slot for fold, slot in self.reading.folds.items()}
         for fold in folds:
             if fold.op == "poker":
-                return self._count_poker(formula, fold, values, sizes, meter)
+                return self._count_poker(formula, folds, fold, values, sizes, meter)
         return count_named(formula, folds, self._cells(tuple(folds), self.seat_count, values), sizes, meter)
 
     def _count_poker(
-        self, formula: Expr, hand: Fold, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter
+        self,
+        formula: Expr,
+        slots: Mapping[Fold, Expr],
+        hand: Fold,
+        values: Mapping[Expr, Value],
+        sizes: Sequence[int],
+        meter: Meter,
     ) -> dict[Value, int]:
         known = [values[pile] for pile, _ in hand.known]
         cards = sum(sizes[seat] for seat, _ in hand.hands) + sum(copies for pile in known for _, copies in pile)
@@ -100,7 +112,7 @@ class Plan:
         counted: dict[tuple[str, tuple[Cell, ...]], dict[Value, int]] = {}
         total: Counter[Value] = Counter()
         for sign, term in poker.terms(hand, standard):
-            folds = {term if fold is hand else fold: slot for fold, slot in self.reading.folds.items()}
+            folds = {term if fold is hand else fold: slot for fold, slot in slots.items()}
             cells = tuple(self._cells(tuple(folds), self.seat_count, values))
             if (term.detail, cells) not in counted:  # suits that hold the same cards are counted once
                 counted[term.detail, cells] = count_named(formula, folds, cells, sizes, meter)
@@ -108,10 +120,8 @@ class Plan:
         return {value: ways for value, ways in total.items() if ways}
 
     def _cells(self, folds: tuple[Fold, ...], seats: int, values: Mapping[Expr, Value]) -> list[Cell]:
-        layout = self._layouts.get(folds)
-        if layout is None:
-            layout = self._layouts[folds] = Layout(folds, seats, self.kinds)
-        return layout.cells(values[self.source], values) or [Cell(0, (None,) * len(folds), (0,) * len(folds))]
+        cells = layout(folds, seats, self.kinds).cells(values[self.source], values)
+        return cells or [Cell(0, (None,) * len(folds), (0,) * len(folds))]
 
     def fewest_states(self, sizes: Sequence[int]) -> int:
         """How many states the counts of wanted cards make by themselves."""
@@ -128,7 +138,7 @@ def arrange(
     """The seat of each hand, the seated reading and its classes of peers, or None if the folds do not go together."""
     reading = read(None)
     seats = seat_of_each_hand(reading)
-    twins = {fold.hands for fold in reading.folds if fold.op == "twins"}
+    twins = {(fold.hands, fold.keys) for fold in reading.folds if fold.op == "twins"}
     if twins:
         alone = len(twins) == 1 and all(fold.op == "twins" for fold in reading.folds)
         return (seats, reading, None) if alone and anonymous else None

@@ -6,8 +6,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from deckodds.exact.sweep.folds import Fold, Weights, added
 from deckodds.exact.sweep.formula import bundle, slot
-from deckodds.exact.sweep.patterns import Fold, Match, Patterns, Weights, added
+from deckodds.exact.sweep.patterns import Match, Patterns
 from deckodds.program.build import ZERO, integer, linear, make
 from deckodds.program.expr import Expr, const, walk
 from deckodds.program.types import INT, list_of

@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Sequence
 
 from deckodds.exact.sweep.cells import Effect
+from deckodds.exact.sweep.folds import ENDLESS, Fold, Window
 from deckodds.exact.sweep.formula import Range
-from deckodds.exact.sweep.patterns import Fold
 from deckodds.program.meaning import longest_run
 from deckodds.program.types import Value, zero
 
@@ -27,6 +27,7 @@ class Runner:
         self.effects = effects
         """By step."""
         self.keys: list[Value] = [effect and effect[0] for effect in effects]
+        self.last = max([at for at, effect in enumerate(effects) if effect], default=-1)
         self.low, self.high = wanted
 
     def step(self, value: Value, at: int, amount: int) -> Value:
@@ -36,6 +37,10 @@ class Runner:
     def final(self, value: Value) -> Value:
         """The fold's value, clamped to the range that is read."""
         return self.clamped(value)
+
+    def is_decided(self, value: Value, at: int) -> bool:
+        """Whether no step after this one can change the fold's value."""
+        return at >= self.last
 
     def clamped(self, number: int) -> int:
         return int(self.low if number < self.low else self.high if number > self.high else number)
@@ -61,13 +66,23 @@ class Sum(Runner):
             return self.high
         return self.low if value < self.low and at >= self.last_rise else value
 
+    def is_decided(self, value: int, at: int) -> bool:
+        can_fall = at < self.last_fall and (value > self.low or at < self.last_rise)
+        can_rise = at < self.last_rise and value < self.high
+        return not (can_fall or can_rise)
 
-class Largest(Runner):
+
+class _Rising(Runner):
+    def is_decided(self, value: int, at: int) -> bool:
+        return at >= self.last or value >= self.high
+
+
+class Largest(_Rising):
     def step(self, value: int, at: int, amount: int) -> Value:
         return self.clamped(max(value, amount))
 
 
-class Distinct(Runner):
+class Distinct(_Rising):
     def step(self, value: int, at: int, amount: int) -> Value:
         return value + 1 if amount and value < self.high else value
 
@@ -104,6 +119,9 @@ class Run(Runner):
     def final(self, value: tuple[int, int]) -> Value:
         return self.clamped(value[0])
 
+    def is_decided(self, value: tuple[int, int], at: int) -> bool:
+        return at >= self.last or value[0] >= self.high
+
 
 class ScatteredRun(Runner):
     """The keys that are present, where another fold decides their order."""
@@ -117,48 +135,52 @@ class ScatteredRun(Runner):
         return self.clamped(longest_run(value))
 
 
-class Extreme(Runner):
-    """The least or greatest key so far, in a tuple that is empty before the first card."""
-
-    start = ()
-
-    def step(self, value: tuple[Value, ...], at: int, amount: int) -> Value:
-        if not amount:
-            return value
-        key = self.clamped(self.keys[at]) if self.fold.type.sort == "int" else self.keys[at]
-        return ((min if self.fold.op == "least" else max)((*value, key)),)
-
-    def final(self, value: tuple[Value, ...]) -> Value:
-        return value[0] if value else zero(self.fold.type)
+class _Windowed(Runner):
+    def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
+        super().__init__(fold, effects, wanted)
+        self.window: Window = fold.detail
+        if self.window.stop - self.window.start == 1 and fold.type.sort == "int":
+            self.keys = [effect and self.clamped(effect[0]) for effect in effects]
 
 
-class Best(Runner):
+class Best(_Windowed):
     """The best keys so far, best first."""
 
     start = ()
 
+    def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
+        super().__init__(fold, effects, wanted)
+        self.in_order = _in_order(effects, self.window.high)
+
     def step(self, value: tuple[Value, ...], at: int, amount: int) -> Value:
-        high, stop = self.fold.detail.high, self.fold.detail.stop
+        high, stop = self.window.high, self.window.stop
         return tuple(sorted(value + (self.keys[at],) * min(amount, stop), reverse=high)[:stop]) if amount else value
 
     def final(self, value: tuple[Value, ...]) -> Value:
-        kept = value[self.fold.detail.start :]
-        return sum(kept, zero(self.fold.type)) if self.fold.detail.summed else kept
+        kept = value[self.window.start :]
+        return sum(kept, zero(self.fold.type)) if self.window.summed else kept
+
+    def is_decided(self, value: tuple[Value, ...], at: int) -> bool:
+        return at >= self.last or (self.in_order and len(value) == self.window.stop)
 
 
-class BestSum(Runner):
+class BestSum(_Windowed):
     """(cards seen, the sum of those in the window), where the best keys come first."""
 
     start = (0, 0)
 
     def step(self, value: tuple[int, Value], at: int, amount: int) -> Value:
         seen, total = value
-        start, stop = self.fold.detail.start, self.fold.detail.stop
+        start, stop = self.window.start, self.window.stop
         now_seen = min(seen + amount, stop)
-        return now_seen, total + self.keys[at] * max(now_seen - max(seen, start), 0)
+        total += self.keys[at] * max(now_seen - max(seen, start), 0)
+        return min(now_seen, start) if stop == ENDLESS else now_seen, total
 
     def final(self, value: tuple[int, Value]) -> Value:
         return zero(self.fold.type) + value[1]
+
+    def is_decided(self, value: tuple[int, Value], at: int) -> bool:
+        return at >= self.last or value[0] == self.window.stop
 
 
 class Gathering(Runner):
@@ -186,12 +208,17 @@ class Gathering(Runner):
         inner, counts = value
         lane = self.lanes[at]
         count = min(counts[lane] + amount, self.most)
-        if at in self.ends:
+        if at in self.ends or (count >= self.most and self.fold.op == "largest"):
             inner, count = self.inner.step(inner, at, int(count)), 0
+            if self.inner.is_decided(inner, -1):
+                return inner, self.start[1]
         return inner, (*counts[:lane], count, *counts[lane + 1 :])
 
     def final(self, value: tuple[Value, tuple[int, ...]]) -> Value:
         return self.inner.final(value[0])
+
+    def is_decided(self, value: tuple[Value, tuple[int, ...]], at: int) -> bool:
+        return self.inner.is_decided(value[0], at)
 
 
 GROUPINGS: dict[str, type[Runner]] = {"largest": Largest, "distinct": Distinct, "groups": Groups}
@@ -201,15 +228,17 @@ def runner(fold: Fold, effects: Sequence[Effect], wanted: Range) -> Runner:
     """The cheapest runner that is right for this order of the deck."""
     if fold.op == "sum":
         return Sum(fold, effects, wanted)
-    if fold.op in ("least", "greatest"):
-        return Extreme(fold, effects, wanted)
-    keys = [effect[0] for effect in effects if effect]
     if fold.op == "best":
         for window in (fold.detail, fold.detail.mirrored()):
-            if window and window.summed and keys == sorted(keys, reverse=window.high):
+            if window and window.summed and _in_order(effects, window.high):
                 return BestSum(fold._replace(detail=window), effects, wanted)
         return Best(fold, effects, wanted)
-    if fold.op == "run" and keys != sorted(keys) and keys != sorted(keys, reverse=True):
+    if fold.op == "run" and not _in_order(effects, True) and not _in_order(effects, False):
         return ScatteredRun(fold, effects, wanted)
     whole = GROUPINGS.get(fold.op, Run)(fold, effects, wanted)
-    return whole if len(set(keys)) == len(keys) else Gathering(whole)
+    return whole if len(whole.group_ends()) == sum(map(bool, effects)) else Gathering(whole)
+
+
+def _in_order(effects: Sequence[Effect], descending: bool) -> bool:
+    keys = [effect[0] for effect in effects if effect]
+    return keys == sorted(keys, reverse=descending)

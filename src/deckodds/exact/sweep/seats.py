@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import Cut, bundle, renamed, slot
-from deckodds.exact.sweep.patterns import Fold
 from deckodds.exact.sweep.reading import Reading
 from deckodds.program.expr import Expr, walk
 

@@ -27,7 +27,7 @@ class Tracker:
         """The folds to write into the formula after each step. One that is itself a result would merge nothing."""
         shown = _fields(formula)
         for number, (slot, runner) in enumerate(runners.items()):
-            last = max([at for at, effect in enumerate(runner.effects) if effect], default=0)
+            last = max(runner.last, 0)
             if last < steps - 1 and slot not in shown:
                 self.closing.setdefault(last, []).append(number)
 
@@ -47,6 +47,13 @@ class Tracker:
         for number in closing:
             values[number] = None
         return self._memory(values, filled(formula, tuple([self.slots[number] for number in closing]), finals))
+
+    def is_decided(self, memory: Memory, at: int) -> bool:
+        """Whether no step after this one can change the formula's value."""
+        for value, runner in zip(memory, self.runners, strict=False):
+            if value is not None and not runner.is_decided(value, at):
+                return False
+        return True
 
     def results(
         self, formula: Expr, memories: Sequence[Memory], others: Mapping[Expr, Sequence[Value]]

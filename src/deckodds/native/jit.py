@@ -10,9 +10,14 @@ from functools import lru_cache
 from typing import Any
 
 from deckodds.errors import LimitError
+from deckodds.native.kernel import Kernel
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
 _compiling = threading.Lock()
+
+# The text is already folded, inlined and hoisted. LLVM's usual pipeline takes three times as long to no better end.
+_TIDY = ("sroa", "aggressive_dce", "simplify_cfg")
+_IMPROVE = ("instruction_combine", "loop_rotate", "new_gvn", "simplify_cfg")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,27 +28,27 @@ class Function:
     """Owns the machine code."""
 
 
-def compiled(text: str) -> Function:
+def compiled(kernel: Kernel) -> Function:
     with _compiling:  # threads that want one kernel then compile it once
-        return _compile(text)
+        return _compile(kernel.text, kernel.hasty)
 
 
 @lru_cache(maxsize=16)
-def _compile(text: str) -> Function:
-    llvm, machine = _machine()
+def _compile(text: str, hasty: bool) -> Function:
+    llvm, machine = _machine(hasty)
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = tuning.loop_unrolling = False
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
+    passes = llvm.create_new_module_pass_manager()
+    for name in _TIDY if hasty else _TIDY + _IMPROVE:
+        getattr(passes, f"add_{name}_pass")()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return Function(_SIGNATURE(engine.get_function_address("play")), engine)
 
 
-def _machine() -> tuple[Any, Any]:
+def _machine(hasty: bool) -> tuple[Any, Any]:
     """LLVM, and a description of this processor that the caller may keep."""
     try:
         if sys.byteorder != "little" or sys.maxsize < 2**32:
@@ -58,7 +63,7 @@ def _machine() -> tuple[Any, Any]:
             cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
         except RuntimeError:
             cpu = features = ""
-        return llvm, target.create_target_machine(cpu, features, opt=2, jit=True)
+        return llvm, target.create_target_machine(cpu, features, opt=0 if hasty else 1, jit=True)
     except (ImportError, OSError, RuntimeError) as error:
         raise NoNativeCode(
             f"native code cannot be made on this machine, so nothing can be simulated: {error}",

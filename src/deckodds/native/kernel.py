@@ -55,3 +55,5 @@ class Kernel:
     """The counts that need no key."""
     entries: int
     count_words: int
+    hasty: bool
+    """Whether to compile it in a third of the time, into code that is about three times slower but does the same."""

@@ -10,7 +10,7 @@ from deckodds.errors import DeckoddsError, LimitError
 from deckodds.native import runtime
 from deckodds.native.bags import Bags
 from deckodds.native.code import Code, Overworked
-from deckodds.native.kernel import MOST_OUTCOMES, Kernel
+from deckodds.native.kernel import MOST_OUTCOMES, WORD, Kernel
 from deckodds.native.layout import PILES, Layout, Outgrown
 from deckodds.native.memory import Memory, NoRoom
 from deckodds.native.play import Chance, Overflowed, Play
@@ -28,6 +28,9 @@ _WIDEST_VECTOR = 1024
 """In bits. Piles that would need more are bags, unless they have very many cards of each kind."""
 _MOST_CARDS = 2**60
 _MOST_SPACE = 1 << 30
+_RUNS_TO_REPAY = 200_000
+"""How often the average line has to run before improving it saves time."""
+_LONGEST_IMPROVED = 40_000
 
 
 @dataclass(frozen=True)
@@ -74,9 +77,17 @@ def _too_many_cards() -> LimitError:
 
 
 def lower(
-    program: Program, chance: Callable[[Memory], C], room: Mapping[int, int] | None = None, vectors: bool = False
+    program: Program,
+    chance: Callable[[Memory], C],
+    room: Mapping[int, int] | None = None,
+    *,
+    plays: int | None = None,
+    vectors: bool = False,
 ) -> Lowered[C]:
-    """`room` holds the sizes that earlier tries needed. `vectors` insists on that layout of piles."""
+    """`room` holds the sizes that earlier tries needed. `vectors` insists on that layout of piles.
+
+    `plays` is how many will be run, if that is known. It settles only how much care the compiling deserves.
+    """
     room = dict(room or {})
     nodes = list(walk(e for block in program.blocks for step in (*block.body, block.exit) for e in reads(step)))
     constants = [leaf for e in nodes for leaf in _constants(e)]
@@ -90,7 +101,7 @@ def lower(
         except NoRoom as error:
             room.update([error.args])
         else:
-            return Lowered(_kernel(code, play), driver, play.tallies.legend, play.givens, code.exits, room)
+            return Lowered(_kernel(code, play, plays), driver, play.tallies.legend, play.givens, code.exits, room)
 
 
 def _layout(code: Code, kinds: int, largest: int, vectors: bool) -> Layout:
@@ -123,7 +134,7 @@ def _leaves(values: Sequence[Value], type: Type) -> Iterator[tuple[Value, str]]:
             yield from _leaves([value[position] for value in values], part)
 
 
-def _kernel(code: Code, play: Play) -> Kernel:
+def _kernel(code: Code, play: Play, plays: int | None) -> Kernel:
     if code.space > _MOST_SPACE:
         raise LimitError("one play needs more than 1 GB for its lists and piles")
     callees = {**code.callees, **runtime.ALWAYS}
@@ -136,6 +147,7 @@ def _kernel(code: Code, play: Play) -> Kernel:
         '!0 = !{!"branch_weights", i32 1, i32 2000}',
     ]
     tallies = play.tallies
-    return Kernel(
-        "\n".join(lines), bytes(code.constants), code.space, tuple(tallies.rows), tallies.entries, tallies.count_words
-    )
+    brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * len(lines)
+    hasty = brief or len(lines) > _LONGEST_IMPROVED
+    text, rows = "\n".join(lines), tuple(tallies.rows)
+    return Kernel(text, bytes(code.constants), code.space + WORD, rows, tallies.entries, tallies.count_words, hasty)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from deckodds.native.code import Cell
@@ -11,6 +12,7 @@ from deckodds.native.memory import FEW_ITEMS, Memory, Stored, Written
 from deckodds.native.ratios import Ratio
 from deckodds.native.values import Indexed, Items, Native, Pile, Shape, fields
 
+_LONGEST_KEYED = 13
 _GAPS = (1, 4, 10, 23, 57, 132, 301, 701, 1577, 3548, 7983, 17961, 40412, 90927, 204585, 460316)
 
 
@@ -74,14 +76,52 @@ def key(memory: Memory, value: Native, shape: Shape) -> Int | None:
         case "pile":
             return memory.piles.key(value, shape)
         case "list":
-            return None
-    digits, span = memory.code.int(0), 1
+            return _list_key(memory, value, shape)
+    digits, keys = memory.code.int(0), 1
     for field, part in zip(fields(value), shape.parts, strict=True):
         digit = key(memory, field, part) if part.sort != "pile" else None
-        if digit is None or (span := span * (digit.hi - digit.lo + 1)) > HIGHEST:
+        if digit is None or (keys := keys * (digit.hi - digit.lo + 1)) > HIGHEST:
             return None
         digits = digits * (digit.hi - digit.lo + 1) + (digit - digit.lo)
-    return Int(memory.code, digits.ref, 0, span - 1)
+    return Int(memory.code, digits.ref, 0, keys - 1)
+
+
+def _list_key(memory: Memory, items: Written | Stored, shape: Shape) -> Int | None:
+    """A digit for each place that the list could fill, which is 0 beyond its end."""
+    code, item = memory.code, shape.item
+    base = item.hi - item.lo + 2
+    if item.sort != "int" or shape.hi > _LONGEST_KEYED or base**shape.hi > HIGHEST:
+        return None
+    digits, last = code.int(0), (items.length - 1).max(0)
+    for position in range(shape.hi):
+        digit = code.int(0)
+        if position < items.most:
+            digit = (items.length > position).choose(items.at(last.min(position)).raw("sub", item.lo).raw("add", 1), 0)
+        digits = digits.raw("mul", base).raw("add", digit)
+    return Int(code, digits.ref, 0, base**shape.hi - 1)
+
+
+def span(shape: Shape) -> int:
+    """How many keys there are for a shape that holds no pile."""
+    if shape.sort == "list":
+        return int((span(shape.item) + 1) ** shape.hi)
+    return shape.hi - shape.lo + 1 if shape.sort == "int" else math.prod(map(span, shape.parts))
+
+
+def unkeyed(number: int, shape: Shape) -> list[int]:
+    """The integers of the value whose key is this far above the lowest, with each list's length before it."""
+    if shape.sort == "int":
+        return [shape.lo + number]
+    words: list[int] = []
+    if shape.sort == "list":
+        for _ in range(shape.hi):
+            number, digit = divmod(number, span(shape.item) + 1)
+            words[:0] = [shape.item.lo + digit - 1] if digit else []
+        return [len(words), *words]
+    for part in reversed(shape.parts):
+        number, digit = divmod(number, span(part))
+        words[:0] = unkeyed(digit, part)
+    return words
 
 
 def sort(memory: Memory, items: Items) -> Written | Stored:

@@ -54,7 +54,7 @@ class Run:
             self.words[word] = value
 
     def play(self, stop: Stop) -> Ending | None:
-        function = jit.compiled(self.kernel.text)
+        function = jit.compiled(self.kernel)
         start = ctypes.c_char.from_buffer(self._space)
         exit = function.call(ctypes.addressof(start), self.kernel.constants, ctypes.addressof(stop.limit))
         if not exit:

@@ -34,7 +34,7 @@ def count(program: Program, control: Control, jobs: int | None, deals: int, work
     room: dict[int, int] | None = {}
     try:
         while True:
-            lowered = _lower(program, room or {})
+            lowered = _lower(program, room or {}, deals)
             runs, ending = listing.play_all(lowered)
             if ending is None:
                 control.spend(work - listing.spent)
@@ -52,12 +52,12 @@ def _error(lowered: Lowered[Odometer], ending: Ending) -> DeckoddsError:
     return error if isinstance(lowered.exits[ending.exit - 1], Check | Overworked) else LimitError(error.message)
 
 
-def _lower(program: Program, room: dict[int, int]) -> Lowered[Odometer]:
+def _lower(program: Program, room: dict[int, int], deals: int) -> Lowered[Odometer]:
     """With weights as wide as its own steps need."""
     words: int | None = 1
     try:
         while words:
-            lowered = lower(program, partial(Odometer, count_words=words), room, vectors=True)
+            lowered = lower(program, partial(Odometer, count_words=words), room, plays=deals, vectors=True)
             if (needed := count_words(program, lowered.chance.steps)) and needed <= words:
                 return lowered
             words = needed

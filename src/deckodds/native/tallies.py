@@ -1,6 +1,6 @@
 """Where each answer is counted, and how those places are read back as values.
 
-Small numbers, and tuples of them, index a row of counts. Anything else is spelt out as words and looked up in a hash
+Small numbers, and tuples of them, index a row of counts. Anything else is packed or spelt out, and looked up in a hash
 table. An `Ask` only finds its count: the play adds to it at its end, so one that is thrown out or stopped leaves none.
 """
 
@@ -17,7 +17,7 @@ from deckodds.native import ordering
 from deckodds.native.code import Cell
 from deckodds.native.integers import Int
 from deckodds.native.kernel import ENTRY_WORDS, SLOTS, WORD, Header
-from deckodds.native.memory import Memory, depth
+from deckodds.native.memory import Memory
 from deckodds.native.values import Indexed, Native, Order, Shape, fields, shape_of
 from deckodds.program.flow import Question
 from deckodds.program.types import Type, Value, plain
@@ -47,15 +47,18 @@ class Legend:
     unasked: int
     """The place that counts what a play did not ask."""
     rows: list[Row] = field(default_factory=list)
+    keyed: list[tuple[int, Shape | None]] = field(default_factory=list)
+    """By the first word of a key: its question, and the shape if the value is packed into one more word."""
 
     def answer(self, where: int | bytes) -> tuple[int, Value]:
         """The question and value that are counted at a place, or under a key."""
         if isinstance(where, bytes):
-            words = iter(memoryview(where).cast("q"))
-            question = next(words)
+            words: Iterator[int] = iter(memoryview(where).cast("q"))
+            question, shape = self.keyed[next(words)]
+            words = words if shape is None else iter(ordering.unkeyed(next(words), shape))
         else:
             row = self.rows[bisect.bisect(self.rows, where, key=lambda row: row.places.start) - 1]
-            question, words = row.question, reversed(_digits(row.places.index(where), row.shape))
+            question, words = row.question, iter(ordering.unkeyed(row.places.index(where), row.shape))
         type = self.questions[question].type
         return question, plain(self.value(words, type), type)
 
@@ -68,19 +71,6 @@ class Legend:
             case "ratio":
                 return Fraction(next(words), next(words))
         return self.texts[next(words)] if type.sort == "text" else next(words)
-
-
-def _leaves(shape: Shape) -> list[Shape]:
-    return [shape] if shape.sort == "int" else [leaf for part in shape.parts for leaf in _leaves(part)]
-
-
-def _digits(key: int, shape: Shape) -> list[int]:
-    """The integers that `ordering.key` joined, last first."""
-    numbers = []
-    for leaf in reversed(_leaves(shape)):
-        key, digit = divmod(key, leaf.hi - leaf.lo + 1)
-        numbers.append(leaf.lo + digit)
-    return numbers
 
 
 class Tallies:
@@ -100,17 +90,23 @@ class Tallies:
     def place(self, question: int, value: Native, where: Place) -> Int:
         """The place of the count for an answer."""
         code, shape = self.code, shape_of(value)
-        key = None if depth(shape) else ordering.key(self.memory, value, shape)
+        key = ordering.key(self.memory, value, shape)
         if key is not None and key.hi - key.lo < _LONGEST_ROW:
             return self._in_row(question, shape, key - key.lo, key.hi - key.lo + 1)
         if shape.sort != "int":
-            return self.find((code.int(question), value), where)
+            return self._hashed(question, *((None, value) if key is None else (shape, key)), where)
         within = (value >= _WINDOW.lo) & (value <= _WINDOW.hi)
         length = _WINDOW.hi - _WINDOW.lo + 1
         place = Cell(code, self._in_row(question, _WINDOW, value.raw("sub", _WINDOW.lo, 0, length - 1), length))
         with code.when(~within):
-            place.set(self.find((code.int(question), value), where))
+            place.set(self._hashed(question, None, value, where))
         return place.get()
+
+    def _hashed(self, question: int, shape: Shape | None, value: Native, where: Place) -> Int:
+        keyed = self.legend.keyed
+        if (question, shape) not in keyed:
+            keyed.append((question, shape))
+        return self.find((self.code.int(keyed.index((question, shape))), value), where)
 
     def _in_row(self, question: int, shape: Shape, index: Int, length: int) -> Int:
         places = self.row(length)

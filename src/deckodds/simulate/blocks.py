@@ -35,7 +35,7 @@ class Played:
 
 
 def play_blocks(task: Task) -> Played:
-    jit.compiled(task.kernel.text)
+    jit.compiled(task.kernel)
     run = Run(task.kernel, {Header.SEED: task.stream, Header.FIRST: task.first_block, Header.WANTED: task.trials})
     timer = threading.Timer(min(task.seconds or 0, threading.TIMEOUT_MAX), task.stop.set)
     timer.daemon = True

@@ -45,7 +45,8 @@ def run(
     room: dict[int, int] = {}
     try:
         while True:  # more room may change how piles are laid out, so the trials start again
-            dispatch = Dispatch(lower(program, Sampler, room), stream, control, pool, workers, local=executor is None)
+            lowered = lower(program, Sampler, room, plays=trials)
+            dispatch = Dispatch(lowered, stream, control, pool, workers, local=executor is None)
             try:
                 return _Simulation(dispatch, seed, checkpoints).run(trials, precision)
             except NeedsRoom as more:

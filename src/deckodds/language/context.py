@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -56,6 +57,20 @@ class Language:
     """Whether all the conditions hold, stopping at the first that does not."""
 
 
+class Describer:
+    """Is told of the points at which a program may be given the model's own names. This one gives it none."""
+
+    def assigned(self, c: Compiler, node: ast.Assign | ast.AugAssign) -> None:
+        pass
+
+    def revealed(self, c: Compiler, value: Value) -> None:
+        pass
+
+    def knowledge(self, c: Compiler) -> dict[str, Expr]:
+        """What describes the situation at a choice."""
+        return {}
+
+
 class Compiler(Paths):
     def __init__(self, language: Language, source: Source, tree: ast.Module, universe: Universe, load: Loader | None):
         super().__init__()
@@ -67,6 +82,9 @@ class Compiler(Paths):
         self.tree = tree
         self._names: dict[ast.AST, Names] = {}
         self.scope = Scope(0, self.names_of(tree), None)
+        self.describer = Describer()
+        self.standing: dict[int, ast.stmt] = {}
+        """For the top level and each function being inlined, by frame, the statement being compiled."""
         self.calling: list[tuple[ast.AST, Callable[[Value], NoReturn]]] = []
         """The functions being inlined, each with its way to return."""
         self.loops: list[tuple[Exit, Exit]] = []
@@ -75,7 +93,8 @@ class Compiler(Paths):
         self.steps = 0
         self.work = 0
         """Steps that depended on chance, and so left something in the program."""
-        self.appends = 0
+        self.oldest_grown = math.inf
+        """The lowest number of a list that the current loop has appended to."""
         self.forbidden: Fence | None = None
         """Set in a filter, a key, or a comprehension with no order."""
         self.pure: Fence | None = None
@@ -123,10 +142,14 @@ class Compiler(Paths):
             raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place)
 
     def run(self, body: Sequence[ast.stmt]) -> None:
-        held = len(self.held)
-        for statement in body:
-            self.eval(statement)
-            del self.held[held:]
+        held, outer = len(self.held), self.standing
+        try:
+            for statement in body:
+                self.standing = {**outer, self.scope.frame: statement}
+                self.eval(statement)
+                del self.held[held:]
+        finally:
+            self.standing = outer
 
     def call(self, function: Value, *args: Value) -> Value:
         return self.language.call(self, function, args, {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 from deckodds.errors import InputError, LimitError
@@ -23,11 +24,19 @@ _MOST_ROUNDS = 30
 
 def repeat(c: Compiler, turn: Callable[[], object], turns: int | None = None, *, over_cells: bool = False) -> None:
     """Compiles `turn` over and over, until every path has left it. `turns` is how many are expected, where known."""
-    work, appends, left, held = c.work, c.appends, _paths_left(c), len(c.held)
+    outer, c.oldest_grown = c.oldest_grown, math.inf
+    try:
+        _unroll(c, turn, turns, over_cells)
+    finally:
+        c.oldest_grown = min(outer, c.oldest_grown)
+
+
+def _unroll(c: Compiler, turn: Callable[[], object], turns: int | None, over_cells: bool) -> None:
+    work, start, left, held = c.work, next(c.numbers), _paths_left(c), len(c.held)
     failure: Exception | None = None
     done = failed_at = 0
     while True:
-        allowed = _UNROLLED_WORK_ON_LISTS if over_cells or c.appends > appends else _UNROLLED_WORK
+        allowed = _UNROLLED_WORK_ON_LISTS if turns and (over_cells or c.oldest_grown < start) else _UNROLLED_WORK
         if turns is None or done > turns:
             roll = _paths_left(c) > left or c.work - work > allowed or done > _UNROLLED_TURNS
         else:

@@ -71,7 +71,7 @@ def _body(c: Compiler, item: Expr, shape: Type, mapper: Mapper) -> tuple[Expr, E
     fence = Fence(next(c.numbers))
     c.path = Path(Position(scratch), (), outer.memory.copy())
     try:
-        with c.setting(pure=fence, certain=False, exits=[], appends=c.appends):
+        with c.setting(pure=fence, certain=False, exits=[]):
             keep, get = mapper(c.heap.unpack(item, shape))
             packed: list[tuple[Expr, Type]] = []
 

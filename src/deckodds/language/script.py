@@ -8,12 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Literal, TypeAlias
 
 from deckodds.cards import Card, Loader, fold
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place
 from deckodds.language import calls, expressions, library, names, statements, syntax
 from deckodds.language.blend import Heap
-from deckodds.language.context import Compiler, Language
+from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
 from deckodds.language.shapes import Mismatch, ir, join
 from deckodds.language.source import Source
@@ -29,6 +30,8 @@ _LANGUAGE = Language(
     test=expressions.test,
 )
 _STACK_FRAMES = 4_000
+
+Purpose: TypeAlias = Literal["answers", "strategy", "narration"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +58,18 @@ class Script:
 
     def defaults(self, load: Loader | None = None) -> dict[str, object]:
         last = self.tree.body.index(self._params[-1]) + 1 if self._params else 0
-        return self._run(self.tree.body[:last], {}, load).params
+        return self._run(self.tree.body[:last], {}, load, Describer()).params
 
-    def compile(self, params: Mapping[str, object] | None = None, load: Loader | None = None) -> Compiled:
+    def compile(
+        self, params: Mapping[str, object] | None = None, load: Loader | None = None, purpose: Purpose = "answers"
+    ) -> Compiled:
+        """For a "strategy", each choice says what describes its situation. For a "narration", there are notes."""
         known = [target.id for s in self._params for target in s.targets if isinstance(target, ast.Name)]
         for name in params or ():
             if name not in known:
                 hint = suggestion(str(name), known, "`") or f"declare it with `{name} = param(default)`"
                 raise InputError(f"{self.source.file} has no parameter `{name}`", hint=hint)
-        c = self._run(self.tree.body, params or {}, load)
+        c = self._run(self.tree.body, params or {}, load, self._describer(purpose))
         if c.unknown:
             raise c.unknown[0]
         _refuse_bare_twins(c)
@@ -72,12 +78,21 @@ class Script:
         kinds = tuple((card,) for card in c.universe.in_tables or c.universe.kinds)
         return Compiled(Program(blocks, kinds, questions, tuple(c.players)), c.params, tuple(c.warnings))
 
-    def _run(self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None) -> Compiler:
+    def _describer(self, purpose: Purpose) -> Describer:
+        if purpose == "answers":
+            return Describer()
+        from deckodds.language.describing import ForNarration, ForStrategy
+
+        return ForStrategy(self.tree) if purpose == "strategy" else ForNarration(self.tree)
+
+    def _run(
+        self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None, describer: Describer
+    ) -> Compiler:
         cards: Sequence[Card] = ()
         steps = 0
         while True:
             c = Compiler(_LANGUAGE, self.source, self.tree, Universe(cards), load)
-            c.settings, c.steps = params, steps
+            c.settings, c.steps, c.describer = params, steps, describer
             try:
                 with _errors_placed(c), suppress(Gone):
                     c.run(body)

@@ -143,7 +143,7 @@ def concat(c: Compiler, first: Seq, second: Seq) -> Seq:
 def extend(c: Compiler, ref: Ref, more: Seq) -> None:
     held = c.read(ref)
     assert isinstance(held, Seq)
-    c.appends += 1
+    c.oldest_grown = min(c.oldest_grown, *ref.cells)
     c.write(ref, concat(c, held, more))
 
 

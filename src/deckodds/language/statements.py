@@ -19,20 +19,21 @@ def _assign(c: Compiler, node: ast.Assign) -> None:
     value = c.eval(node.value)
     for target in node.targets:
         names.assign(c, target, value)
+    c.describer.assigned(c, node)
 
 
 def _augment(c: Compiler, node: ast.AugAssign) -> None:
     target = node.target
     if isinstance(target, ast.Name):
         names.bind(c, target.id, _in_place(c, node.op, c.eval(target), c.eval(node.value)))
-        return
-    assert isinstance(target, ast.Subscript)
-    owner, index = c.eval(target.value), c.eval(target.slice)
-    old = access.subscript(c, owner, index)
-    c.held.append(old)
-    new = _in_place(c, node.op, old, c.eval(node.value))
-    if new is not old or not isinstance(new, Ref) or not isinstance(c.read(owner), Seq):
-        names.set_item(c, owner, index, new)
+    elif isinstance(target, ast.Subscript):
+        owner, index = c.eval(target.value), c.eval(target.slice)
+        old = access.subscript(c, owner, index)
+        c.held.append(old)
+        new = _in_place(c, node.op, old, c.eval(node.value))
+        if new is not old or not isinstance(new, Ref) or not isinstance(c.read(owner), Seq):
+            names.set_item(c, owner, index, new)
+    c.describer.assigned(c, node)
 
 
 def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) -> Value:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from deckodds.cards import fold
 from deckodds.errors import LimitError
-from deckodds.language import expect
+from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
+from deckodds.language.comparisons import equal
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import ceiling
 from deckodds.language.filters import pile_of, require_text
@@ -18,7 +19,7 @@ from deckodds.language.library.registry import builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.shapes import NOTHING, widen
 from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number, number
-from deckodds.program.build import FALSE, ONE, ZERO, any_of, at_most, integer, make
+from deckodds.program.build import FALSE, ONE, ZERO, all_of, any_of, at_most, integer, items_of, make
 from deckodds.program.expr import Expr, const
 from deckodds.program.types import CARD, INT, RATIO, TEXT, list_of
 from deckodds.program.types import Value as Constant
@@ -57,58 +58,56 @@ def _longest_run(c: Compiler, items: Value, /) -> Value:
 
 @builtin('covers(lands.makes, ["W", "W", "U"])')
 def _covers(c: Compiler, items: Value, wanted: Value, /) -> Value:
-    seq, needs = _items(c, items, "covers"), _items(c, wanted, "covers")
-    listed, shape = packed(c, needs)
-    if listed.known and not shape.items and not shape.holds_cards:
-        return _covered(c, seq, listed.data)
-    if listed.op != "lookup" or shape.items:
-        raise expect.not_constant(c, "the list of what `covers` wants")
-    # The wants are an attribute of a card, such as a spell's cost.
-    return any_of(
-        make("and", make("eq", listed, const(some, listed.type)), _covered(c, seq, some))
-        for some in dict.fromkeys(listed.data)
-    )
+    seq, needs = _items(c, items, "covers"), sequences.spelled_out(c, _items(c, wanted, "covers"))
+    if isinstance(needs.items, tuple):
+        return _covered(c, seq, needs.items)
+    listed = needs.items
+    if listed.op != "lookup":
+        raise expect.not_constant(c, "how many values `covers` wants")
+    cases = [const(some, listed.type) for some in dict.fromkeys(listed.data)]  # a card's tags, such as a spell's cost
+    return any_of(make("and", make("eq", listed, case), _covered(c, seq, items_of(case) or ())) for case in cases)
 
 
-def _covered(c: Compiler, seq: Seq, wanted: Iterable[Constant]) -> Expr:
-    wanted = list(wanted)
-    needs = Counter(fold(value) if isinstance(value, str) else value for value in wanted)
+def _covered(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> Expr:
+    needs: Counter[Expr] = Counter()
+    for need in (expect.present(c, value) for value in wanted):
+        if not isinstance(need, Expr) or need.type.holds_cards:
+            raise expect.wrong(c, "each value that `covers` wants", "a text or a number", need)
+        needs[need] += 1
     if len(needs) > _MOST_WANTED:
         raise LimitError(f"`covers` can want at most {_MOST_WANTED} different values", c.place)
     items = seq.items
     column = c.universe.column_of(items.data) if isinstance(items, Expr) and items.op == "column" else None
-    spellings = c.spellings
-    for text in (value for value in wanted if isinstance(value, str)):
-        if column and column.spellings:
-            require_text(c, column, text)
-        elif c.heap.item_shape(seq) == CARD and (names := c.universe.column("name")):
-            require_text(c, names, text)
+    column = c.universe.column("name") if c.heap.item_shape(seq) == CARD else column
+    for need in needs:
+        if column and column.spellings and need.known and need.type == TEXT:
+            require_text(c, column, need.data)
+    variants = [sorted(texts) for texts in c.spellings.values() if len(texts) > 1]
 
     def mask(item: Value) -> Value:
-        offers = [_offers(c, item, need, spellings.get(need, set())) for need in needs]
+        offers = [_offers(c, item, need, sorted(variants)) for need in needs]
         return make("add", ZERO, *[make("select", offer, integer(1 << bit), ZERO) for bit, offer in enumerate(offers)])
 
-    masks, shape = packed(c, each(c, seq, mask))
-    return make("covers", masks if shape != NOTHING else const((), list_of(INT)), data=tuple(needs.values()))
+    return make("covers", packed(c, each(c, seq, mask))[0], data=tuple(needs.values()))
 
 
-def _offers(c: Compiler, item: Value, need: Constant, spellings: set[str]) -> Expr:
+def _offers(c: Compiler, item: Value, need: Expr, variants: list[list[str]]) -> Expr:
+    """`variants` are the sets of the model's texts that differ only in case."""
     found = c.read(item)
     if found is None:
         return FALSE
     if isinstance(found, Maybe):
-        return make("and", found.present, _offers(c, found.value, need, spellings))
-    if isinstance(found, Seq):
-        return exists(c, found, lambda tag: _offers(c, tag, need, spellings))
+        return make("and", found.present, _offers(c, found.value, need, variants))
+    if isinstance(found, Seq) or expect.is_pile(found):
+        return exists(c, as_seq(c, found, "this"), lambda one: _offers(c, one, need, variants))
     if is_a(found, "card"):
-        return _offers(c, attribute(c, found, "name" if isinstance(need, str) else "value"), need, spellings)
-    if expect.is_pile(found):
-        return _offers(c, as_seq(c, found, "this"), need, spellings)
-    if isinstance(found, Expr) and isinstance(need, str) and found.type == TEXT:
-        return any_of(make("eq", found, const(text, TEXT)) for text in sorted(spellings))
-    if isinstance(found, Expr) and not isinstance(need, str) and is_number(found):
-        return make("eq", widen(found, RATIO), widen(number(need), RATIO))
-    raise c.error(f"`covers` wants {need!r}, which {describe(found)} can never be")
+        return _offers(c, attribute(c, found, "name" if need.type == TEXT else "value"), need, variants)
+    if isinstance(found, Expr) and found.type == need.type == TEXT:
+        both = ([any_of(make("eq", side, const(text, TEXT)) for text in texts) for side in (found, need)] for texts in variants)
+        return any_of([make("eq", found, need), *map(all_of, both)])
+    if isinstance(found, Expr) and is_number(found) and is_number(need):
+        return equal(c, found, need)
+    raise c.error(f"`covers` wants {describe(need)}, which {describe(found)} can never be")
 
 
 @builtin("poker(pile)")

@@ -98,6 +98,7 @@ def _given(c: Compiler, condition: Value, /) -> None:
 @builtin("reveal(value)")
 def _reveal(c: Compiler, value: Value, /) -> None:
     c.emit(Reveal(_shown(c, value), c.place))
+    c.describer.revealed(c, value)
 
 
 def _shown(c: Compiler, value: Value) -> Expr:
@@ -175,7 +176,8 @@ def _chosen(
     def choose(number: int) -> Expr:
         size = sizes.data[0] if sizes and sizes.known and len(sizes.data) == 1 else None
         result = var({"index": INT, "card": CARD, "subset": PILE}[how], "choice", size)
-        c.emit(Choose(result, number, how, options, sizes, c.place))
+        known = c.describer.knowledge(c)
+        c.emit(Choose(result, number, how, options, sizes, c.place, tuple(known.values()), tuple(known)))
         c.first_choices.setdefault(number, c.place)
         _record(c, ("chose",))
         _record(c, ("chose", number))

@@ -5,46 +5,64 @@ Every decision rests on estimates and on work done, never on the clock, so a mod
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from deckodds.control import Control, OverBudget
 from deckodds.exact.race import race
 from deckodds.exact.ways import Method, Peers, Ways, is_one_deal
-from deckodds.outcome import Counted
+from deckodds.outcome import Decided
 from deckodds.passes.burn import skip_burns
+from deckodds.passes.curves import Curve, find_curves
 from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, grouped
 from deckodds.passes.tidy import tidy
-from deckodds.program.flow import Ask, Check, Program
+from deckodds.program.flow import Ask, Check, Choose, Program
+from deckodds.program.types import Value
 
+_FEW_HANDS = 2_000
 _TOGETHER = 400_000
 """The work allowed for counting together questions that each add something to the states."""
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """How one slice was counted."""
+    """What one slice gave, and how it was counted."""
 
-    questions: tuple[int, ...]
+    chances: dict[int, dict[Value, Fraction]]
+    """For each of its questions."""
+    opening: tuple[Decided, ...]
+    decisions: tuple[Decided, ...]
     program: Program
     """As it was counted. Its kinds show which cards were treated as alike."""
     method: Method
     peers: Peers
     work: int
     """Including that of any way that was given up."""
-    counted: Counted
 
 
 def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[Record]:
     """Counts a compiled program. Each question that some play asks is in exactly one record."""
     planner = _Planner(control, off, jobs)
-    program = planner.lumped(tidy(program))
-    asked = {s.question if isinstance(s, Ask) else None for s in program.statements() if isinstance(s, Ask | Check)}
-    if "split" in off or len(asked) < 2:
-        return [planner.count(planner.ways(program, lumped=True))]
-    splitter = Splitter(program)
-    return [record for family in splitter.families() for record in planner.count_family(splitter, family)]
+    program = tidy(program)
+    wants_strategy = any(isinstance(s, Choose) and s.knows for s in program.statements())
+    if "split" in off or wants_strategy or len(_wanted(program)) < 2:
+        return [planner.count(planner.ways(planner.lumped(program), lumped=True))]
+    curves = [(curve, ways) for curve in find_curves(program) if (ways := planner.curve_ways(curve))]
+    on_curves = {question for curve, _ in curves for question in curve.questions}
+    records: list[Record] = []
+    if _wanted(program) - on_curves:
+        splitter = Splitter(planner.lumped(program))
+        for family in splitter.families(without=on_curves):
+            records += planner.count_family(splitter, family)
+    return records + [planner.count_curve(curve, ways) for curve, ways in curves]
+
+
+def _wanted(program: Program) -> set[int | None]:
+    """The questions that are asked, and None if there are Checks."""
+    return {s.question if isinstance(s, Ask) else None for s in program.statements() if isinstance(s, Ask | Check)}
 
 
 class _Planner:
@@ -63,8 +81,19 @@ class _Planner:
     def count(self, ways: Ways) -> Record:
         before = self.control.work
         way, counted = race(ways, self.control)
-        questions = tuple(sorted({s.question for s in ways.program.statements() if isinstance(s, Ask)}))
-        return Record(questions, way.program, way.method, way.peers, self.control.work - before, counted)
+        chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}
+        work = self.control.work - before
+        return Record(chances, counted.opening, counted.decisions, way.program, way.method, way.peers, work)
+
+    def curve_ways(self, curve: Curve) -> Ways | None:
+        """None where the questions may do better by themselves, with hands of known size."""
+        ways = Ways(self.lumped(curve.program), self.off, self.jobs)
+        few = math.comb(len(ways.program.kinds) + max(curve.sizes), max(curve.sizes)) < _FEW_HANDS
+        return ways if few or ways.sweeps_everything else None
+
+    def count_curve(self, curve: Curve, ways: Ways) -> Record:
+        record = self.count(ways)
+        return replace(record, chances=curve.answers(record.chances[0]))
 
     def count_family(self, splitter: Splitter, family: Sequence[Slice]) -> list[Record]:
         """Listing pays for shared draws once if their questions go together. A sweep is cheaper for each apart."""

@@ -15,6 +15,8 @@ from deckodds.outcome import Counted
 
 _FIRST_LOOK = 60_000
 """The work that the first way may spend before any other is thought of."""
+_NATIVE_LOOK = 200_000
+"""Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
 
 
@@ -64,30 +66,32 @@ class _Referee(Control):
         cost = self.work - self._others + work
         if cost > self._next_look:
             self._next_look, before = math.inf, self.work
-            self._let_rivals_run(cost)
+            native_due = self._let_rivals_run(cost)
             self._others += self.work - before
-            self._next_look = cost * _GROWTH
-            if (native := self.ways.native) and native.work and 2 * cost < native.work:
-                self._next_look = min(self._next_look, native.work / 2)
+            self._next_look = min(cost * _GROWTH, native_due)
         super().expect(work)
 
-    def _let_rivals_run(self, cost: float) -> None:
-        """A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival."""
+    def _let_rivals_run(self, cost: float) -> float:
+        """Gives the cost at which native code will be worth running."""
         ways = self.ways
+        native = ways.native if cost >= _NATIVE_LOOK else None
+        native_due = native.work / 2 if native and native not in self._failed else math.inf
+        # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
         rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
-        native = ways.native if ways.native and ways.native not in self._failed else None
-        allowance = min(cost, native.work or math.inf) if native else cost
-        if rival and (counted := self._attempt(rival, allowance / 2)):
+        if rival and (counted := self._attempt(rival, min(cost, native_due) / 2)):
             raise _Overtaken(rival, counted)
-        if native and native.work and native.work <= 2 * cost and (counted := self._attempt(native, math.inf)):
-            raise _Overtaken(native, counted)
+        if native and cost >= native_due:
+            if counted := self._attempt(native, math.inf):
+                raise _Overtaken(native, counted)
+            return math.inf
+        return native_due
 
     def _attempt(self, way: Way, allowance: float) -> Counted | None:
         if way in self._failed:
             return None
         try:
             with self.allowing(allowance):
-                self.expect(way.work or 0)
+                self.expect(way.work)
                 return way.run(self)
         except (OverBudget, LimitError) as error:
             if self._is_final(error):

@@ -18,23 +18,20 @@ Method: TypeAlias = Literal["list", "sweep", "enumerate"]
 Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 
-_NATIVE_START = 300_000
-"""The work that loading LLVM and compiling are worth."""
-_DEALS_PER_WORK = 20
-_MOST_DEALS = 10**12
+_MOST_NATIVE_WORK = 10**12
 _MANY_HANDS = 100_000
 _USUAL_HAND = 5
 _WEAKEST_SYMMETRY = math.log(5)
 """With fewer rearrangements than this, putting states in order costs more than it saves."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Way:
     method: Method
     program: Program
     run: Callable[[Control], Counted]
     peers: Peers = ()
-    work: int | None = None
+    work: int = 0
     """About what it costs, where that can be told beforehand."""
 
 
@@ -73,19 +70,15 @@ class Ways:
 
     @cached_property
     def native(self) -> Way | None:
-        if "enumerate" in self.off or self.program.has_choices:
+        if "enumerate" in self.off:
             return None
-        try:
-            from deckodds.native.enumeration import deals, enumerate_deals
-        except ImportError:
-            return None
+        from deckodds.native import enumeration
 
-        found = deals(self.program)
-        if found is None or found > _MOST_DEALS:
+        work = enumeration.work(self.program)
+        if work is None or work > _MOST_NATIVE_WORK:
             return None
-        work = _NATIVE_START + found // _DEALS_PER_WORK
         return Way(
-            "enumerate", self.program, lambda control: enumerate_deals(self.program, control, self.jobs), (), work
+            "enumerate", self.program, partial(enumeration.enumerate_deals, self.program, jobs=self.jobs), (), work
         )
 
     def _listing(self, method: Method, programs: Sequence[Program]) -> Way:

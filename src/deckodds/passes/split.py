@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,11 +51,11 @@ class Splitter:
         self.needs = Needs(program)
         self.reader = Reader(program)
 
-    def families(self) -> list[list[Slice]]:
+    def families(self, without: Container[int] = ()) -> list[list[Slice]]:
         """The slices, in families that share their draws and lumping. The Checks are in the first."""
         asked: dict[int | None, list[Statement]] = {}
         for statement in self.program.statements():
-            if isinstance(statement, Ask | Check):
+            if isinstance(statement, Check) or (isinstance(statement, Ask) and statement.question not in without):
                 asked.setdefault(statement.question if isinstance(statement, Ask) else None, []).append(statement)
         base = self.needs.of(essentials(self.needs))
         slices = [self._slice(question, self.needs.of(wanted, base)) for question, wanted in asked.items()]
@@ -79,8 +79,9 @@ class Splitter:
     def _readings(self) -> set[Expr]:
         params = (param for block in self.program.blocks if block.loop for param in block.params)
         found = {param for param in params if not param.type.holds_cards and param.type.sort != "bool"}
+        in_loops = bool(self.needs.loops)  # there a truth adds up only in a parameter, which is counted above
         for e in self.reader.nodes:
-            if e.args and e.op != "size" and not e.type.holds_cards:
+            if e.args and e.op != "size" and not e.type.holds_cards and not (e.type.sort == "bool" and in_loops):
                 compares = e.op in ("eq", "lt")
                 if any(arg.type.holds_cards or (compares and arg in self._results) for arg in e.args):
                     found.add(e)

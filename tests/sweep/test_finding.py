@@ -150,5 +150,5 @@ def test_a_sweep_keeps_to_its_budget_time_and_memory(deal, monkeypatch):
     with pytest.raises(LimitError, match="time limit"):
         ways(Control(time_limit=-1), ())
     monkeypatch.setattr(meter, "MEMORY_LIMIT", 10_000)
-    with pytest.raises(LimitError, match=r"model\.odds:1:1: counting these hands needs more than"):
+    with pytest.raises(LimitError, match="counting these hands needs more than"):
         ways(Control(), ())

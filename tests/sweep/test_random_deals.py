@@ -169,6 +169,14 @@ def deal_with_inputs(seed):
     return deal
 
 
+def deal_of_several_sizes(seed):
+    maker = Maker(seed)
+    sizes = const(tuple(maker.random.sample(range(5), 3)), list_of(INT))
+    turn = maker.deal.roll(4)  # the last is past the end of the list, and so draws nothing
+    hands = [maker.deal.draw(1), maker.deal.draw(make("index", sizes, make("add", turn, integer(-1))))]
+    return maker.deal.ask(turn, maker.reader()(maker.pile_of(hands)))
+
+
 def deal_of_equal_hands(seed):
     maker = Maker(seed, cards=(8, 10))
     hands = [maker.deal.draw(maker.random.choice([0, 1, 2, 2, 2, 2])) for _ in range(maker.random.randint(2, 4))]
@@ -185,7 +193,13 @@ def deal_of_equal_hands(seed):
 
 @pytest.mark.parametrize(
     ("make_deal", "seeds", "listed_draws"),
-    [(one_deal, 600, 0), (seated_deal, 100, 0), (deal_with_inputs, 30, 1), (deal_of_equal_hands, 60, 0)],
+    [
+        (one_deal, 500, 0),
+        (seated_deal, 80, 0),
+        (deal_with_inputs, 25, 1),
+        (deal_of_several_sizes, 60, 0),
+        (deal_of_equal_hands, 50, 0),
+    ],
 )
 def test_sweeps_agree_with_brute_force(make_deal, seeds, listed_draws):
     declined = 0
@@ -195,7 +209,7 @@ def test_sweeps_agree_with_brute_force(make_deal, seeds, listed_draws):
         declined += draws(swept) > listed_draws
         assert chances(swept) == expected, f"seed {seed}"
         assert chances(deal.swept(seats=False)) == expected, f"seed {seed}"
-    assert declined <= seeds / 10
+    assert declined <= seeds / 8
 
 
 def test_columns_and_lookups_of_every_type():

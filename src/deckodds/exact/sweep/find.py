@@ -204,7 +204,7 @@ class _Chain:
             arranged = arrange(partial(read, list(results), self.patterns, self.matches), head.source, seats)
             if arranged is None:
                 return None
-            plan = Plan(head.source, self.counts, *arranged, kinds, head.place)
+            plan = Plan(head.source, self.counts, *arranged, kinds)
             if not (always or cost.is_worthwhile(plan, cost.listing_cost(head.source, self.counts, kinds))):
                 return None
             sweep = Sweep(tuple(results.values()), plan.inputs, plan.ways, head.place)

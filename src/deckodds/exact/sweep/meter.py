@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from deckodds.control import Control, OverBudget
-from deckodds.errors import LimitError, Place
+from deckodds.errors import LimitError
 from deckodds.exact.meter import MEMORY_LIMIT
 
 BATCH = 5_000
@@ -15,9 +15,8 @@ BATCH = 5_000
 
 
 class Meter:
-    def __init__(self, control: Control, place: Place) -> None:
+    def __init__(self, control: Control) -> None:
         self.control = control
-        self.place = place
         self._unpaid = 0.0
 
     def spend(self, work: float) -> None:
@@ -43,8 +42,7 @@ class Meter:
             raise OverBudget
         raise LimitError(
             f"counting these hands needs more than {MEMORY_LIMIT / 1e6:,.0f} MB of memory",
-            self.place,
-            "use --method simulate, or ask about fewer things at once",
+            hint="use --method simulate, or ask about fewer things at once",
         )
 
 

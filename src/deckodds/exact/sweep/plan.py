@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from deckodds.control import Control
-from deckodds.errors import Place
 from deckodds.exact.sweep import poker
 from deckodds.exact.sweep.anonymous import count_peers, count_twins
 from deckodds.exact.sweep.cells import Cell, layout
 from deckodds.exact.sweep.folds import Fold
-from deckodds.exact.sweep.formula import evaluate_rows, filled, ranges
+from deckodds.exact.sweep.formula import filled, ranges
 from deckodds.exact.sweep.meter import Meter, multinomial
 from deckodds.exact.sweep.named import count_named
 from deckodds.exact.sweep.reading import Reading
 from deckodds.exact.sweep.seats import Table, find_peers, seat_of_each_hand, seated
+from deckodds.exact.sweep.sizes import count_each_size
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value
 
@@ -32,7 +32,6 @@ class Plan:
         reading: Reading,
         table: Table | None,
         kinds: int,
-        place: Place,
     ) -> None:
         self.source = source
         self.counts = counts
@@ -41,21 +40,21 @@ class Plan:
         self.reading = reading
         self.table = table
         self.kinds = kinds
-        self.place = place
         self.twins = any(fold.op == "twins" for fold in reading.folds)
         known = [pile for fold in reading.folds for pile, _ in fold.known]
         tables = [fold.table for fold in reading.folds if fold.table]
         read = dict.fromkeys([source, *counts, *known, *tables, *reading.inputs])
         self.constants = {e: e.data for e in read if e.known}
         self.inputs = tuple([e for e in read if not e.known])
+        self._by_size: dict[int, dict[Value, int]] = {}
 
     def ways(self, control: Control, inputs: tuple[Value, ...]) -> dict[tuple[Value, ...], int]:
         """How many deals give each tuple of results, with every card told apart."""
         values = {**self.constants, **dict(zip(self.inputs, inputs, strict=True))}
         sizes = self.seat_sizes(sum([copies for _, copies in values[self.source]]), [values[e] for e in self.counts])
-        meter = Meter(control, self.place)
-        meter.spend(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
-        counts = self._count(values, sizes, meter)
+        meter = Meter(control)
+        meter.spend(20)
+        counts = self._by_size.get(sizes[0]) or self._count(values, sizes, meter)
         meter.settle()
         assert sum(counts.values()) == multinomial(sizes), "the sweep lost or invented deals"
         return counts
@@ -73,11 +72,12 @@ class Plan:
         return sizes
 
     def _count(self, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter) -> dict[Value, int]:
+        meter.spend(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
         slots = tuple(self.reading.inputs.values())
         given = tuple([values[e] for e in self.reading.inputs])
         formula = filled(self.reading.formula, slots, given) if slots else self.reading.formula
         if formula.known:
-            return {evaluate_rows(formula, {}, 1)[0]: multinomial(sizes)}
+            return {formula.data: multinomial(sizes)}
         if self.twins:
             return count_twins(formula, self.reading.folds, values[self.source], sizes[:-1], meter)
         if self.table:
@@ -95,7 +95,22 @@ class Plan:
         for fold in folds:
             if fold.op == "poker":
                 return self._count_poker(formula, folds, fold, values, sizes, meter)
-        return count_named(formula, folds, self._cells(tuple(folds), self.seat_count, values), sizes, meter)
+        cells = self._cells(tuple(folds), self.seat_count, values)
+        if several := self._possible_sizes(values, sum(sizes)):
+            self._by_size = count_each_size(formula, folds, cells, {sizes[0], *several}, meter)
+            return self._by_size[sizes[0]]
+        return count_named(formula, folds, cells, sizes, meter)
+
+    def _possible_sizes(self, values: Mapping[Expr, Value], cards: int) -> set[int]:
+        """Those of the one seat, where the only input is a count from a written list, and they lie close together."""
+        if self.seat_count != 1 or len(self.inputs) != 1 or self.reading.inputs:
+            return set()
+        (count,) = self.inputs
+        if count not in self.counts or count.op != "index" or not count.args[0].known:
+            return set()
+        options = [[n if e is count else values[e] for e in self.counts] for n in count.args[0].data]
+        sizes = {self.seat_sizes(cards, counts)[0] for counts in options}
+        return sizes if len(sizes) > 2 and max(sizes) - min(sizes) < 4 * len(sizes) else set()
 
     def _count_poker(
         self,

@@ -30,7 +30,7 @@ def attribute(c: Compiler, owner: Value, name: str) -> Value:
             raise c.error(f"no card has an attribute `{name}`", f"to call the method, write `{name}()`")
         column = find_column(c, name)
         items = make("column", flat(found), data=column.entries, type=list_of(ir(column.shape)))
-        return Seq("column", items, column.shape)
+        return Seq("column", items, column.shape, name)
     if isinstance(found, Poker) and name == "category":
         return make("index", CATEGORY_NAMES, make("floordiv", found.strength, integer(CATEGORY_STEP)))
     hint = "it has only `category`" if isinstance(found, Poker) else None

@@ -127,6 +127,14 @@ def _check_texts(c: Compiler, written: Value, other: Value) -> None:
         raise c.error(f'"{text}" is never equal to a text in another letter case', suggestion(text, possible))
 
 
+def check_attribute(c: Compiler, name: str, written: Value) -> None:
+    """Catches a misspelt text even where the attribute is a constant, as in a deck of one kind."""
+    if name and isinstance(written, Expr) and written.known and written.type == TEXT:
+        column = c.universe.column(name)
+        if column and column.spellings:
+            require_text(c, column, written.data, any_case=False)
+
+
 def _possible_texts(text: Expr) -> set[str]:
     """Some of the texts that this can be or hold."""
     found: set[str] = set()
@@ -157,6 +165,7 @@ def _contains(c: Compiler, container: Value, item: Value) -> Expr:
     if seq.flavor == "column" and seq.shape == TAGS:
         raise c.error("each item of this column is a list of tags", 'write `pile.count(tags="...") > 0`')
     _check_texts(c, wanted, seq.items)
+    check_attribute(c, seq.attribute, wanted)
     return exists(c, seq, lambda each: equal(c, wanted, each))
 
 

@@ -9,16 +9,14 @@ from fractions import Fraction
 from deckodds.errors import LimitError
 from deckodds.language import access, calls, expect, names, sequences
 from deckodds.language.arithmetic import operate
-from deckodds.language.comparisons import compare
+from deckodds.language.comparisons import check_attribute, compare
 from deckodds.language.context import Compiler, Handler
-from deckodds.language.filters import require_text
 from deckodds.language.iteration import as_seq
 from deckodds.language.library import method
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Maybe, Seq, Value, is_a, number
 from deckodds.program.build import FALSE, TRUE, make
 from deckodds.program.expr import Expr
-from deckodds.program.types import TEXT
 
 _FORMAT_DIGITS = 3
 
@@ -142,24 +140,22 @@ def _comparison(c: Compiler, node: ast.Compare) -> Value:
 
     def rest(n: int, left: Value) -> Expr:
         right = c.eval(nodes[n + 1])
-        _check_attribute(c, node.ops[n], nodes[n], right)
-        if isinstance(node.ops[n], ast.In | ast.NotIn):
-            _check_attribute(c, ast.Eq(), nodes[n + 1], left if not is_a(right, "text") else None)
-        else:
-            _check_attribute(c, node.ops[n], nodes[n + 1], left)
+        searching = isinstance(node.ops[n], ast.In | ast.NotIn)
+        if isinstance(node.ops[n], ast.Eq | ast.NotEq) or (searching and not is_a(right, "text")):
+            listed = c.read(right)
+            for other in (
+                listed.items if searching and isinstance(listed, Seq) and isinstance(listed.items, tuple) else [right]
+            ):
+                check_attribute(c, _attribute_name(nodes[n]), other)
+            check_attribute(c, _attribute_name(nodes[n + 1]), left)
         holds = compare(c, node.ops[n], left, right)
         return holds if n + 1 == len(node.ops) else c.both(holds, lambda: rest(n + 1, right))
 
     return rest(0, c.eval(node.left))
 
 
-def _check_attribute(c: Compiler, operator: ast.cmpop, node: ast.expr, other: Value) -> None:
-    """Catches a misspelt text even where the attribute is a constant, as in a deck of one kind."""
-    if not isinstance(node, ast.Attribute) or not isinstance(operator, ast.Eq | ast.NotEq):
-        return
-    column = c.universe.column(node.attr) if node.attr != "category" else None
-    if column and column.spellings and isinstance(other, Expr) and other.known and other.type == TEXT:
-        require_text(c, column, other.data, any_case=False)
+def _attribute_name(node: ast.expr) -> str:
+    return node.attr if isinstance(node, ast.Attribute) and node.attr != "category" else ""
 
 
 def _conditional(c: Compiler, node: ast.IfExp) -> Value:

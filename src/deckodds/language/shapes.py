@@ -1,7 +1,7 @@
 """Turns a model's values into single expressions and back.
 
 A shape is a `Type` whose roles remember what the expression stands for: "list", "tuple" or "column" for a sequence,
-"maybe", "poker", "player", and "nothing" for the items of an empty list.
+"maybe", "poker", "player", and "nothing" for the items of an empty list. The role of a maybe's flag is `Maybe.why`.
 """
 
 from __future__ import annotations
@@ -47,7 +47,8 @@ def join(a: Type, b: Type) -> Type:
     if a == NOTHING:
         return b
     if "maybe" in (a.role, b.role):
-        return maybe(join(*[shape.items[1] if shape.role == "maybe" else shape for shape in (a, b)]))
+        why = max(shape.items[0].role if shape.role == "maybe" else "" for shape in (a, b))
+        return _maybe(join(*[shape.items[1] if shape.role == "maybe" else shape for shape in (a, b)]), why)
     if a.role == b.role:
         if a.sort in _NUMBERS and b.sort in _NUMBERS:
             return RATIO if "ratio" in (a.sort, b.sort) else INT
@@ -56,6 +57,10 @@ def join(a: Type, b: Type) -> Type:
         if a.role:
             return list_of(reduce(join, a.items + b.items, NOTHING), a.role)
     raise Mismatch(f"{_describe(a)} and {_describe(b)}")
+
+
+def _maybe(present: Type, why: str) -> Type:
+    return tuple_of(Type("bool", role=why), present, role="maybe")
 
 
 def _describe(shape: Type) -> str:
@@ -91,7 +96,7 @@ class Packer(ABC):
             case None:
                 return maybe(NOTHING)
             case Maybe():
-                return maybe(self.shape(content.value))
+                return _maybe(self.shape(content.value), content.why)
             case Seq(items=tuple(items)):
                 return tuple_of(*map(self.shape, items), role=content.flavor)
             case Seq():
@@ -147,7 +152,7 @@ class Packer(ABC):
             if shape.items[1] == NOTHING:
                 return None
             present, inner = (make("field", packed, data=n) for n in (0, 1))
-            return or_none(present, self.unpack(inner, shape.items[1]))
+            return or_none(present, self.unpack(inner, shape.items[1]), shape.items[0].role)
         if shape.sort in ("list", "tuple"):
             flavor = cast(Flavor, shape.role or "list")
             if shape.sort == "list":

@@ -47,6 +47,8 @@ class Seq:
     """The values one by one, or one list expression where chance decides how many there are."""
     shape: Type = INT
     """What each item of a list expression stands for; see `shapes`."""
+    attribute: str = ""
+    """Which attribute of a pile this is the column of, if it is one."""
 
     @cached_property
     def plain(self) -> bool:

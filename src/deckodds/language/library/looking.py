@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from deckodds.cards import fold
 from deckodds.errors import LimitError
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
@@ -17,12 +16,10 @@ from deckodds.language.iteration import as_seq, each
 from deckodds.language.library.making import standard_cards
 from deckodds.language.library.registry import builtin
 from deckodds.language.reductions import exists, packed
-from deckodds.language.shapes import NOTHING, widen
-from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number, number
+from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number
 from deckodds.program.build import FALSE, ONE, ZERO, all_of, any_of, at_most, integer, items_of, make
 from deckodds.program.expr import Expr, const
-from deckodds.program.types import CARD, INT, RATIO, TEXT, list_of
-from deckodds.program.types import Value as Constant
+from deckodds.program.types import CARD, INT, TEXT, list_of
 
 _MOST_WANTED = 12
 
@@ -76,9 +73,9 @@ def _covered(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> Expr:
         needs[need] += 1
     if len(needs) > _MOST_WANTED:
         raise LimitError(f"`covers` can want at most {_MOST_WANTED} different values", c.place)
-    items = seq.items
-    column = c.universe.column_of(items.data) if isinstance(items, Expr) and items.op == "column" else None
-    column = c.universe.column("name") if c.heap.item_shape(seq) == CARD else column
+    column = c.universe.column("name" if c.heap.item_shape(seq) == CARD else seq.attribute)
+    if column is None and isinstance(seq.items, Expr) and seq.items.op == "column":
+        column = c.universe.column_of(seq.items.data)
     for need in needs:
         if column and column.spellings and need.known and need.type == TEXT:
             require_text(c, column, need.data)
@@ -103,7 +100,10 @@ def _offers(c: Compiler, item: Value, need: Expr, variants: list[list[str]]) -> 
     if is_a(found, "card"):
         return _offers(c, attribute(c, found, "name" if need.type == TEXT else "value"), need, variants)
     if isinstance(found, Expr) and found.type == need.type == TEXT:
-        both = ([any_of(make("eq", side, const(text, TEXT)) for text in texts) for side in (found, need)] for texts in variants)
+        both = (
+            [any_of(make("eq", side, const(text, TEXT)) for text in texts) for side in (found, need)]
+            for texts in variants
+        )
         return any_of([make("eq", found, need), *map(all_of, both)])
     if isinstance(found, Expr) and is_number(found) and is_number(need):
         return equal(c, found, need)

@@ -1,0 +1,141 @@
+"""Whatever is accepted means what it means in Python. Each answer here can be checked by hand."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from deckodds import Model
+from deckodds.language import parse
+from deckodds.program.verify import verify
+
+CASES = {
+    "decimals are exact": ("ask('q', 0.1 + 0.2 == 0.3)", {True: 1}),
+    "division floors": (
+        "n = -roll(2)\nask('q', (n // 2, n % 3, int(n / 2)))",
+        {(-1, 2, 0): F(1, 2), (-1, 1, -1): F(1, 2)},
+    ),
+    "a chain draws once": ("ask('q', 1 < roll(3) < 3)", {True: F(1, 3), False: F(2, 3)}),
+    "or gives an operand": ("ask('q', roll(2) - 1 or 5)", {5: F(1, 2), 1: F(1, 2)}),
+    "and guards an error": ("n = roll(2) - 1\nask('q', n > 0 and 1 / n == 1)", {True: F(1, 2), False: F(1, 2)}),
+    "any stops drawing": (
+        "deck = Pile([1, 2])\nany(deck.draw().value == 1 for _ in range(2))\nask('q', len(deck))",
+        {1: F(1, 2), 0: F(1, 2)},
+    ),
+    "a generator is lazy": ("xs = [1]\ng = (x + xs[0] for x in [1])\nxs[0] = 5\nask('q', sum(g))", {6: 1}),
+    "a loop sees its list grow": (
+        "xs = [1]\nfor x in xs:\n    if x < 3:\n        xs.append(x + 1)\nask('q', xs)",
+        {(1, 2, 3): 1},
+    ),
+    "two names, one pile": ("a = Pile([1, 2])\nb = a\nb.draw()\nask('q', len(a))", {1: 1}),
+    "chance picks the pile": (
+        "a, b = Pile([1]), Pile([2, 2])\np = a if chance(1 / 3) else b\np.draw()\nask('q', (len(a), len(b)))",
+        {(0, 2): F(1, 3), (1, 1): F(2, 3)},
+    ),
+    "piles swap in a loop": (
+        "a, b = Pile([1]), Pile()\nfirst = a\nwhile chance(1 / 2):\n    a, b = b, a\na += Pile([5])\nask('q', len(first))",
+        {2: F(2, 3), 1: F(1, 3)},
+    ),
+    "a pile at a random index": (
+        "piles = [Pile([1]), Pile([2])]\npiles[roll(2) - 1].draw()\nask('q', piles)",
+        {((), ("2",)): F(1, 2), (("1",), ()): F(1, 2)},
+    ),
+    "rows of a repeated list are one": ("rows = [[0]] * 2\nrows[0][0] = 7\nask('q', rows[1][0])", {7: 1}),
+    "a default is made once": (
+        "def f(seen=[]):\n    seen.append(1)\n    return len(seen)\nf()\nask('q', f())",
+        {2: 1},
+    ),
+    "a closure sees the last value": ("n = 1\nf = lambda: n\nn = 2\nask('q', f())", {2: 1}),
+    "a returned closure": ("def adder(n):\n    return lambda x: x + n\nask('q', adder(2)(3))", {5: 1}),
+    "global": ("n = 0\ndef bump():\n    global n\n    n += 1\nbump()\nask('q', n)", {1: 1}),
+    "else of a loop": (
+        "for _ in range(2):\n    if chance(1 / 2):\n        x = 1\n        break\nelse:\n    x = 0\nask('q', x)",
+        {1: F(3, 4), 0: F(1, 4)},
+    ),
+    "a long loop stays rolled": (
+        "n = 0\nfor _ in range(900):\n    n = (n + roll(2)) % 2\nask('q', n)",
+        {0: F(1, 2), 1: F(1, 2)},
+    ),
+    "labels in a while loop": (
+        "n = 0\nwhile n < 3 and chance(1 / 2):\n    n += 1\n    ask(f'q' if n == 3 else f'turn {n}', n)",
+        {3: 1},
+    ),
+    "slices": ("xs = list(range(roll(2) + 2))\nask('q', xs[::-2] + xs[-1:])", {(2, 0, 2): F(1, 2), (3, 1, 3): F(1, 2)}),
+    "sorting is stable": ("ask('q', sorted([3, roll(1), 2], key=lambda n: n % 2, reverse=True))", {(3, 1, 2): 1}),
+    "max takes the first of a list": ("ask('q', max([roll(1), 3], key=lambda n: n % 2))", {1: 1}),
+    "max of a pile ties at random": (
+        "ask('q', max(Pile({1: 1, 3: 2}), key=lambda card: card.value % 2))",
+        {"1": F(1, 3), "3": F(2, 3)},
+    ),
+    "a dict with a random key": ("ask('q', {1: 'a', 2: 'b'}.get(roll(3), 'c'))", dict.fromkeys("abc", F(1, 3))),
+    "None": ("x = None\nif chance(1 / 4):\n    x = 3\nask('q', x)", {3: F(1, 4), None: F(3, 4)}),
+    "a missing attribute": (
+        "card = (cards(1, 'A', cost=2, rare=True) + cards(1, 'B')).draw()\nask('q', (card.cost or 0, card.rare))",
+        {(2, True): F(1, 2), (0, False): F(1, 2)},
+    ),
+    "filters match any case": ("ask('q', cards(2, 'Élan', tags=['Fire']).count('éLAN', tags='fire'))", {2: 1}),
+    "a drawn text matches any case": (
+        "want = ['red', 'RED'][roll(2) - 1]\nask('q', standard().count(color=want))",
+        {26: 1},
+    ),
+    "a card made after the first filter": (
+        "deck = Pile(['A'])\nn = deck.count('B')\ndeck += cards(1, 'B')\nask('q', (n, deck.count('B')))",
+        {(0, 1): 1},
+    ),
+    "refill only when needed": (
+        "deck, discard = Pile([1, 1]), Pile([2])\ndeck.draw(2, refill=discard)\nask('q', len(discard))",
+        {1: 1},
+    ),
+    "the top is drawn first and the bottom last": (
+        "deck = Pile([2, 2])\ndeck.put_on_top(Pile([1]))\ndeck.put_on_bottom(Pile([3]))\nask('q', [c.value for c in list(deck)])",
+        {(1, 2, 2, 3): 1},
+    ),
+    "from the bottom": (
+        "deck = Pile([1])\ndeck.put_on_bottom(Pile([2]))\nask('q', deck.draw(from_bottom=True))",
+        {"2": 1},
+    ),
+    "a search shuffles": (
+        "deck = Pile([2, 3])\ndeck.put_on_top(Pile([1]))\ndeck.take(3)\nask('q', deck.draw())",
+        {"1": F(1, 2), "2": F(1, 2)},
+    ),
+    "stacking in an endless loop": (
+        "deck = Pile([1, 2])\ntop = deck.draw()\ndeck.put_on_top(top)\nwhile chance(1 / 2):\n"
+        "    deck.put_on_bottom(deck.draw())\nask('q', deck.draw() == top)",
+        {True: F(2, 3), False: F(1, 3)},
+    ),
+    "covers a drawn cost": (
+        "spell = (cards(1, 'A', cost=['W', 'W']) + cards(1, 'B', cost=['W', 'U'])).draw()\n"
+        "ask('q', covers(cards(2, 'Plains', makes=['W']).makes, spell.cost))",
+        {True: F(1, 2), False: F(1, 2)},
+    ),
+    "covers a drawn value": (
+        "ask('q', covers(Pile([1, 2]).value, [1, roll(2)]))",
+        {True: F(1, 2), False: F(1, 2)},
+    ),
+    "the player changes by turn": (
+        "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\na.maximize(n)\nb.minimize(n)\nask('q', n)",
+        {1: F(1, 2), 2: F(1, 2)},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_meaning(name):
+    text, expected = CASES[name]
+    verify(parse(text).compile().program)
+    assert Model(text).run(method="exact")["q"].outcomes == expected
+
+
+def test_a_model_that_does_not_stack_has_no_layers():
+    from deckodds.program.printer import show
+
+    program = parse(
+        "deck = standard()\nwhile chance(1 / 2):\n    deck += deck.draw(2)\nask('q', deck.draw().rank)"
+    ).compile()
+    assert "list[pile]" not in show(program.program)
+
+
+def test_a_written_number_that_no_card_has_is_a_warning():
+    (warning,) = Model("ask('q', standard().draw(2).count(rank=1))").run().warnings
+    assert "1:10" in warning
+    assert "rank=1" in warning
+    assert not Model("ask('q', sum(standard().draw(2).count(rank=n) for n in range(3)))").run().warnings

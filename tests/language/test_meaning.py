@@ -6,6 +6,7 @@ import pytest
 
 from deckodds import Model
 from deckodds.language import parse
+from deckodds.program.printer import show
 from deckodds.program.verify import verify
 
 CASES = {
@@ -32,7 +33,8 @@ CASES = {
         {(0, 2): F(1, 3), (1, 1): F(2, 3)},
     ),
     "piles swap in a loop": (
-        "a, b = Pile([1]), Pile()\nfirst = a\nwhile chance(1 / 2):\n    a, b = b, a\na += Pile([5])\nask('q', len(first))",
+        "a, b = Pile([1]), Pile()\nfirst = a\n"
+        "while chance(1 / 2):\n    a, b = b, a\na += Pile([5])\nask('q', len(first))",
         {2: F(2, 3), 1: F(1, 3)},
     ),
     "a pile at a random index": (
@@ -86,7 +88,8 @@ CASES = {
         {1: 1},
     ),
     "the top is drawn first and the bottom last": (
-        "deck = Pile([2, 2])\ndeck.put_on_top(Pile([1]))\ndeck.put_on_bottom(Pile([3]))\nask('q', [c.value for c in list(deck)])",
+        "deck = Pile([2, 2])\ndeck.put_on_top(Pile([1]))\ndeck.put_on_bottom(Pile([3]))\n"
+        "ask('q', [c.value for c in list(deck)])",
         {(1, 2, 2, 3): 1},
     ),
     "from the bottom": (
@@ -111,8 +114,24 @@ CASES = {
         "ask('q', covers(Pile([1, 2]).value, [1, roll(2)]))",
         {True: F(1, 2), False: F(1, 2)},
     ),
+    "a draw does not show which layer a card came from": (
+        "deck = Pile([1, 2])\nsecret = deck.draw(face_down=True)\ndeck.put_on_top(secret)\ndeck.draw(2)\n"
+        "me = Player('me')\nright = me.choose([1, 2]) == secret.value\nme.maximize(right)\nask('q', right)",
+        {True: F(1, 2), False: F(1, 2)},
+    ),
+    "nor whether it came before a refill": (
+        "pile = Pile([1, 2])\ndeck = pile.draw(1, face_down=True)\nsecret = sum(deck.value)\n"
+        "deck.draw(2, refill=pile)\n"
+        "me = Player('me')\nright = me.choose([1, 2]) == secret\nme.maximize(right)\nask('q', right)",
+        {True: F(1, 2), False: F(1, 2)},
+    ),
+    "a long list changed at random": (
+        "seen = [0] * 30\nfor _ in range(2):\n    seen[roll(30) - 1] += 1\nask('q', max(seen))",
+        {2: F(1, 30), 1: F(29, 30)},
+    ),
     "the player changes by turn": (
-        "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\na.maximize(n)\nb.minimize(n)\nask('q', n)",
+        "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
+        "a.maximize(n)\nb.minimize(n)\nask('q', n)",
         {1: F(1, 2), 2: F(1, 2)},
     ),
 }
@@ -126,8 +145,6 @@ def test_meaning(name):
 
 
 def test_a_model_that_does_not_stack_has_no_layers():
-    from deckodds.program.printer import show
-
     program = parse(
         "deck = standard()\nwhile chance(1 / 2):\n    deck += deck.draw(2)\nask('q', deck.draw().rank)"
     ).compile()

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
 from deckodds.cards import Loader, fold
@@ -114,6 +115,10 @@ class Compiler(Paths):
         """Names that no card has so far. They are errors unless a card made later starts compiling again."""
         self.dead_end: DeckoddsError | None = None
         self.warnings: dict[str, None] = {}
+
+    @cached_property
+    def has_face_down(self) -> bool:
+        return any("face_down" in line for line in self.source.lines)
 
     def names_of(self, node: ast.AST) -> Names:
         if node not in self._names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
@@ -29,9 +30,22 @@ def split(c: Compiler, source: Expr, count: Expr | None, sight: Sight) -> tuple[
     return taken, rest
 
 
+def in_parts(c: Compiler, sight: Sight, draw: Callable[[Sight], Expr], single: bool = False) -> Expr:
+    """One draw that is made of several. The players see what it gives, and not which part each card came from.
+
+    That can only tell them anything where cards lie face down. There the parts are hidden, and then all drawn again.
+    """
+    if sight != "everybody" or not c.has_face_down:
+        return draw(sight)
+    cards = draw("nobody")
+    shown, _ = split(c, cards, None if single else make("size", cards), sight)
+    return shown
+
+
 def draw_card(c: Compiler, pile: Ref, sight: Sight, from_bottom: bool = False) -> Expr:
     if isinstance(held := c.read(pile), Stack):
-        return only_card(c, draw_cards(c, pile, ONE, sight, from_bottom))
+        drawn = in_parts(c, sight, lambda parts_sight: draw_cards(c, pile, ONE, parts_sight, from_bottom), single=True)
+        return drawn if drawn.type == CARD else only_card(c, drawn)
     card, rest = split(c, flat(held), None, sight)
     c.write(pile, rest)
     return card
@@ -48,7 +62,7 @@ def only_card(c: Compiler, cards: Expr) -> Expr:
 def draw_cards(c: Compiler, pile: Ref, count: Expr, sight: Sight, from_bottom: bool = False) -> Expr:
     if isinstance(held := c.read(pile), Stack):
         layers = c.new(Seq("list", held.layers.items, PILE))
-        hand = _draw_layers(c, layers, count, sight, from_bottom)
+        hand = in_parts(c, sight, lambda parts_sight: _draw_layers(c, layers, count, parts_sight, from_bottom))
         c.write(pile, stacked(c.read(layers)))
         return hand
     hand, rest = split(c, flat(held), count, sight)

@@ -15,6 +15,8 @@ from deckodds.program.types import INT, list_of
 
 LONGEST_WRITTEN_LIST = 100_000
 _LONGEST_SPELLED_OUT = 64
+_LONGEST_SCATTERED = 24
+"""A longer list that is changed at a random position becomes one value, instead of one for each item."""
 _NO_ORDER = "write `sorted(...)` around it"
 
 
@@ -117,8 +119,8 @@ def position_in(c: Compiler, seq: Seq | Range, index: Value) -> Expr:
 
 
 def store(c: Compiler, ref: Ref, seq: Seq, position: Expr, value: Value) -> None:
-    if isinstance(seq.items, Expr):
-        shape = join(seq.shape, c.heap.shape(value))
+    if isinstance(seq.items, Expr) or (not position.known and len(seq.items) > _LONGEST_SCATTERED and seq.plain):
+        shape = join(c.heap.item_shape(seq), c.heap.shape(value))
         stored = make("store", c.heap.pack_items(seq, shape), position, c.heap.pack(value, shape, lasting=True))
         c.write(ref, Seq("list", stored, shape))
     elif position.known:

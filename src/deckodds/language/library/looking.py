@@ -57,12 +57,22 @@ def _longest_run(c: Compiler, items: Value, /) -> Value:
 def _covers(c: Compiler, items: Value, wanted: Value, /) -> Value:
     seq, needs = _items(c, items, "covers"), sequences.spelled_out(c, _items(c, wanted, "covers"))
     if isinstance(needs.items, tuple):
+        _require_texts(c, seq, needs.items)
         return _covered(c, seq, needs.items)
     listed = needs.items
     if listed.op != "lookup":
         raise expect.not_constant(c, "how many values `covers` wants")
     cases = [const(some, listed.type) for some in dict.fromkeys(listed.data)]  # a card's tags, such as a spell's cost
     return any_of(make("and", make("eq", listed, case), _covered(c, seq, items_of(case) or ())) for case in cases)
+
+
+def _require_texts(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> None:
+    column = c.universe.column("name" if c.heap.item_shape(seq) == CARD else seq.attribute)
+    if column is None and isinstance(seq.items, Expr) and seq.items.op == "column":
+        column = c.universe.column_of(seq.items.data)
+    for need in wanted:
+        if column and column.spellings and isinstance(need, Expr) and need.known and need.type == TEXT:
+            require_text(c, column, need.data)
 
 
 def _covered(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> Expr:
@@ -73,12 +83,6 @@ def _covered(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> Expr:
         needs[need] += 1
     if len(needs) > _MOST_WANTED:
         raise LimitError(f"`covers` can want at most {_MOST_WANTED} different values", c.place)
-    column = c.universe.column("name" if c.heap.item_shape(seq) == CARD else seq.attribute)
-    if column is None and isinstance(seq.items, Expr) and seq.items.op == "column":
-        column = c.universe.column_of(seq.items.data)
-    for need in needs:
-        if column and column.spellings and need.known and need.type == TEXT:
-            require_text(c, column, need.data)
     variants = [sorted(texts) for texts in c.spellings.values() if len(texts) > 1]
 
     def mask(item: Value) -> Value:

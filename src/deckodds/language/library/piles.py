@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from dataclasses import dataclass, replace
 
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import without
 from deckodds.language.context import Compiler
-from deckodds.language.drawing import draw_card, draw_cards, layers_of, only_card, split, stacked, united
+from deckodds.language.drawing import draw_card, draw_cards, in_parts, layers_of, only_card, split, stacked, united
 from deckodds.language.filters import Filter
 from deckodds.language.iteration import for_each
 from deckodds.language.library.registry import OMITTED, PILE_METHODS, builtin
@@ -52,29 +53,34 @@ def _copy(c: Compiler, pile: Ref, /) -> Value:
     return c.new(_all(c, pile))
 
 
+def _drawing(c: Compiler, pile: Ref, keywords: dict[str, Value]) -> _Drawing:
+    if "seen_by" in keywords:
+        raise c.error("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
+    c.permit("draw")
+    face_down, from_bottom = (_flag(c, name, keywords.pop(name, FALSE)) for name in ("face_down", "from_bottom"))
+    refill, wanted = keywords.pop("refill", None), keywords.pop("where", None)
+    if refill is not None and not expect.is_pile(expect.content(c, refill)):
+        raise expect.wrong(c, "`refill`", "a pile", refill)
+    matching = Filter(c, [] if wanted is None else [wanted], keywords)
+    return _Drawing(c, pile, matching, refill, "nobody" if face_down else "everybody", from_bottom)
+
+
+def _flag(c: Compiler, name: str, value: Value) -> bool:
+    if not is_a(value, "bool"):
+        raise expect.wrong(c, f"`{name}`", "True or False", value)
+    return bool(expect.constant(c, value, f"`{name}`"))
+
+
+@dataclass(frozen=True, slots=True)
 class _Drawing:
     """One call's way of drawing: its filter and options."""
 
-    def __init__(self, c: Compiler, pile: Ref, keywords: dict[str, Value]) -> None:
-        if "seen_by" in keywords:
-            raise c.error("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
-        c.permit("draw")
-        self.c = c
-        self.pile = pile
-        self.sight: Sight = "nobody" if self._flag(keywords, "face_down") else "everybody"
-        self.from_bottom = self._flag(keywords, "from_bottom")
-        refill = keywords.pop("refill", None)
-        self.refill = None if refill is None else expect.present(c, refill)
-        if self.refill is not None and not expect.is_pile(c.read(self.refill)):
-            raise expect.wrong(c, "`refill`", "a pile", self.refill)
-        wanted = keywords.pop("where", None)
-        self.filter = Filter(c, [] if wanted is None else [wanted], keywords)
-
-    def _flag(self, keywords: dict[str, Value], name: str) -> bool:
-        value = keywords.pop(name, FALSE)
-        if not is_a(value, "bool"):
-            raise expect.wrong(self.c, f"`{name}`", "True or False", value)
-        return bool(expect.constant(self.c, value, f"`{name}`"))
+    c: Compiler
+    pile: Ref
+    filter: Filter
+    refill: Value
+    sight: Sight
+    from_bottom: bool
 
     def _held(self) -> Expr:
         cards = _all(self.c, self.pile)
@@ -96,9 +102,12 @@ class _Drawing:
         return draw_card(c, self.pile, self.sight, self.from_bottom)
 
     def cards(self, count: Expr, *, up_to: bool = False) -> Expr:
-        c = self.c
         if self.refill is None:
             return self._rest(count, EMPTY, up_to)
+        return in_parts(self.c, self.sight, lambda sight: replace(self, sight=sight)._refilling(count, up_to))
+
+    def _refilling(self, count: Expr, up_to: bool) -> Expr:
+        c = self.c
 
         def after_refilling() -> Expr:
             first = self._pile(self._held())
@@ -143,18 +152,18 @@ def _how_many(c: Compiler, count: Value, what: str = "the number of cards to dra
 
 @builtin('draw(5, type="land", refill=discard, face_down=True)', PILE_METHODS)
 def _draw(c: Compiler, pile: Ref, count: Value = OMITTED, /, **keywords: Value) -> Value:
-    drawing = _Drawing(c, pile, keywords)
+    drawing = _drawing(c, pile, keywords)
     return drawing.card() if count is OMITTED else c.new(drawing.cards(_how_many(c, count)))
 
 
 @builtin("draw_up_to(5)", PILE_METHODS)
 def _draw_up_to(c: Compiler, pile: Ref, count: Value, /, **keywords: Value) -> Value:
-    return c.new(_Drawing(c, pile, keywords).cards(_how_many(c, count), up_to=True))
+    return c.new(_drawing(c, pile, keywords).cards(_how_many(c, count), up_to=True))
 
 
 @builtin("deal(hands=4, size=13)", PILE_METHODS)
 def _deal(c: Compiler, pile: Ref, /, hands: Value, size: Value, **keywords: Value) -> Value:
-    drawing, dealt = _Drawing(c, pile, keywords), c.new(Seq("list", ()))
+    drawing, dealt = _drawing(c, pile, keywords), c.new(Seq("list", ()))
     seats, count = _how_many(c, hands, "the number of hands"), _how_many(c, size, "the size of a hand")
     if drawing.refill is None:
         drawing.require(make("mul", seats, count))

@@ -20,6 +20,7 @@ COMMANDS = [
     "deck",
     "optimize",
     "examples",
+    "serve",
 ]
 
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141

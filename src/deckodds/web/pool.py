@@ -1,0 +1,179 @@
+"""Warm worker processes, each running one job at a time under limits of time and memory."""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+import sys
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+
+import psutil
+
+from deckodds.errors import DeckoddsError, LimitError
+from deckodds.web.updates import Ended
+from deckodds.web.wire import HEADER, Limits, frame
+
+WARM = 3
+"""Workers kept for quick jobs. One whose job turns out slow is replaced, so that nobody waits behind it."""
+MOST_WORKERS = 10
+SLOW_SECONDS = 1.0
+GRACE_SECONDS = 0.7
+"""How long a job may take to stop by itself, which keeps its worker warm."""
+FAIR_SECONDS = 10.0
+"""When every worker is taken and a job waits, the oldest that has run this long gives way."""
+
+_TICK = 0.1
+_START = "import sys; sys.path[:] = sys.argv[3:]; from deckodds.web.work.worker import main; main(*sys.argv[1:3])"
+
+
+class _Worker:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+        self.inbox: asyncio.Queue[object] = asyncio.Queue()
+        self.began: float | None = None
+        self.fate: DeckoddsError | None = None
+        """Why it is gone."""
+
+    @property
+    def busy_for(self) -> float:
+        return 0.0 if self.began is None else time.monotonic() - self.began
+
+    def send(self, message: object) -> None:
+        assert self.process.stdin
+        if not self.fate:
+            self.process.stdin.write(frame(message))
+
+    async def listen(self) -> None:
+        """Fill the inbox until the process ends."""
+        assert self.process.stdout
+        with suppress(asyncio.IncompleteReadError, OSError):
+            while True:
+                size = int.from_bytes(await self.process.stdout.readexactly(HEADER))
+                self.inbox.put_nowait(pickle.loads(await self.process.stdout.readexactly(size)))
+        self.fate = self.fate or LimitError("the run stopped, perhaps for lack of memory", hint="make it smaller")
+        self.inbox.put_nowait(Ended(self.fate))
+        await self.process.wait()
+
+    async def until_ended(self, tell: Callable[[object], None] = lambda _: None) -> Ended:
+        while not isinstance(update := await self.inbox.get(), Ended):
+            tell(update)
+        return update
+
+    def megabytes(self) -> float:
+        """With the processes that it started."""
+        try:
+            own = psutil.Process(self.process.pid)
+            return float(sum(part.memory_info().rss for part in (own, *own.children(recursive=True))) / 2**20)
+        except psutil.Error:
+            return 0.0
+
+    def kill(self, why: DeckoddsError | None = None) -> None:
+        if not self.fate:
+            self.fate = why or LimitError("the run was stopped")
+            with suppress(ProcessLookupError):
+                self.process.kill()
+
+
+class Pool:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._workers: list[_Worker] = []
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._waiting = 0
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._keeper: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._keeper = asyncio.create_task(self._keep())
+
+    async def close(self) -> None:
+        if self._keeper:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+        for worker in self._workers:
+            worker.kill()
+        await asyncio.gather(*self._tasks)
+
+    async def run(self, job: str, *arguments: object, tell: Callable[[object], None]) -> None:
+        """Run the function of `work.jobs` with this name, and `tell` each update. Cancelling this stops it."""
+        worker = await self._take()
+        worker.began = time.monotonic()
+        worker.send((job, arguments))
+        try:
+            ended = await worker.until_ended(tell)
+        except BaseException:
+            self._beside(self._recall(worker))
+            raise
+        self._release(worker, ended)
+        if ended.error:
+            raise ended.error
+
+    async def _take(self) -> _Worker:
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(self.limits.seconds + 3 * FAIR_SECONDS):
+                while (worker := await self._idle.get()).fate:
+                    pass
+                return worker
+        except TimeoutError:
+            raise LimitError("no worker became free", hint="close other tabs, or restart deckodds serve") from None
+        finally:
+            self._waiting -= 1
+
+    def _release(self, worker: _Worker, ended: Ended) -> None:
+        """A worker that was slow or met a limit may hold much memory, so it is not used again."""
+        if worker.busy_for > SLOW_SECONDS or isinstance(ended.error, LimitError):
+            worker.kill()
+        else:
+            worker.began = None
+            self._idle.put_nowait(worker)
+
+    async def _recall(self, worker: _Worker) -> None:
+        worker.send(None)
+        try:
+            self._release(worker, await asyncio.wait_for(worker.until_ended(), GRACE_SECONDS))
+        except TimeoutError:
+            worker.kill()
+
+    def _beside(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _keep(self) -> None:
+        while True:
+            self._workers = [worker for worker in self._workers if not worker.fate]
+            for worker in self._workers:
+                self._enforce(worker)
+            quick = sum(worker.busy_for <= SLOW_SECONDS for worker in self._workers)
+            if quick < WARM and len(self._workers) < MOST_WORKERS:
+                await self._hire()
+            elif self._waiting and not quick:
+                oldest = max(self._workers, key=lambda worker: worker.busy_for)
+                if oldest.busy_for > FAIR_SECONDS:
+                    oldest.kill(LimitError("the run was stopped to make room for others", hint="close some tabs"))
+            await asyncio.sleep(_TICK)
+
+    def _enforce(self, worker: _Worker) -> None:
+        """A worker keeps to the limits by itself where it can. This holds on any system and in any code."""
+        if worker.busy_for > self.limits.seconds + 2 * GRACE_SECONDS:
+            worker.kill(self.limits.out_of_time())
+        elif worker.busy_for > 2 * _TICK and worker.megabytes() > self.limits.megabytes:
+            worker.kill(self.limits.out_of_memory())
+
+    async def _hire(self) -> None:
+        command = [sys.executable, "-P", "-c", _START, str(self.limits.seconds), str(self.limits.megabytes), *sys.path]
+        pipe = asyncio.subprocess.PIPE
+        try:
+            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, start_new_session=True)
+        except OSError as error:
+            print(f"cannot start a worker: {error}", file=sys.stderr)
+            return await asyncio.sleep(SLOW_SECONDS)
+        self._workers.append(worker := _Worker(process))
+        self._beside(worker.listen())
+        self._beside(self._welcome(worker))
+
+    async def _welcome(self, worker: _Worker) -> None:
+        self._release(worker, await worker.until_ended())

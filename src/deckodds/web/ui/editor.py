@@ -1,0 +1,140 @@
+"""The model: an editor, its files and parameters, and the gallery of examples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from nicegui import ui
+
+from deckodds import examples
+from deckodds.errors import DeckoddsError, Place
+from deckodds.files import decode_model
+from deckodds.web.pool import Pool
+from deckodds.web.state import MODEL_NAME, Draft, Method
+from deckodds.web.ui.controls import Controls
+from deckodds.web.ui.parts import box, button, choice, icon_button, in_words, sentence, tell, text
+from deckodds.web.ui.results import Results
+from deckodds.web.ui.uploads import file_chip, fits, upload_button
+from deckodds.web.updates import Parameters, Shown
+
+FIRST_EXAMPLE = "pocket_pairs"
+_METHODS = {"auto": "Auto", "exact": "Exact", "simulate": "Simulate"}
+
+
+def example(name: str) -> Draft:
+    """The example, with the deck files that it names."""
+    path = examples.path(name)
+    model = path.read_text("utf-8")
+    return Draft(model, {file.name: file.read_bytes() for file in path.parent.iterdir() if f'"{file.name}"' in model})
+
+
+@cache
+def _summaries() -> dict[str, str]:
+    return {name: examples.summary(name) for name in examples.names()}
+
+
+class ModelForm:
+    def __init__(self, pool: Pool, draft: Draft, edited: Callable[[], None]) -> None:
+        self.request = draft
+        self._edited = edited
+        with box("stack form"):
+            with box("card", "section"):
+                with box("line spread"):
+                    text("Model", tag="h2")
+                    with box("line"):
+                        button("Examples", self._open_gallery, "auto_stories")
+                        upload_button("Add a file", self._take, takes_drops=True)
+                        icon_button("save_alt", "Save the model", self._save)
+                self._editor = ui.codemirror(draft.text, language="Python", line_wrapping=True).classes("editor")
+                self._editor.on_value_change(lambda event: self._set_text(event.value))
+                self._editor.props[":theme"] = "Quasar.Dark.isActive ? 'githubDark' : 'githubLight'"
+                self._chips = box("line")
+                with box("line spread"):
+                    text("Tab indents. Esc and then Tab leaves the editor.", "quiet small")
+                    self._method = choice("Method", _METHODS, draft.method, self._set_method).classes("how")
+            self._controls = Controls(draft, self._changed)
+        self._results = Results(pool, draft, self._heard)
+        self._gallery = ui.dialog()
+        self._show_files()
+        self._results.refresh()
+
+    def open(self, draft: Draft) -> None:
+        """Undo in the editor brings the old text back."""
+        self._controls.clear()
+        self.request.files, self.request.params = draft.files, draft.params
+        self._editor.value, self._method.value = draft.text, draft.method
+        self._show_files()
+        self._changed()
+
+    def _changed(self) -> None:
+        self._results.refresh()
+        self._edited()
+
+    def _set_text(self, model: str) -> None:
+        self.request.text = model
+        self._changed()
+
+    def _set_method(self, method: Method) -> None:
+        self.request.method = method
+        self._changed()
+
+    def _heard(self, update: object) -> None:
+        if isinstance(update, Parameters):
+            self._controls.show(update.found)
+        elif isinstance(update, DeckoddsError) and update.place and update.place.file == MODEL_NAME:
+            self._mark(update.place, in_words(update))
+        elif isinstance(update, Shown | DeckoddsError) and self._editor.decorations:
+            self._editor.decorations, self._editor.line_tooltips = [], {}
+
+    def _mark(self, place: Place, message: str) -> None:
+        lines = self.request.text.split("\n")
+        line = max(1, min(place.line, len(lines)))
+        offset, length = sum(len(earlier) + 1 for earlier in lines[: line - 1]), len(lines[line - 1])
+        start = max(0, min(place.column, length) - 1)
+        end = min(start + max(1, place.width), length)
+        under = {"kind": "mark", "from": offset + start, "to": offset + end, "class": "wrong"}
+        self._editor.decorations = [{"kind": "line", "line": line, "class": "wrong-line"}, *[under] * (end > start)]
+        self._editor.line_tooltips = {line: message}
+
+    def _show_files(self) -> None:
+        with self._chips.clear():
+            for name in self.request.files:
+                file_chip(name, partial(self._remove, name))
+
+    def _take(self, name: str, data: bytes) -> None:
+        if name.lower().endswith(".odds"):
+            try:
+                model = decode_model(data, name)[0].replace("\r\n", "\n").replace("\r", "\n")
+            except DeckoddsError as error:
+                return tell(in_words(error))
+            self.open(Draft(model, self.request.files))
+        elif fits(files := self.request.files | {name: data}):
+            self.request.files = files
+            self._show_files()
+            self._changed()
+
+    def _remove(self, name: str) -> None:
+        self.request.files.pop(name, None)
+        self._show_files()
+        self._changed()
+
+    def _save(self) -> None:
+        ui.download.content(self.request.text.encode(), "model.odds")
+
+    def _open_gallery(self) -> None:
+        if not self._gallery.default_slot.children:
+            with self._gallery, box("card dialog gallery"):
+                with box("line spread"):
+                    text("Examples", tag="h2")
+                    icon_button("close", "Close", self._gallery.close)
+                with box("examples"):
+                    for name, summary in _summaries().items():
+                        with box("example", "button").on("click", partial(self._open_example, name), args=[]):
+                            text(sentence(name.replace("_", " ")), "name")
+                            text(summary, "quiet small")
+        self._gallery.open()
+
+    def _open_example(self, name: str) -> None:
+        self._gallery.close()
+        self.open(example(name))

@@ -1,0 +1,37 @@
+"""How the server and a worker talk: pickles, each after its length. Both ends are our own processes."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from dataclasses import dataclass
+
+from deckodds.errors import LimitError
+
+HEADER = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Of one run."""
+
+    seconds: float
+    megabytes: int
+
+    @property
+    def jobs(self) -> int:
+        """Half of the cores are left for other tabs."""
+        return max(1, (os.cpu_count() or 1) // 2)
+
+    def out_of_time(self) -> LimitError:
+        hint = "make the model smaller, or start deckodds serve with a higher --time-limit"
+        return LimitError(f"the time limit of {self.seconds:g} s was reached", hint=hint)
+
+    def out_of_memory(self) -> LimitError:
+        hint = "make the model smaller, or start deckodds serve with a higher --memory-limit"
+        return LimitError(f"the memory limit of {self.megabytes:,} MB was reached", hint=hint)
+
+
+def frame(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return len(data).to_bytes(HEADER) + data

@@ -1,0 +1,44 @@
+"""A model's parameters as the page shows them, and their values as it reads them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+from deckodds.cards import Deck
+from deckodds.errors import DeckoddsError, LimitError
+from deckodds.literals import read_values
+from deckodds.render.values import shown
+from deckodds.web.updates import Parameter
+
+MOST_POINTS = 2_500
+MOST_PARAMETERS = 200
+"""That get a control."""
+
+
+def parameters(defaults: Mapping[str, object]) -> list[Parameter]:
+    return [_parameter(name, default) for name, default in list(defaults.items())[:MOST_PARAMETERS]]
+
+
+def _parameter(name: str, default: object) -> Parameter:
+    if isinstance(default, bool):
+        return Parameter(name, "boolean", "yes" if default else "no")
+    if isinstance(default, int | Fraction):
+        return Parameter(name, "whole" if isinstance(default, int) else "number", shown(default))
+    return Parameter(name, "deck" if isinstance(default, Deck) else "other", shown(default)[:2_000])
+
+
+def values(typed: Mapping[str, str], defaults: Mapping[str, object]) -> dict[str, list[object]]:
+    """What was typed for a parameter that the model no longer has is kept, but has no effect."""
+    found = {}
+    for name, default in defaults.items():
+        if text := typed.get(name, "").strip():
+            try:
+                found[name] = read_values(text, default)
+            except DeckoddsError as error:
+                raise type(error)(f"{name}: {error.message}", hint=error.hint) from None
+    if math.prod(map(len, found.values())) > MOST_POINTS:
+        hint = "use fewer values, or deckodds run"
+        raise LimitError(f"on the page a sweep may have at most {MOST_POINTS:,} points", hint=hint)
+    return found

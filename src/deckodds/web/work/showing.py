@@ -1,0 +1,97 @@
+"""Lays results out for the page."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterator, Sequence
+
+from deckodds import Answer, Result, Sweep
+from deckodds.render import cells, write
+from deckodds.render.document import Block, Table, Text
+from deckodds.render.plot.choose import panels
+from deckodds.render.plot.panels import Bars
+from deckodds.render.report import how_answered, report
+from deckodds.render.values import settings
+from deckodds.web.updates import Figure, Shown
+from deckodds.web.wording import for_page
+from deckodds.web.work.charts import chart
+
+MOST_FIGURES = 6
+MOST_CHARTS = 12
+MOST_CELLS = 10_000
+"""Of all the tables together."""
+MOST_WARNINGS = 10
+
+
+def shown(results: Sweep) -> Shown:
+    """Everything about the results: the main figures, the charts that fit them, and the tables."""
+    lead = figures(results[0]) if len(results) == 1 else []
+    pictures = [panel for panel in panels(results) if not (lead and isinstance(panel, Bars) and not panel.title)]
+    method = how_answered(results)
+    blocks = [block for block in report(results, warnings=False) if getattr(block, "text", None) not in method]
+    if len(pictures) > MOST_CHARTS:
+        blocks.insert(0, Text(f"These are the first {MOST_CHARTS} of {len(pictures):,} charts.", quiet=True))
+    if lead and len(blocks) == 1 and all(answer.kind == "boolean" for answer in results[0].answers):
+        blocks = []  # The figures say it all.
+    skipped = [f"Left out {settings(params)}: {error.message}" for params, error in results.skipped]
+    return Shown(
+        mark=mark(results),
+        caption=for_page(" ".join(method)),
+        figures=lead,
+        charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
+        html=as_html(blocks),
+        warnings=_some([*results.warnings, *skipped]),
+        has_choices=any(getattr(result, "first_decision", None) for result in results),
+        results=pickle.dumps(Sweep(results)),
+    )
+
+
+def mark(results: Sweep) -> str:
+    methods = {result.method for result in results}
+    return "Partly simulated" if len(methods) > 1 else "Exact" if methods == {"exact"} else "Simulated"
+
+
+def figures(result: Result) -> list[Figure]:
+    """Each chance and mean, unless there are too many to take in."""
+    answers = [answer for answer in result.answers if answer.kind != "other"]
+    return [figure(answer) for answer in answers] if len(answers) <= MOST_FIGURES else []
+
+
+def figure(answer: Answer) -> Figure:
+    if not answer.reached:
+        return Figure(answer.label, cells.NOT_REACHED, "")
+    if answer.kind == "number":
+        label, value = f"{answer.label}, on average", cells.mean(answer)
+        details = [cells.exact_mean(answer) if answer.exact else f"95% interval {cells.mean_span(answer)}"]
+    else:
+        yes = cells.yes(answer)
+        label, value = answer.label, cells.chance(answer, yes, 2 if answer.exact else None)
+        details = [cells.ratio(answer, yes) if answer.exact else f"95% interval {cells.span(answer, yes)}"]
+        details.append(cells.rarity(answer, yes))
+    if answer.reached != 1:
+        details.append(f"asked in {cells.reach(answer)} of plays")
+    return Figure(label, value, " · ".join(detail for detail in details if detail != value))
+
+
+def as_html(blocks: Sequence[Block]) -> str:
+    """Escaped, and cut to what a browser shows quickly."""
+    return write(list(_cut(blocks)), "html") if blocks else ""
+
+
+def _cut(blocks: Sequence[Block]) -> Iterator[Block]:
+    room = MOST_CELLS
+    for block in blocks:
+        if not isinstance(block, Table):
+            yield block._replace(text=for_page(block.text)) if isinstance(block, Text) else block
+            continue
+        fit = max(1, room // max(1, len(block.columns)))
+        yield block._replace(rows=block.rows[:fit])
+        room -= len(block.columns) * len(block.rows)
+        if room < 0:
+            yield Text("The rest is too long to show here.", quiet=True)
+            return
+
+
+def _some(warnings: Sequence[str]) -> list[str]:
+    more = len(warnings) - MOST_WARNINGS
+    return [*warnings[:MOST_WARNINGS], *([f"And {more:,} more warnings."] if more > 0 else [])]

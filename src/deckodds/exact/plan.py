@@ -6,25 +6,25 @@ Every decision rests on estimates and on work done, never on the clock, so a mod
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from deckodds.control import Control, OverBudget
+from deckodds.control import Control
 from deckodds.exact.race import race
-from deckodds.exact.ways import Method, Peers, Ways, is_one_deal
-from deckodds.outcome import Decided
+from deckodds.exact.ways import Method, Peers, Way, Ways, is_one_deal
+from deckodds.outcome import Counted, Decided
 from deckodds.passes.burn import skip_burns
 from deckodds.passes.curves import Curve, find_curves
 from deckodds.passes.lump import lump
-from deckodds.passes.split import Slice, Splitter, grouped
+from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import tidy
+from deckodds.program.expr import Expr
 from deckodds.program.flow import Ask, Check, Choose, Program
 from deckodds.program.types import Value
 
 _FEW_HANDS = 2_000
-_TOGETHER = 400_000
-"""The work allowed for counting together questions that each add something to the states."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,24 +40,27 @@ class Record:
     method: Method
     peers: Peers
     work: int
-    """Including that of any way that was given up."""
+    """Including that of the ways that it overtook."""
 
 
 def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[Record]:
     """Counts a compiled program. Each question that some play asks is in exactly one record."""
-    planner = _Planner(control, off, jobs)
+    planner = _Planner(off, jobs)
     program = tidy(program)
     wants_strategy = any(isinstance(s, Choose) and s.knows for s in program.statements())
     if "split" in off or wants_strategy or len(_wanted(program)) < 2:
-        return [planner.count(planner.ways(planner.lumped(program), lumped=True))]
+        return _count(planner.ways(planner.lumped(program)), control)
     curves = [(curve, ways) for curve in find_curves(program) if (ways := planner.curve_ways(curve))]
     on_curves = {question for curve, _ in curves for question in curve.questions}
     records: list[Record] = []
     if _wanted(program) - on_curves:
         splitter = Splitter(planner.lumped(program))
         for family in splitter.families(without=on_curves):
-            records += planner.count_family(splitter, family)
-    return records + [planner.count_curve(curve, ways) for curve, ways in curves]
+            records += planner.count_family(splitter, family, control)
+    for curve, ways in curves:
+        (record,) = _count(ways, control)
+        records.append(replace(record, chances=curve.answers(record.chances[0])))
+    return records
 
 
 def _wanted(program: Program) -> set[int | None]:
@@ -65,25 +68,43 @@ def _wanted(program: Program) -> set[int | None]:
     return {s.question if isinstance(s, Ask) else None for s in program.statements() if isinstance(s, Ask | Check)}
 
 
+def _count(ways: Ways, control: Control, apart: _Apart | None = None) -> list[Record]:
+    before = control.work
+    way, counted = race(ways, control, apart and Way("apart", ways.program, apart.run))
+    if apart and way.method == "apart":
+        return apart.records
+    chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}
+    work = control.work - before
+    return [Record(chances, counted.opening, counted.decisions, way.program, way.method, way.peers, work)]
+
+
+class _Apart:
+    """Counts slices one by one, the smallest first. After running out of budget it goes on where it stopped."""
+
+    def __init__(self, slices: Sequence[Slice], ways_of: Callable[[Sequence[Slice]], Ways]) -> None:
+        self.waiting = checks_first([piece] for piece in sorted(slices, key=lambda piece: piece.bulk))
+        self.ways_of = ways_of
+        self.records: list[Record] = []
+
+    def run(self, control: Control) -> Counted:
+        """The answers are in `records`."""
+        while self.waiting:
+            with control.allowing((control.budget - control.work) / len(self.waiting)):
+                self.records += _count(self.ways_of(self.waiting[0]), control)
+            del self.waiting[0]
+        return Counted(())
+
+
 class _Planner:
-    def __init__(self, control: Control, off: frozenset[str], jobs: int | None) -> None:
-        self.control = control
+    def __init__(self, off: frozenset[str], jobs: int | None) -> None:
         self.off = off
         self.jobs = jobs
 
     def lumped(self, program: Program) -> Program:
         return program if "lump" in self.off else lump(program)
 
-    def ways(self, program: Program, lumped: bool) -> Ways:
-        unburnt = program if "split" in self.off else skip_burns(program)
-        return Ways(unburnt if lumped else self.lumped(unburnt), self.off, self.jobs)
-
-    def count(self, ways: Ways) -> Record:
-        before = self.control.work
-        way, counted = race(ways, self.control)
-        chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}
-        work = self.control.work - before
-        return Record(chances, counted.opening, counted.decisions, way.program, way.method, way.peers, work)
+    def ways(self, program: Program) -> Ways:
+        return Ways(program if "split" in self.off else skip_burns(program), self.off, self.jobs)
 
     def curve_ways(self, curve: Curve) -> Ways | None:
         """None where the questions may do better by themselves, with hands of known size."""
@@ -91,37 +112,23 @@ class _Planner:
         few = math.comb(len(ways.program.kinds) + max(curve.sizes), max(curve.sizes)) < _FEW_HANDS
         return ways if few or ways.sweeps_everything else None
 
-    def count_curve(self, curve: Curve, ways: Ways) -> Record:
-        record = self.count(ways)
-        return replace(record, chances=curve.answers(record.chances[0]))
+    def count_family(self, splitter: Splitter, family: list[Slice], control: Control) -> list[Record]:
+        """Listing pays once for shared draws if their questions go together. A sweep pays for each hand it reads."""
+        ways_of = partial(self._cut, splitter)
+        by_hands: dict[frozenset[Expr], list[Slice]] = {}
+        for piece in family:
+            by_hands.setdefault(piece.chances, []).append(piece)
+        groups, largest = [family], None
+        if len(by_hands) > 1 and is_one_deal(splitter.program):
+            ways = ways_of(by_hands[family[0].chances])
+            if ways.sweeps_everything:
+                groups, largest = checks_first(by_hands.values()), ways
+        records: list[Record] = []
+        for group in groups:
+            ways = largest if largest and group[0] is family[0] else ways_of(group)
+            records += _count(ways, control, _Apart(group, ways_of) if len(group) > 1 else None)
+        return records
 
-    def count_family(self, splitter: Splitter, family: Sequence[Slice]) -> list[Record]:
-        """Listing pays for shared draws once if their questions go together. A sweep is cheaper for each apart."""
-
-        def cut(slices: Sequence[Slice]) -> Ways:
-            program = splitter.cut(slices)
-            return self.ways(program, lumped=program is splitter.program)
-
-        if len(family) == 1:
-            return [self.count(cut(family))]
-        if is_one_deal(splitter.program) and (largest := cut(family[:1])).sweeps_everything:
-            in_order = sorted(family, key=lambda piece: not piece.checks)
-            return [self.count(largest if piece is family[0] else cut([piece])) for piece in in_order]
-        first, *others = grouped(family, Slice.holds)
-        if not others:
-            return [self.count(cut(family))]
-        if record := self._within(_TOGETHER, cut(family)):
-            return [record]
-        lead = self.count(cut(first))
-        rest = [piece for group in others for piece in group]
-        if len(others) > 1 and (record := self._within(lead.work * (len(others) + 1) // 2, cut(rest))):
-            return [lead, record]
-        return [lead, *(self.count(cut(group)) for group in others)]
-
-    def _within(self, work: int, ways: Ways) -> Record | None:
-        try:
-            with self.control.allowing(work):
-                return self.count(ways)
-        except OverBudget:
-            self.control.expect(0)
-            return None
+    def _cut(self, splitter: Splitter, slices: Sequence[Slice]) -> Ways:
+        program = splitter.cut(slices)
+        return self.ways(program if program is splitter.program else self.lumped(program))

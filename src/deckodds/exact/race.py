@@ -20,9 +20,9 @@ _NATIVE_LOOK = 200_000
 _GROWTH = 4
 
 
-def race(ways: Ways, control: Control) -> tuple[Way, Counted]:
-    """The way that finished first, and its answer."""
-    referee = _Referee(ways, control)
+def race(ways: Ways, control: Control, apart: Way | None = None) -> tuple[Way, Counted]:
+    """The way that finished first, and its answer. `apart` is one more rival, which takes the questions one by one."""
+    referee = _Referee(ways, apart, control)
     try:
         return referee.finish()
     finally:
@@ -37,10 +37,11 @@ class _Overtaken(Exception):
 class _Referee(Control):
     """Works under the limits of another control."""
 
-    def __init__(self, ways: Ways, outer: Control) -> None:
+    def __init__(self, ways: Ways, apart: Way | None, outer: Control) -> None:
         super().__init__(outer.time_limit, outer.progress)
         self.deadline, self.work, self.budget = outer.deadline, outer.work, outer.budget
         self.ways = ways
+        self.apart = apart
         self._others = self.work
         """The work that is not the first way's."""
         self._next_look: float = _FIRST_LOOK
@@ -57,7 +58,7 @@ class _Referee(Control):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for way in (self.ways.native, self.ways.sweep, self.ways.listing):
+        for way in (self.ways.native, self.apart, self.ways.sweep, self.ways.listing):
             if way and way is not first and (counted := self._attempt(way, math.inf)):
                 return way, counted
         raise failure
@@ -78,8 +79,9 @@ class _Referee(Control):
         native_due = native.work / 2 if native and native not in self._failed else math.inf
         # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
         rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
-        if rival and (counted := self._attempt(rival, min(cost, native_due) / 2)):
-            raise _Overtaken(rival, counted)
+        for way in filter(None, (rival, self.apart)):
+            if counted := self._attempt(way, min(cost, native_due) / 2):
+                raise _Overtaken(way, counted)
         if native and cost >= native_due:
             if counted := self._attempt(native, math.inf):
                 raise _Overtaken(native, counted)

@@ -14,7 +14,7 @@ from deckodds.outcome import Counted
 from deckodds.passes.scalarise import scalarise
 from deckodds.program.flow import Choose, Draw, Program
 
-Method: TypeAlias = Literal["list", "sweep", "enumerate"]
+Method: TypeAlias = Literal["list", "sweep", "enumerate", "apart"]
 Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 

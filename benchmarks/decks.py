@@ -26,10 +26,10 @@ for turn in range(11):
 GRID = {"lands": range(32, 42), "ramp": range(6, 16), "engine": range(1, 11)}
 
 
-def timed(work: Callable[[], Any], clock: Callable[[], float] = time.process_time) -> tuple[float, Any]:
-    start = clock()
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.process_time()
     answer = work()
-    return clock() - start, answer
+    return time.process_time() - start, answer
 
 
 def verdict(met: bool) -> str:
@@ -67,20 +67,22 @@ def icepool_search() -> dict[tuple[int, ...], list[Fraction]]:
     return answers
 
 
-def search(jobs: int | None) -> deckodds.Ranking:
-    return deckodds.optimize(deckodds.Model(MODEL), GRID, method="exact", maximize="turn 4", jobs=jobs)
+def one_by_one() -> float:
+    """The CPU time of 1,000 points that are each compiled and counted, as in a sweep, from a tenth of them."""
+    points = [dict(zip(GRID, values, strict=True)) for values in product(*GRID.values())]
+    return 10 * timed(lambda: deckodds.Model(MODEL).sweep(points[3::10], method="exact", jobs=1))[0]
 
 
 def searches() -> None:
-    one, ranking = timed(lambda: search(jobs=1))
-    every, _ = timed(lambda: search(jobs=None), time.perf_counter)
+    model = deckodds.Model(MODEL)
+    seconds, ranking = timed(lambda: deckodds.optimize(model, GRID, method="exact", maximize="turn 4", jobs=1))
     theirs, answers = timed(icepool_search)
     ours = {tuple(result.params.values()): [each.probability for each in result.values()] for result in ranking.tried}
     assert ours == answers, "the two searches disagree"
     print(f"1,000-point exact search: Icepool {theirs:.2f} s of CPU time, with the same 11,000 fractions")
-    for how, seconds in (("one core, CPU time", one), ("all cores, wall time", every)):
-        ratio = theirs / seconds
-        print(f"  deckodds, {how}: {seconds:.2f} s, {ratio:.1f} times faster (target: 5) {verdict(ratio >= 5)}")
+    ratio = theirs / seconds
+    print(f"  deckodds on one core: {seconds:.2f} s, {ratio:.1f} times faster (target: 5) {verdict(ratio >= 5)}")
+    print(f"  with every point compiled and counted by itself: about {one_by_one():.1f} s")
 
 
 def main() -> None:

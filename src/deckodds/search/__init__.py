@@ -19,6 +19,7 @@ from deckodds.runs.source import Source
 from deckodds.search.goals import Goal, Request
 from deckodds.search.race import LAST_ROUND, Race
 from deckodds.search.ranking import Ranking
+from deckodds.search.reweight import answer_together
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -92,12 +93,25 @@ class _Rounds:
     control: Control
     executor: Executor | None
     batches: int = 0
+    counted: Result | None = None
     first_seed: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.first_seed = int.from_bytes(os.urandom(4)) if self.options.seed is None else self.options.seed
 
     def answer(self, points: Sequence[Point], round: int, simulate: bool) -> list[Result | InputError]:
+        """Where a point has been counted, many others may follow from one more count."""
+        known: dict[int, Result] = {}
+        if self.counted is not None and not simulate:
+            known = answer_together(self.source, points, self.counted, self.control, self.options.jobs)
+        rest = [point for index, point in enumerate(points) if index not in known]
+        outcomes = self._sweep(rest, round, simulate) if rest else []
+        exact = (outcome for outcome in outcomes if isinstance(outcome, Result) and outcome.method == "exact")
+        self.counted = self.counted or next(exact, None)
+        others = iter(outcomes)
+        return [known[index] if index in known else next(others) for index in range(len(points))]
+
+    def _sweep(self, points: Sequence[Point], round: int, simulate: bool) -> list[Result | InputError]:
         self.control.spend(0)
         options = self._options(round, simulate)
         self.batches += 1

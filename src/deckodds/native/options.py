@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from deckodds.outcome import Counted
+from deckodds.outcome import Counted, Decided, Situation
 from deckodds.program.build import integer, make
 from deckodds.program.expr import Expr, const, node, var
 from deckodds.program.flow import (
@@ -29,6 +29,7 @@ from deckodds.program.flow import (
     Roll,
     Statement,
     reachable,
+    reads,
 )
 from deckodds.program.types import INT, RATIO, Value, list_of, tuple_of
 
@@ -99,7 +100,16 @@ class Choice:
             for (number, value), chance in tagged.items():
                 if number in ways:
                     mixed[value] = mixed.get(value, 0) + chance * ways[number] * scale
-        return Counted(tuple(chances))
+        decided = self._decided(
+            [value * len(worth) for value in worth.values()], [ways.get(n, 0) * scale / len(worth) for n in worth]
+        )
+        return Counted(tuple(chances), (decided,), (decided,) if self.choose.knows else ())
+
+    def _decided(self, worths: Sequence[Fraction], shares: Sequence[Fraction]) -> Decided:
+        choose, always = self.choose, Fraction(1)
+        situation = Situation(choose, always, tuple(e.data for e in choose.knows))
+        values = tuple(option.value for option in self.options)
+        return Decided((situation,), self.program.kinds, always, choose.options.data, values, (*worths,), (*shares,))
 
 
 def opening_choice(program: Program) -> Choice | None:
@@ -108,7 +118,7 @@ def opening_choice(program: Program) -> Choice | None:
     first = next((s for s in program.blocks[0].body if isinstance(s, Choose | Draw | Roll | Flip)), None)
     if not isinstance(first, Choose) or chooses != [first] or program.blocks[0].loop:
         return None
-    options = _options(first) if first.options.known and (first.sizes is None or first.sizes.known) else None
+    options = _options(first) if all(e.known for e in reads(first)) else None
     return Choice(program, first, options) if options and len(options) <= _MOST_OPTIONS else None
 
 
@@ -128,4 +138,4 @@ def _options(choose: Choose) -> list[Option] | None:
             for cards, size, ways in subsets
             for n in range(1, min(copies, largest - size) + 1)
         ]
-    return [subset for subset in subsets if subset.rank in sizes]
+    return sorted((subset for subset in subsets if subset.rank in sizes), key=lambda subset: subset.rank)

@@ -71,15 +71,19 @@ class Dispatch:
         """The totals of the first `trials` trials, which are no fewer than were asked for before."""
         sent = self._blocks.trials
         while sent < trials or self._pending:
-            while sent < trials and len(self._pending) < 2 * self.workers:
-                blocks = min(self._blocks_per_task, -(-((trials - sent) // BLOCK) // (2 * self.workers)))
-                size = blocks * BLOCK or trials - sent
+            while sent < trials and len(self._pending) < (2 * self.workers if self.latest.trials else 2):
+                size = self._task_size(trials - sent)
                 self._submit(sent // BLOCK, size)
                 sent += size
             played = self._next()
             self._check(played)
             self._take(played)
         return self.latest
+
+    def _task_size(self, left: int) -> int:
+        """Tasks shrink towards the end, so that workers finish together, but stay worth sending."""
+        whole, most = left // BLOCK, self._blocks_per_task
+        return min(whole, most, max(whole // (2 * self.workers), most // 16, 1)) * BLOCK or left
 
     def _submit(self, first_block: int, trials: int) -> None:
         left = self.control.deadline - time.monotonic()

@@ -1,0 +1,142 @@
+"""Native enumeration gives the fractions that the exact engine does by listing states."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from math import comb
+from pathlib import Path
+
+import pytest
+
+from deckodds import language
+from deckodds.control import Control, OverBudget
+from deckodds.errors import InputError, LimitError
+from deckodds.exact.solve import solve
+from deckodds.native.enumeration import deals, enumerate_deals, work
+from deckodds.passes import prepare
+
+CASES = Path(__file__).parent.parent / "cases"
+
+MODELS = {
+    "copies": """
+deck = Pile({1: 3, 2: 1, 3: 4, 4: 2})
+first, second = deck.draw(3), deck.draw(4)
+ask("both", (sorted(first.value), sum(second.value), len(deck.value), deck.count(3)))
+""",
+    "branches and a given": """
+deck = Pile({1: 3, 2: 2, 3: 4})
+hand = deck.draw(roll(4))
+if hand.count(1) == 1:
+    hand += deck.draw(2)
+    ask("lucky", chance(1 / len(hand)))
+elif chance(1 / 3):
+    deck += hand
+    ask("again", deck.draw().value / roll(len(hand)))
+given(sum(hand.value) != 4)
+ask("total", sum(hand.value))
+""",
+    "certain flips": 'n = roll(3) - 1\nask("heads", (n, chance(n / 2)))',
+    "weights of several words": """
+deck = Pile({"a": 400, "b": 300, "c": 1})
+hand = deck.draw(40)
+ask("counts", (hand.count("a"), deck.draw(hand.count("c") + 1).count("b")))
+""",
+    "many kinds": 'ask("spread", sum(v * v % 7 for v in Pile(range(200)).draw(2).value) + roll(2))',
+    "a loop with no chance": """
+n, steps = roll(30), 0
+while n != 1:
+    n = 3 * n + 1 if n % 2 else n // 2
+    steps += 1
+ask("steps", steps)
+""",
+}
+CHOICES = {
+    "subsets": ("keep = you.choose(subsets(hand))", "keep"),
+    "a card": ("keep = Pile() + you.choose(hand)", "keep"),
+    "a list": ("n = you.choose([1, 2, 2, 0])\nkeep = hand.draw(n)", "n"),
+}
+
+
+def prepared(text):
+    return prepare(language.parse(text, "model.odds").compile().program)
+
+
+def case(name):
+    return prepared((CASES / f"{name}.odds").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_agrees_with_listing(name):
+    program = prepared(MODELS[name])
+    assert enumerate_deals(program, Control(), 2).chances == solve(program, Control()).chances
+
+
+@pytest.mark.parametrize("name", CHOICES)
+def test_an_opening_choice_is_made_as_the_exact_engine_makes_it(name):
+    choosing, chosen = CHOICES[name]
+    program = prepared(f"""
+deck, hand, you = Pile({{1: 3, 2: 3, 3: 3}}), Pile([1, 1, 2, 3]), Player("you")
+{choosing}
+final = keep + deck.draw(4 - len(keep))
+you.minimize(abs(distinct(final.value) - 3) / 2)
+ask("chosen", {chosen})
+ask("total", sum(final.value))
+""")
+    found, expected = enumerate_deals(program, Control(), 2), solve(program, Control())
+    assert found.chances == expected.chances
+    (mine,), (theirs,) = found.opening, expected.opening
+    assert len(mine.options) > 2
+    assert set(zip(mine.options, mine.worths, mine.shares, strict=True)) == set(
+        zip(theirs.options, theirs.worths, theirs.shares, strict=True)
+    )
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_holdem_gives_the_known_answer_for_the_work_it_promised(jobs):
+    program, control = case("holdem_all_in"), Control()
+    known = json.loads((CASES / "holdem_all_in.json").read_text("utf-8"))[0]["answers"]
+    win, tie = enumerate_deals(program, control, jobs).chances
+    assert (win[True], tie[True]) == (Fraction(known["win"]), Fraction(known["tie"]))
+    assert deals(program) == comb(48, 5)
+    assert control.work == work(program)
+
+
+def test_a_loop_that_draws_is_not_listed():
+    assert deals(case("all_four_suits")) is None
+
+
+def test_too_much_work_is_refused_before_it_starts():
+    control = Control()
+    with pytest.raises(OverBudget), control.allowing(1000):
+        enumerate_deals(case("holdem_all_in"), control, 1)
+    assert control.work == 0
+
+
+def test_the_time_limit_stops_it():
+    with pytest.raises(LimitError, match="time limit"):
+        enumerate_deals(prepared('ask("q", poker(standard().draw(7)) > poker(standard().draw(7)))'), Control(0.2), 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ('ask("q", len(Pile([1, 2]).draw(roll(3))))', "3"),
+        ('n = roll(6)\ngiven(n * n == 7)\nask("q", n)', "never holds"),
+    ],
+)
+def test_mistakes_are_reported(text, says):
+    with pytest.raises(InputError, match=says):
+        enumerate_deals(prepared(text), Control(), 1)
+
+
+def test_estimates_load_no_llvm():
+    script = """
+import sys
+from deckodds import language, passes
+from deckodds.native import enumeration
+import deckodds.simulate.intervals
+program = passes.prepare(language.parse('ask("q", roll(6) * roll(6))', "m").compile().program)
+print(enumeration.deals(program), "llvmlite" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "36 False\n"

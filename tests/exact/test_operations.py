@@ -117,3 +117,12 @@ def test_a_text_of_the_model_is_never_compiled(monkeypatch):
     assert agreement(expr, (name,), [("Lightning Bolt", True), ("Forest", False)]) == {True: 1}
     assert texts
     assert not any("Bolt" in text for text in texts)
+
+
+@pytest.mark.parametrize("op", ["least", "greatest", "largest", "distinct", "run"])
+def test_reductions_of_two_columns_of_one_pile(op):
+    rng, pile = random.Random(op), var(PILE)
+    columns = [node("column", INTS, (pile,), table) for table in (NUMBERS, (None,) * 8 + (6,))]
+    expr = node("tuple", tuple_of(INT, INT), tuple(node(op, INT, (column,)) for column in columns))
+    piles = [sample(PILE, rng) for _ in range(40)]
+    assert agreement(expr, (pile,), [(it, meaning.evaluate(expr, {pile: it})) for it in piles]) == {True: 1}

@@ -11,7 +11,9 @@ from deckodds.exact.layout import Chance, Choice, Gain, Layout, Shortcuts, State
 from deckodds.exact.meter import Meter
 from deckodds.exact.needs import Needs
 from deckodds.exact.piles import Packing
-from deckodds.exact.steps import StepWriter, write_reader
+from deckodds.exact.readers import Reader, Tallier, write_reader, write_tallier
+from deckodds.exact.source import Source
+from deckodds.exact.steps import StepWriter
 from deckodds.exact.stops import Stop, Stops
 from deckodds.exact.timeline import Timeline
 from deckodds.program.expr import Expr
@@ -77,9 +79,16 @@ class Machine:
         """As `successors` for chance, but as the total weight and each outcome apart."""
         return self._watched[state[0]](state)  # type: ignore[no-any-return]
 
-    def reader(self, stop: int, exprs: Iterable[Expr]) -> Callable[[State], tuple[Value, ...]]:
+    def reader(self, stop: int, exprs: Sequence[Expr]) -> Reader:
         """Gives the values of expressions that the stop's statement reads, or that were kept there."""
-        return write_reader(self, stop, list(exprs))
+        return write_reader(self.source(), self.layout(stop), exprs)
+
+    def tallier(self, stop: int) -> Tallier:
+        """Adds up the answers to the questions of a stop."""
+        return write_tallier(self.source(), self.layout(stop), [ask.value for ask in self.stops.numbered[stop].asks])
+
+    def source(self) -> Source:
+        return Source(self.timeline, self.packing, self.meter)
 
     def statement(self, stop: int) -> Statement:
         found = self.stops.numbered[stop]

@@ -11,6 +11,7 @@ from typing import Any
 from deckodds.errors import LimitError
 from deckodds.exact.meter import ENTRY_BYTES, Memo, Meter
 from deckodds.exact.piles import Packing
+from deckodds.exact.timeline import reduces_a_pile
 from deckodds.program import meaning
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value, list_of, zero
@@ -50,6 +51,8 @@ class Operations:
 
     def text(self, e: Expr, operands: Sequence[str]) -> str:
         """A Python expression for the operation, given the names of its operands."""
+        if reduces_a_pile(e):
+            return f"{self.constant(self._remembered(e, self._reduced_fold(e)))}[{operands[0]}]"
         if e.op in _PLAIN:
             return _PLAIN[e.op].format(*operands)
         return self._of_scalars(e, operands) or self._of_piles(e, operands) or self._of_lists(e, operands)
@@ -62,7 +65,10 @@ class Operations:
             case "add", _:
                 return " + ".join(operands) if len(operands) <= _LONGEST_CHAIN else f"sum({tuple_text(operands)})"
             case "mul", (a, b):
-                return f"{a} * {b}" if e.args[0].known or e.args[1].known else self._call(_product, operands)
+                if e.args[0].known or e.args[1].known:
+                    return f"{a} * {b}"
+                checked = self._call(_product, operands)
+                return f"t if (t := {a} * {b}).bit_length() < 64 else {checked}" if e.type.sort == "int" else checked
             case "div", _:
                 return self._call(_quotient, operands)
             case (("and" | "or"), _):
@@ -115,9 +121,10 @@ class Operations:
         return self.constant(self.packing.pack(zero(e.type), e.type))
 
     def _remembered(self, e: Expr, function: Callable[[Value], Value]) -> Memo:
+        inner = (e.args[0].op, e.args[0].data) if reduces_a_pile(e) else None
         entry = ENTRY_BYTES + 100 + self.packing.length
         size = (lambda items: entry + 8 * len(items)) if e.type.sort == "list" else (lambda _: entry)
-        return self.meter.memo((e.op, e.type, e.data), function, size)
+        return self.meter.memo((e.op, e.type, e.data, inner), function, size)
 
     def _reduce(self, reduction: Callable[[Value], Value], items: Value) -> Value:
         self.meter.charge(3 + len(items) // 8)
@@ -128,6 +135,17 @@ class Operations:
         items = operation(*operands)
         self.meter.charge(1 + len(items) // 8)
         return items
+
+    def _reduced_fold(self, e: Expr) -> Callable[[int], Value]:
+        listing, reduction = self._fold(e.args[0]), meaning.OPERATIONS[e.op]
+        nothing = self.packing.pack(zero(e.type), e.type)
+
+        def reduced(pile: int) -> Value:
+            self.meter.charge(3)
+            result = reduction(e.data, listing(pile))
+            return nothing if result is None else result
+
+        return reduced
 
     def _fold(self, e: Expr) -> Callable[[int], Value]:
         """An operation on one packed pile."""

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
+from itertools import islice
 
 from deckodds.errors import InputError
 from deckodds.exact.beliefs import ANSWERED, CHOOSING
 from deckodds.exact.flow import Batch
 from deckodds.exact.layout import Chance, Choice, State
 from deckodds.exact.machine import Lazy, Machine
+from deckodds.exact.meter import BEAT
 from deckodds.exact.needs import Ahead
 from deckodds.exact.weights import Weights
 from deckodds.exact.worth import Worths
@@ -29,7 +30,7 @@ class Record:
         self.given_ahead = Ahead(program, lambda statement: isinstance(statement, Given))
         self.losses = Worths(self._towards_loss, {}, machine.endless, machine.meter)
         """The chance that the play is still thrown out, from each state."""
-        self.readers = Lazy(self._reader)
+        self.talliers = Lazy(machine.tallier)
         machine.meter.watch(lambda: sum(answer.bytes() for answer in self.answers) + 1_500 * len(self.decided))
 
     def visit(self, stop: int, batch: Batch, denominator: int) -> None:
@@ -55,14 +56,10 @@ class Record:
                     kept.add(state, weight * (out_of - lost), denominator * out_of)
             batch, denominator = kept.merged(self.machine.meter)
         tables = [self.answers[ask.question].over(denominator) for ask in stop.asks]
-        read, charge = self.readers[number], self.machine.meter.charge
-        for state, weight in batch.items():
-            for table, value in zip(tables, read(state), strict=True):
-                table[value] = table.get(value, 0) + weight
-            charge(1 + len(tables) // 4)
-
-    def _reader(self, stop: int) -> Callable[[State], tuple[Value, ...]]:
-        return self.machine.reader(stop, [ask.value for ask in self.stops[stop].asks])
+        states = iter(batch.items())
+        for done in range(0, len(batch), BEAT):
+            self.talliers[number](islice(states, BEAT), tables)
+            self.machine.meter.charge(min(BEAT, len(batch) - done) * (2 + len(tables)) // 6)
 
     def _towards_loss(self, state: State) -> Chance | Choice:
         stop = self.stops[state[0]]

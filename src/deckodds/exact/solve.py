@@ -24,12 +24,14 @@ def solve(
     splits: Splits | None = None,
 ) -> Counted:
     """The answers under best play. The options are those of `Shortcuts`."""
-    return _game(program, control, Shortcuts(observe, canonical, splits), watched=False).counted
+    with _collector_paused():
+        return _game(program, control, Shortcuts(observe, canonical, splits), watched=False).counted
 
 
 def study(program: Program, control: Control) -> Game:
     """Counts a program, and gives the game to look through: its states, and best play in each."""
-    return _game(program, control, Shortcuts(), watched=True)
+    with _collector_paused():
+        return _game(program, control, Shortcuts(), watched=True)
 
 
 def _game(program: Program, control: Control, shortcuts: Shortcuts, watched: bool) -> Game:
@@ -37,13 +39,13 @@ def _game(program: Program, control: Control, shortcuts: Shortcuts, watched: boo
     while True:
         meter = Meter(control)
         try:
-            with _collector_paused():
-                game = Game(program, packing, meter, shortcuts, watched)
+            game = Game(program, packing, meter, shortcuts, watched)
         except Overflow:
             packing = packing.wider()
         else:
             meter.settle()
             return game
+        gc.collect(0)  # the abandoned count
 
 
 @contextmanager

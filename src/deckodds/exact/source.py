@@ -30,6 +30,8 @@ class Source:
         self.packing = packing
         self.meter = meter
         self.operations = Operations(packing, meter, self.constant)
+        self.sizes: dict[str, str] = {}
+        """For the name of a pile, that of its size, where one is at hand."""
         self._constants: list[Any] = []
         self._literals: dict[Expr, str] = {}
         self._names = 0
@@ -117,6 +119,8 @@ class Scope:
     def _write(self, e: Expr, operands: list[str]) -> None:
         if e.op in UNCHANGED:
             self.names[e] = operands[0]
+        elif e.op == "size" and operands[0] in self.source.sizes:
+            self.names[e] = self.source.sizes[operands[0]]
         elif e.op == "each":
             self._each(e, operands[0])
         else:

@@ -12,7 +12,7 @@ from deckodds.exact.meter import BEAT
 from deckodds.exact.needs import offer
 from deckodds.exact.operations import tuple_text
 from deckodds.exact.outcomes import Outcomes
-from deckodds.exact.source import LINES_PER_WORK, Scope, Source, indented
+from deckodds.exact.source import LINES_PER_WORK, Scope, indented
 from deckodds.exact.stops import Stop
 from deckodds.program.expr import Expr, node
 from deckodds.program.flow import Block, Branch, Check, Choose, Draw, Flip, Given, Goal, Jump, Roll, Sweep, reads, sets
@@ -43,7 +43,7 @@ class StepWriter:
         self.stop = stop
         self.form = form
         self.timeline = machine.timeline
-        self.source = Source(machine.timeline, machine.packing, machine.meter)
+        self.source = machine.source()
         self.targets: dict[int, str] = {}
         """The stops that can come next, with the names of their dictionaries."""
         self.statement = stop.block.body[stop.index] if stop.kind in ("chance", "choice") else None
@@ -151,7 +151,9 @@ class StepWriter:
             assert isinstance(statement, Draw)
             body.lines.append("if not w: continue")
             if statement.rest in self.machine.needs.used:
-                body.lines.append(f"{body.bind(statement.rest)} = {operands[0]} - {self._shown(statement, body)}")
+                rest = body.bind(statement.rest)
+                body.lines.append(f"{rest} = {operands[0]} - {self._shown(statement, body)}")
+                self.source.sizes[rest] = "left"
         if self.form == "watched":
             self.shown = self._shown(statement, body)
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
@@ -180,7 +182,7 @@ class StepWriter:
         else:
             counts = f"{constant(packing.counts)}({pile})"
         return [
-            f"total = {pile} >> {constant(packing.size_shift)}",
+            f"total = {pile} >> {constant(packing.size_shift)}; left = total - 1",
             f"work = (total if total < {kinds} else {kinds}) * {work} * 2 // 3 + {constant(packing.kinds // 16)}",
             f"for w, {row} in zip({counts}, rows):",
         ]
@@ -274,16 +276,6 @@ class StepWriter:
         if self.form == "watched":
             return f"edges.append((w, {state}, {self.shown}, {self._gain()}))"
         return f"edges.append((w, {state}))"
-
-
-def write_reader(machine: Machine, stop: int, exprs: list[Expr]) -> Callable[..., tuple[Value, ...]]:
-    """A function from a state of the stop to the values of expressions that are known there."""
-    scope = Scope(Source(machine.timeline, machine.packing, machine.meter))
-    state = tuple_text(["_", *map(scope.bind, machine.layout(stop).exprs)])
-    machine.timeline.learn(exprs)
-    result = tuple_text(scope.values(exprs))
-    lines = [f"{state} = state", *scope.lines, f"return {result}"]
-    return scope.source.build(["def read(state):", *indented(lines), "return read"])  # type: ignore[no-any-return]
 
 
 def _work(scope: Scope) -> int:

@@ -12,7 +12,13 @@ from deckodds.program.flow import Block, Draw, Program, sets
 _REDUCTIONS = frozenset({"add", "and", "or", "min", "max", "union"})
 _UNFOLDING = frozenset({"members", "combinations", "range", "pow", "list", "tuple", "ratio", "int", "not"})
 """Operations whose result is no smaller than their operands, so that a state gains nothing by holding it."""
+_OF_A_LIST = frozenset({"least", "greatest", "groups", "largest", "distinct", "run", "covers"})
 _NEVER = sys.maxsize
+
+
+def reduces_a_pile(e: Expr) -> bool:
+    """Whether this is a reduction of a column. It counts as one operation, on the pile."""
+    return e.op in _OF_A_LIST and e.args[0].op in ("column", "members")
 
 
 class Timeline:
@@ -70,7 +76,7 @@ class Timeline:
         """What to apply the operation to: its own operands, or the same regrouped so that the early ones are one."""
         found = self._operands.get(e)
         if found is None:
-            found = e.args
+            found = e.args[0].args if reduces_a_pile(e) else e.args
             if self.observe and e not in self.unbound:
                 if e.op in _REDUCTIONS and len(found) > 2:
                     found = self._regrouped(e)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from deckodds.errors import LimitError
 from deckodds.exact.cycles import Cycle, Worth, preferred
 from deckodds.exact.goals import Side
 from deckodds.exact.graph import components
-from deckodds.exact.layout import END, Chance, Choice, State, Successors
+from deckodds.exact.layout import END, Chance, Choice, Gain, State, Successors
 from deckodds.exact.meter import Meter, footprint, table_bytes
 
 _STATE_WORK = 3
 """Beyond that of listing its edges."""
+_UNFINISHED: Worth = (0, 0)
 
 
 class Worths:
@@ -29,6 +30,7 @@ class Worths:
         self.meter = meter
         self.known: dict[State, Worth] = {END: (0, 1)}
         self._open: dict[State, Chance | Choice] = {}  # states that wait for the worth of what follows them
+        self._path: list[tuple[State, Chance | Choice, Iterator[tuple[Gain, State]], list[Worth]]] = []
         self._cyclic = False
         self._several_accounts = any(side.account for side in sides.values())
         meter.watch(self._bytes)
@@ -41,9 +43,7 @@ class Worths:
         return self.known[state]
 
     def of_options(self, choice: Choice) -> list[Worth]:
-        for _, state in choice.edges:
-            self.of(state)
-        return self._options(choice)
+        return _with_gains(choice, [self.of(state) for _, state in choice.edges])
 
     def best(self, choice: Choice, worths: Sequence[Worth]) -> list[int]:
         """The positions of the options that best play takes."""
@@ -61,26 +61,32 @@ class Worths:
 
     def _descend(self, root: State) -> bool:
         """Depth first. False if a state leads back to itself."""
-        known, waiting, successors = self.known, self._open, self.successors
-        stack = [root]
-        while stack:
-            state = stack.pop()
-            step = waiting.pop(state, None)
-            if step is None:
-                if state in known:
-                    continue
-                step = successors(state)
-                missing = [after for _, after in step.edges if after not in known]
-                if missing:
-                    waiting[state] = step
-                    if not waiting.keys().isdisjoint(missing):
-                        waiting.clear()
-                        return False
-                    stack.append(state)
-                    stack += missing
-                    continue
-            known[state] = self._back_up(step)
-        return True
+        known, path, successors, back_up = self.known, self._path, self.successors, self._back_up
+        look_up = known.get
+        known[root] = _UNFINISHED
+        state, step = root, successors(root)
+        edges, worths = iter(step.edges), list[Worth]()
+        while True:
+            for _, after in edges:
+                worth = look_up(after)
+                if worth is None:
+                    path.append((state, step, edges, worths))
+                    known[after] = _UNFINISHED
+                    state, step = after, successors(after)
+                    edges, worths = iter(step.edges), []
+                    break
+                if worth is _UNFINISHED:
+                    for unfinished in [state, *[frame[0] for frame in path]]:
+                        del known[unfinished]
+                    path.clear()
+                    return False
+                worths.append(worth)
+            else:
+                worth = known[state] = back_up(step, worths)
+                if not path:
+                    return True
+                state, step, edges, worths = path.pop()
+                worths.append(worth)
 
     def _by_components(self, root: State) -> None:
         def unknown(state: State) -> list[State]:
@@ -91,38 +97,27 @@ class Worths:
         for component in components([] if root in self.known else [root], unknown):
             steps = [self._open.pop(state) for state in component]
             if len(steps) == 1 and all(after in self.known for _, after in steps[0].edges):
-                self.known[component[0]] = self._back_up(steps[0])
+                self.known[component[0]] = self._back_up(steps[0], [self.known[to] for _, to in steps[0].edges])
             else:
                 cycle = Cycle(component, steps, self.known, self.sides, self.endless, self.meter)
                 self.known.update(zip(component, cycle.worths(), strict=True))
 
-    def _back_up(self, step: Chance | Choice) -> Worth:
+    def _back_up(self, step: Chance | Choice, following: list[Worth]) -> Worth:
+        """The worth of a step, from that of each state that can follow it."""
         if isinstance(step, Choice):
-            return self._choose(step)
-        known = self.known
+            return self._choose(step, _with_gains(step, following))
         gain, denominator = step.gain.numerator, step.gain.denominator
-        for ways, after in step.edges:
-            its_gain, its_denominator = known[after]
+        for (ways, _), (its_gain, its_denominator) in zip(step.edges, following):  # noqa: B905 (strict is slow)
             if its_denominator == denominator:
                 gain += ways * its_gain
             else:
                 common = math.lcm(denominator, its_denominator)
                 gain = gain * (common // denominator) + its_gain * (ways * (common // its_denominator))
                 denominator = common
-        self.meter.charge(_STATE_WORK + len(step.edges) * (denominator.bit_length() // 500))
+        self.meter.charge(_STATE_WORK + len(following) * (denominator.bit_length() // 500))
         return gain, denominator * step.total
 
-    def _options(self, choice: Choice) -> list[Worth]:
-        worths = []
-        for gain, after in choice.edges:
-            its_gain, denominator = worth = self.known[after]
-            if gain:
-                worth = its_gain * gain.denominator + gain.numerator * denominator, denominator * gain.denominator
-            worths.append(worth)
-        return worths
-
-    def _choose(self, choice: Choice) -> Worth:
-        worths = self._options(choice)
+    def _choose(self, choice: Choice, worths: list[Worth]) -> Worth:
         best = self.best(choice, worths)
         gain, denominator = worths[best[0]]
         self.meter.charge(_STATE_WORK + len(worths) * (1 + denominator.bit_length() // 200))
@@ -139,6 +134,16 @@ class Worths:
 
     def _bytes(self) -> int:
         held = table_bytes(self.known)
+        if self._path:
+            held += len(self._path) * (400 + footprint(self._path[-1][1].edges))
         for state, step in reversed(self._open.items()):
             return held + len(self._open) * (400 + footprint(state) + footprint(step.edges))
         return held
+
+
+def _with_gains(choice: Choice, following: list[Worth]) -> list[Worth]:
+    """The worth of each option, from that of the state that follows it."""
+    return [
+        (later * gain.denominator + gain.numerator * out_of, out_of * gain.denominator)
+        for (gain, _), (later, out_of) in zip(choice.edges, following, strict=True)
+    ]

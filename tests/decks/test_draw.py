@@ -1,4 +1,6 @@
 import json
+import random
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -99,6 +101,21 @@ def test_a_wrong_want(want, cause):
     with pytest.raises(InputError) as error:
         questions.parse_want(want, SOURCE.deck)
     assert cause in str(error.value)
+
+
+def test_any_want_is_refused_or_makes_a_model_that_runs():
+    chance = random.Random(2)
+    pieces = [*CARDS, *"|||:=<>\"' -\n\\{", "..", ">=", "1", "2", "cost:", "foil:", "no", "ice", "\udcff", "²"]
+    wants = []
+    for _ in range(3000):
+        with suppress(InputError):
+            wants.append(questions.parse_want("".join(chance.choices(pieces, k=chance.randint(0, 4))), SOURCE.deck))
+    assert len(wants) > 100
+    for want in wants[:40]:
+        (only,) = Model(questions.write_model(SOURCE, [want], [1]), files=UPLOADS).run().values()
+        counts = [(any(test.holds(card) for test in want.tests), copies) for card, copies in SOURCE.deck.items()]
+        allowed = range(want.least, 2 if want.most is None else want.most + 1)
+        assert only.probability == Fraction(sum(copies for count, copies in counts if count in allowed), len(CARDS))
 
 
 def test_a_word_that_is_a_name_and_a_wider_tag_must_be_qualified():

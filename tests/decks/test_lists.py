@@ -20,6 +20,7 @@ from tests.decks.helpers import FILES, column, read, said
         ("4 Hazmat Suit (Used)", "Hazmat Suit (Used)"),
         ("4 Hazmat Suit (Used) (UST) 57", "Hazmat Suit (Used)"),
         ("4 Owl [M10]", "Owl"),
+        ("4x Owl (m10) [Draw]", "Owl"),
         ("4 Commander", "Commander"),
         ("4 007", "007"),
         ("4 Wren, Title", "Wren, Title"),
@@ -64,6 +65,11 @@ SIDEBOARD = {"sideboard": 3}
         ("4 Owl\n\nSol Ring", 4, {}, "'Sol Ring'"),
         ("Owl\nOrla, Warden\n007\nOwl", 4, {}, "each line is one card"),
         ("Owl\nElk\nYak\n30 Fen", 33, {}, "'30 Fen' (line 4)"),
+        ("Ace of Spades\n2 of Spades\n3 of Spades", 3, {}, "each line is one card"),
+        ("4 Orla, Warden, 2 Elk", 6, {}, "one line"),
+        ("Owl (4)\nElk - 2", 6, {}, "ends each line"),
+        ("Birds: 4\n4 Owl\nBeasts: 2\n2 Elk", 6, {}, ""),
+        ("Commander\n1 Elk\n9 Owl\n\n5 Fen", 5, {"commander": 10}, "10 cards are left out"),
         ("1. Owl\n2. Elk\n3. Yak", 3, {}, "each line is one card"),
         ("1000 Paper Herons x2\nOwl x4", 6, {}, ""),
         ("1xOP01-001\n49xOP01-002", 50, {}, "no Leader"),
@@ -96,8 +102,15 @@ def test_a_name_is_one_card_with_the_tags_of_all_its_lines():
     assert (reading.counts, column(reading, "tags")) == ({"Owl": 3}, [("Birds", "Draw", "Night")])
 
 
+def test_a_list_can_be_read_without_counts():
+    reading = read("7 League Boots\nOwl", quantity_column="none")
+    assert (reading.counts, reading.warnings) == ({"7 League Boots": 1, "Owl": 1}, ())
+
+
 def test_an_older_pokemon_export():
-    reading = read("****** List ******\n##Pokémon - 4\n* 4 Puddlit QRV 41\n##Energy - 9\n* 9 Water Energy Energy 3")
+    reading = read(
+        "****** List ******\n##Pokémon - 4\n* 3 Puddlit QRV 41\n* 1 Puddlit 151 7\n##Energy - 9\n* 9 Water Energy Energy 3"
+    )
     assert (reading.counts, column(reading, "type")) == ({"Puddlit": 4, "Water Energy": 9}, ["Pokémon", "Energy"])
 
 
@@ -112,6 +125,7 @@ def test_an_older_pokemon_export():
         ("Dear Sam, thank you for the lovely game last night.\nWe should play again very soon.", "prose"),
         ("https://example.com/decks/123", "a link or a code"),
         ("AAECAaD3NgKh9zai9zYOhPg2hfg2hvg2h/g2iPg2ifg2ivg2i/g2jPg2", "a link or a code"),
+        ("404: Not Found", "web server"),
         ('{"cards": []}', "JSON"),
         ("#main\n123\nOwl", "not a passcode on line 3"),
         ('<Deck>\n<Cards Quantity="-1" Name="Owl"/></Deck>', "negative count -1 on line 2"),

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from deckodds.errors import InputError
-from tests.decks.helpers import Raw, column, read, said, sheet, workbook
+from tests.decks.helpers import Raw, column, read, said, sheet, workbook, zipped
 
 CLEAN = 'Name,Qty,Cost,Type\n"Orla, Warden",4,1.5,Ally\nCrème,2,3,Ally\nSkiff,10,0,Boat\n'
 BODY = CLEAN.split("\n", 1)[1]
@@ -171,6 +171,23 @@ def test_merged_cells_errors_and_unsaved_formulas_in_a_workbook():
     reading = read(workbook(Cards=sheet(rows, '<mergeCells><mergeCell ref="C2:C3"/></mergeCells>')))
     assert (column(reading, "type"), column(reading, "foil")) == (["Bird", "Bird"], [True, False])
     assert "'#DIV/0!' (line 2), '#UNCALCULATED!' (line 3)" in said(reading)
+
+
+def test_an_open_document_sheet_with_its_million_empty_rows():
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    four = '<table:table-cell office:value-type="float" office:value="4"/>'
+    content = (
+        f'<office:document-content xmlns:office="{space}:office:1.0" xmlns:table="{space}:table:1.0" '
+        f'xmlns:text="{space}:text:1.0"><office:body><office:spreadsheet><table:table table:name="Cards">'
+        f"<table:table-row>{text('Name')}{text('Qty')}</table:table-row>"
+        f"<table:table-row>{text('Owl')}{four}</table:table-row>"
+        '<table:table-row table:number-rows-repeated="1048574">'
+        '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+        "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    parts = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<manifest/>"}
+    assert read(zipped(parts | {"content.xml": content})).counts == {"Owl": 4}
 
 
 def test_a_list_pasted_into_a_workbook():

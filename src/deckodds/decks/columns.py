@@ -76,7 +76,7 @@ class Column:
         if mixed or (len(units) == 1 and None not in units):
             fix = f"settle it with {type_setting(self.name, 'text')} or as number"
             self._warn(odd, "is read as text, not numbers, because of", fix)
-        elif unclear and _are_booleans(answers) and 2 * sum(texts[text] for text in unclear) <= texts.total():
+        elif unclear and _are_booleans(answers) and 2 * sum(texts[text] for text in unclear) < texts.total():
             self._warn(unclear, "is read as text, not yes or no, because of", type_setting(self.name, "text"))
 
     def _booleans(self, texts: Counter[str]) -> dict[str, Attribute]:

@@ -18,7 +18,8 @@ _HEARTHSTONE = re.compile(r"#(\s*)(-?[0-9.]+)x\s+\(([0-9]{1,3})\)\s+(\S.*)")
 _POKEMON_TYPES = {"p": "Pokémon", "t": "Trainer", "e": "Energy"}
 _POKEMON_HEADING = re.compile(r"#* ?(pok[eé]mon|trainers?|energy|energies)( cards)? ?[-:]? ?\(?\d*\)?:?", re.IGNORECASE)
 _PRINTING = re.compile(
-    r"(.+?) (?!(?:V|VMAX|VSTAR|GX|EX) )(?=\d*[A-Z])[A-Z0-9]{2,5}(?:-[A-Z0-9]{1,5})? [A-Z]{0,4}\d{1,4}[a-z]?(?: PH)?"
+    r"(.+?) (?!(?:V|VMAX|VSTAR|GX|EX) )(?:(?=\d*[A-Z])[A-Z0-9]{2,5}(?:-[A-Z0-9]{1,5})?|151|[a-z]{2,4}\d\w{0,4})"
+    r" [A-Z]{0,4}\d{1,4}[a-z]?(?: PH)?"
 )
 _PLAIN_ENERGY = re.compile(r"(.*?Energy)(?: Energy)? \d{1,4}(?: PH)?")
 
@@ -59,7 +60,8 @@ def read_hearthstone(untrimmed: list[str], listing: Listing) -> None:
 
 
 def is_pokemon(lines: list[str], listing: Listing) -> bool:
-    if any(found[1][0] in "pP" for found in map(_POKEMON_HEADING.fullmatch, lines) if found):
+    headings = {found[1][0].lower() for found in map(_POKEMON_HEADING.fullmatch, lines) if found}
+    if "p" in headings or len(headings) > 1:
         return True
     cards = [card.rest for line in lines if (card := card_line(without_bullet(line)))]
     printed = sum(1 for rest in cards if _PRINTING.fullmatch(rest) or _PLAIN_ENERGY.fullmatch(rest))

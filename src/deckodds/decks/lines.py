@@ -12,8 +12,14 @@ from deckodds.decks.listing import SECTIONS
 TOTAL = re.compile(r"total( cards)? ?[-:=]? ?\(?\d+\)?( cards)?|\d+ (cards( total)?|total( cards)?)", re.IGNORECASE)
 
 _NUMBER = r"[-+−–]?\d+(?:[.,/]\d+)?"
-_LEADING = re.compile(rf"(?:({_NUMBER})(?: [x×] |[xX×]? |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(.+)")
+_LEADING = re.compile(  # "2 of Spades" is a name.
+    rf"(?:({_NUMBER})(?: [x×] |[xX×]? |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(?!of )(.+)"
+)
 _TRAILING = re.compile(rf"(.+?),? (?:[xX×]({_NUMBER})|[x×] ({_NUMBER})|\([xX×]({_NUMBER})\))")
+_NEXT_CARD = re.compile(
+    r"(?!(?<=\d),\d{3} )[,;](?=\s*$|\s*[-xX]?\d[\d.,]*[xX]?\s+\S)|(?<=[xX]\d)[,;]|(?<=[xX]\d\d)[,;]"
+)
+"""A comma or semicolon before a count or after one like x4, but not that of 1,000."""
 _BULLET = re.compile(r"[-*•] (?=\S)")
 
 _LABEL = re.compile(r" ?\^[^^]*\^")
@@ -33,6 +39,11 @@ class Counted(NamedTuple):
 
 def without_bullet(line: str) -> str:
     return line[2:] if _BULLET.match(line) else line
+
+
+def split_cards(line: str) -> list[str]:
+    """The cards of a deck that is written on one line."""
+    return [part.strip() for part in _NEXT_CARD.split(line)]
 
 
 def card_line(line: str, count_last: bool = False) -> Counted | None:
@@ -80,6 +91,7 @@ def describe(text: str) -> Described:
         before = before[: found.start()]
         if not re.fullmatch("[A-Z0-9]{2,5}", found[1]) or before.endswith(")") or _SET_AFTER.search(before):
             _categorise(card, found[1].split(","))
+            before = _SET_ALONE.sub("", before)
     if found := _SET_BEFORE.match(before):
         before = before[found.end() :]
     card.name = _SET_AFTER.sub("", before).strip() or card.name

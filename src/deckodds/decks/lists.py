@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 from deckodds.cards import fold
 from deckodds.decks import numerals
-from deckodds.decks.lines import TOTAL, Counted, Described, card_line, describe, without_bullet
+from deckodds.decks.lines import TOTAL, Counted, Described, card_line, describe, split_cards, without_bullet
 from deckodds.decks.listing import MAIN, SECTIONS, Entry, Listing, some, tags_of
-from deckodds.decks.options import Options
+from deckodds.decks.options import Options, setting
 from deckodds.decks.unmarked import place_unmarked
 
 _DECORATION = "/#*=-_~[] "
 _SIZE = re.compile(r"(?: ?[(\[]\d+(?: cards?)?[)\]]| ?[-:–] ?\d+(?: cards?)?)? ?:?$", re.IGNORECASE)
 _SIDEBOARD_MARK = re.compile(r"SB: ?", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(.+) (?:\((\d+)\)|[-–] (\d+))$")
 _NUMBERED = re.compile(r"(\d{1,6})[.)] ")
 _TYPES = re.compile(
     r"(other )?(creature|land|spell|instant|artifact|enchantment|planeswalker|monster|trap|character|action|item)s"
@@ -33,7 +34,10 @@ class _Line:
 
 
 def read_list(lines: list[str], options: Options, listing: Listing) -> None:
-    blocks = _blocks(lines)
+    blocks = _blocks(lines if options.quantity_column else _with_counts_first(lines, listing))
+    if options.quantity_column:
+        for line in (line for block in blocks for line in block if not line.in_sideboard):
+            line.card = None
     plain = [line for block in blocks for line in block if not _is_comment(line) and not _section_of(line)]
     counted = [line for line in plain if line.card]
     unmarked = [line for line in plain if not line.card and not _is_marked_heading(line.text)]
@@ -41,7 +45,7 @@ def read_list(lines: list[str], options: Options, listing: Listing) -> None:
     bare = not counted or sum(line.number not in openers for line in unmarked) > len(counted)
     listing.format = "list of names" if bare else "card list"
     if bare:
-        _doubt_bare_list(unmarked, counted, listing)
+        _doubt_bare_list([] if options.quantity_column else unmarked, counted, listing)
     elif len(blocks) > 1 and unmarked[:1] == blocks[0] and blocks[0][0].number == unmarked[-1].number:
         listing.warn(f"skipped {blocks[0][0].text[:40]!r} as a title", blocks.pop(0)[0].number)
     elif len(unmarked) == 1 and unmarked[0] is blocks[0][0] and not _TYPES.fullmatch(fold(unmarked[0].text)):
@@ -51,6 +55,18 @@ def read_list(lines: list[str], options: Options, listing: Listing) -> None:
         reader.read(block)
     reader.finish()
     place_unmarked(reader.blocks, reader.marked, options, listing)
+
+
+def _with_counts_first(lines: list[str], listing: Listing) -> list[str]:
+    """Rewrites a deck that is all on one line, and a list in which every line ends like "Owl (4)" or "Owl - 4"."""
+    filled = [line for line in lines if line]
+    if len(filled) == 1 and card_line(filled[0]) and len(parts := split_cards(filled[0])) > 1:
+        listing.warn("the file has one line, so each comma before a count is read as starting a card")
+        return parts
+    if filled and all(_COUNT_LAST.fullmatch(line) and not card_line(line) for line in filled):
+        listing.warn("the number that ends each line is read as its count")
+        return [_COUNT_LAST.sub(r"\2\3 \1", line) for line in lines]
+    return lines
 
 
 def _blocks(lines: list[str]) -> list[list[_Line]]:
@@ -102,7 +118,7 @@ def _section_of(line: _Line) -> str | None:
 
 
 def _is_marked_heading(text: str) -> bool:
-    return bool(re.search(r"(:|\(\d+( cards?)?\))$", text))
+    return bool(re.search(r"(:|: \d+|\(\d+( cards?)?\))$", text))
 
 
 def _doubt_bare_list(names: list[_Line], counted: list[_Line], listing: Listing) -> None:
@@ -115,7 +131,8 @@ def _doubt_bare_list(names: list[_Line], counted: list[_Line], listing: Listing)
         raise listing.error("not a deck: a link or a code stands in place of a card", code[0].number, hint)
     if counted:
         shown = some((f"{line.text!r} (line {line.number})" for line in counted), 3)
-        listing.warn(f"most lines are one card each, but these have counts: {shown}; if that is a name, put 1 first")
+        fix = f"if these are names, use {setting('quantity_column', 'none')}"
+        listing.warn(f"most lines are one card each, but these have counts: {shown}; {fix}")
     elif names:
         listing.warn("no line starts with a count, so each line is one card")
 
@@ -227,6 +244,11 @@ class _Reader:
             self.listing.warn("most names end in a code in brackets, which is read as the set and dropped")
             for entry, card in self.cards:
                 entry.name = card.without_set
+        for section in _APART:
+            apart = [entry for entry, _ in self.cards if entry.section == section]
+            if (size := sum(entry.count for entry in apart)) > 2:
+                fix = "a blank line or a Deck heading ends the section"
+                self.listing.warn(f"{size} cards are left out as the {section}; {fix}", apart[0].line)
         spelling: dict[str, str] = {}
         for entry, _ in self.cards:
             if isinstance(tags := entry.attributes.get("tags"), tuple):

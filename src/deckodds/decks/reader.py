@@ -17,6 +17,7 @@ from deckodds.decks.text import decode, tidy
 
 _WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]])')
+_WEB_ERROR = re.compile(r"[45]\d\d:? (not found|forbidden|unauthorized|bad gateway|[a-z ]*error)", re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<[?!a-zA-Z]")
 _MOST_WARNINGS = 40
 
@@ -70,6 +71,8 @@ def _read(data: bytes, listing: Listing, options: Options, *, counted: bool) -> 
 def _text_content(text: str, options: Options, listing: Listing) -> Table | list[str]:
     if not text.strip():
         raise listing.error("the file is empty")
+    if _WEB_ERROR.fullmatch(text[:100].strip()):
+        raise listing.error(f"this is a web server's error ({text[:100].strip()}), not a deck")
     if _JSON.match(text):
         raise listing.error("this is JSON, not a deck list", hint="export the deck as text or CSV")
     if text.count("\n") > 10 * limits.ROWS:
@@ -110,7 +113,7 @@ def _check_used(options: Options, listing: Listing, sheet: Listing) -> None:
     """An option that has nothing to act on is a mistake."""
     if options.sheet and not any(read.format.startswith("workbook") for read in (listing, sheet)):
         raise listing.error("a sheet was chosen, but this is not a workbook")
-    if options.quantity_column and not listing.is_sheet:
+    if heading(options.quantity_column or "none") != "none" and not listing.is_sheet:
         raise listing.error(f"a quantity column was chosen, but this is a {listing.format}, which has no columns")
     if options.name_column and not (listing.is_sheet or sheet.is_sheet):
         raise listing.error(f"there is no column {options.name_column!r}: this is read as a {listing.format}")

@@ -7,7 +7,7 @@ import re
 from deckodds.decks.listing import MAIN, Entry, Listing, some
 from deckodds.decks.options import Options, setting
 
-_ONE_PIECE = re.compile(r"[A-Z]{1,4}\d{0,2}-\d{3}\b")
+_ONE_PIECE = re.compile(r"[A-Z]{1,4}\d{0,2}-\d{3}(?!\d)")
 
 
 def place_unmarked(blocks: list[list[Entry]], marked: bool, options: Options, listing: Listing) -> None:

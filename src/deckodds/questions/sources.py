@@ -7,17 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from deckodds.cards import Card, Deck, Loader
-from deckodds.decks.lines import card_line
+from deckodds.decks.lines import card_line, split_cards
 from deckodds.decks.listing import Entry, Listing, add_up, choose_section
 from deckodds.decks.numerals import count
 from deckodds.decks.text import tidy, visible
 from deckodds.errors import InputError
 from deckodds.questions.literal import is_word, literal
-
-_NEXT_CARD = re.compile(
-    r"(?!(?<=\d),\d{3} )[,;](?=\s*$|\s*[-xX]?\d[\d.,]*[xX]?\s+\S)|(?<=[xX]\d)[,;]|(?<=[xX]\d\d)[,;]"
-)
-"""A comma or semicolon before a count or after one like x4, but not that of 1,000."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +62,7 @@ def from_text(text: str) -> DeckSource:
     'Pile({"Orla, Tide Warden": 4, "Spell": 36})'
     """
     listing = Listing("the deck")
-    parts = (part for line in text.splitlines() for part in _NEXT_CARD.split(line))
+    parts = (part for line in text.splitlines() for part in split_cards(line))
     for part in map(tidy, map(visible, parts)):
         if card := card_line(part):
             if not re.fullmatch(r"\d+(,\d{3})*", card.copies):

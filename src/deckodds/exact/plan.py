@@ -126,7 +126,8 @@ class _Planner:
         records: list[Record] = []
         for group in groups:
             ways = largest if largest and group[0] is family[0] else ways_of(group)
-            records += _count(ways, control, _Apart(group, ways_of) if len(group) > 1 else None)
+            several = sum(not piece.checks for piece in group) > 1
+            records += _count(ways, control, _Apart(group, ways_of) if several else None)
         return records
 
     def _cut(self, splitter: Splitter, slices: Sequence[Slice]) -> Ways:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from operator import eq
 
 from deckodds.passes.lump import Reader
 from deckodds.passes.needs import Needs, Part
@@ -31,7 +32,8 @@ class Slice:
         """Whether the other reads no card or roll that this does not, and tells no more kinds apart."""
         if not other.chances <= self.chances:
             return False
-        return len(set(zip(self.classes, other.classes, strict=True))) == len(set(self.classes))
+        within: dict[int, int] = {}
+        return all(map(eq, map(within.setdefault, self.classes, other.classes), other.classes))
 
 
 class Splitter:

@@ -30,7 +30,7 @@ def whole_process() -> None:
 
 
 def sweep() -> None:
-    model, values = Model.example("combo_by_turn"), {"lands": [*range(20, 50)] * 10}
+    model, values = Model.example("combo_by_turn"), {"lands": [*range(20, 50)] * 7}
     model.run()
     times = []
     for jobs in (1, cores()):
@@ -38,7 +38,7 @@ def sweep() -> None:
         model.sweep(values, jobs=jobs)
         times.append(time.perf_counter() - start)
     gain, target = times[0] / times[1], 0.75 * min(cores(), 2)
-    print(f"300 exact points of combo_by_turn: {times[0]:.2f} s on one core, {times[1]:.2f} s on {cores()}")
+    print(f"210 exact points of combo_by_turn: {times[0]:.2f} s on one core, {times[1]:.2f} s on {cores()}")
     print(f"  {gain:.2f} times as fast; target at least {target:g}: {'met' if gain >= target else 'NOT MET'}")
 
 

@@ -35,7 +35,7 @@ class Model:
     def __init__(self, text: str, *, name: str = "<model>", files: Mapping[str, bytes] | None = None) -> None:
         if not isinstance(text, str):
             raise InputError(f"a model is a text, not a {type(text).__name__}", hint="Model.from_file reads a file")
-        if files is not None and not all(isinstance(data, bytes) for data in files.values()):
+        if not (files is None or (isinstance(files, Mapping) and all(isinstance(f, bytes) for f in files.values()))):
             raise InputError("`files` must hold the bytes of each file, by name")
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._source = Source(text, name, folder_loader(Path()) if files is None else memory_loader(files))

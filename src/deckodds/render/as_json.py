@@ -74,11 +74,11 @@ def answer_fields(answer: Answer) -> dict[str, Any]:
     if answer.kind == "number":
         mean, interval = answer.mean, answer.interval
         fields |= {
-            "mean": _finite(mean),
+            "mean": finite(mean),
             "exact_mean": fraction(mean) if isinstance(mean, Fraction) else None,
-            "stdev": _finite(answer.stdev),
+            "stdev": finite(answer.stdev),
             "median": plain(answer.median),
-            "interval": interval and [_finite(end) for end in interval],
+            "interval": interval and [finite(end) for end in interval],
         }
     fields["outcomes"] = [
         {"value": plain(value), **_chance(chance, answer.interval_of(value))}
@@ -95,6 +95,6 @@ def _chance(chance: Number | None, interval: Interval | None) -> dict[str, Any]:
     }
 
 
-def _finite(number: Number | None) -> float | None:
+def finite(number: Number | None) -> float | None:
     """None for a number that no float can hold."""
     return None if number is None or not math.isfinite(as_float(number)) else float(number)

@@ -12,7 +12,7 @@ from deckodds.exact.sweep.formula import EVERYTHING, Range, evaluate_rows, fille
 from deckodds.exact.sweep.meter import Meter, choose, multinomial
 from deckodds.exact.sweep.running import GROUPINGS, runner
 from deckodds.exact.sweep.seats import Table, own
-from deckodds.exact.sweep.tracker import Memory, Moves, Tracker
+from deckodds.exact.sweep.tracker import Memory, Tracker
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value
 
@@ -41,46 +41,48 @@ class _Peers:
         self.peers = table.peers
         self.meter = meter
         self.trackers: list[Tracker] = []
-        self.extras: list[list[tuple[int, ...]]] = []
-        self.summaries: dict[tuple[int, Memory, int], Value] = {}
+        self.summaries: dict[tuple[int, Memory, int | None], Value] = {}
+        """By class, memory, and the step from which the seat gets nothing. None is the end of the deck."""
         first = 0
         for peers in table.peers:
             runners = {}
             for n, (fold, slot) in enumerate(zip(peers.folds, own(peers.folds), strict=True)):
                 read = hull([wanted.get(slots[n], EVERYTHING) for slots in peers.fold_slots])
                 runners[slot] = runner(fold, [cell.effects[first + n] for cell in cells], read)
-            self.trackers.append(Tracker(peers.summary, runners, len(cells), meter))
-            self.extras.append([cell.extras[first : first + len(runners)] for cell in cells])
+            extras = [cell.extras[first : first + len(runners)] for cell in cells]
+            self.trackers.append(Tracker(peers.summary, runners, extras, meter))
             first += len(runners)
 
     def member(self, number: int, wants: int, memory: Memory, at: int) -> Member:
         """A seat as it is before this step."""
-        settled = not wants or self.trackers[number].is_decided(memory, at - 1)
+        settled = not wants or bool(self.trackers[number].decided([memory], at - 1))
         return Member(wants, 1, (number, self._summary(number, memory, at) if settled else memory), settled)
 
-    def _after(self, number: int, memory: Memory, at: int, most: int) -> list[Memory]:
-        """The memory after taking 0 to `most` cards in this step."""
+    def _after(self, number: int, memory: Memory, at: int, taken: int) -> Memory:
         tracker = self.trackers[number]
-        self.meter.spend(5 + most)
-        moves = Moves(tracker, at, [(taken,) for taken in range(most + 1)], self.extras[number][at])
-        return [tracker.close(moved, at) for moved in moves.after(memory)]
+        self.meter.spend(8)
+        (moved,) = tracker.move(at, (taken,))([memory])
+        return tracker.close(moved, at)
 
     def _summary(self, number: int, memory: Memory, at: int) -> Value:
         """The summary of a seat that gets no cards from this step on."""
         passed = []
         tracker = self.trackers[number]
-        while (number, memory, at) not in self.summaries and not tracker.is_decided(memory, at - 1):
+        while (number, memory, at) not in self.summaries and not tracker.decided([memory], at - 1):
             passed.append((number, memory, at))
-            memory, at = self._after(number, memory, at, 0)[0], at + 1
+            memory, at = self._after(number, memory, at, 0), at + 1
         if (number, memory, at) not in self.summaries:
-            self.summaries[number, memory, at] = tracker.results(memory[-1], [memory], {})[0]
+            if (number, memory, None) not in self.summaries:
+                self.summaries[number, memory, None] = tracker.results(memory[-1], [memory], {})[0]
+            self.summaries[number, memory, at] = self.summaries[number, memory, None]
         summary = self.summaries[number, memory, at]
         self.summaries.update(dict.fromkeys(passed, summary))
         return summary
 
     def deal(self, member: Member, at: int, copies: int) -> Iterator[tuple[int, int, Sequence[Member]]]:
         number, memory = member.situation
-        for taken, moved in enumerate(self._after(number, memory, at, min(copies, member.wants))):
+        for taken in range(min(copies, member.wants) + 1):
+            moved = self._after(number, memory, at, taken)
             yield taken, 1, [self.member(number, member.wants - taken, moved, at + 1)]
 
     def retire(self, memory: tuple[Expr, tuple[int, ...]], members: Sequence[Member]) -> tuple[Expr, tuple[int, ...]]:

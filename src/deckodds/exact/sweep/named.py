@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from operator import lshift, mul
 from typing import NamedTuple, TypeAlias
 
+from deckodds.exact.sweep import single
 from deckodds.exact.sweep.cells import Cell
 from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import ranges
@@ -17,7 +18,7 @@ from deckodds.exact.sweep.meter import BATCH, Meter, choose, multinomial
 from deckodds.exact.sweep.packing import Packing
 from deckodds.exact.sweep.poker import poker_runner
 from deckodds.exact.sweep.running import IMPOSSIBLE, runner
-from deckodds.exact.sweep.tracker import Memory, Moves, Tracker
+from deckodds.exact.sweep.tracker import Memory, Tracker
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value
 
@@ -43,6 +44,8 @@ def count_named(
     sweep = _NamedSweep(formula, folds, cells, sizes, meter)
     if IMPOSSIBLE in sweep.tracker.start:
         return {}
+    if not sweep.packing.dimensions and single.suits(sizes, multinomial(sizes)):
+        return sweep.results(single.sweep_one_hand(sweep.tracker, [cell.copies for cell in cells], sizes[0], meter))
     states = {sweep.tracker.start: {sweep.fields(sizes) | sweep.guard: 1}}
     for at in range(len(sweep.steps) - 1):
         states = sweep.undecided(sweep.step(states, at), at)
@@ -50,7 +53,7 @@ def count_named(
             break
     else:
         sweep.last_step(states)
-    return sweep.results()
+    return sweep.results(sweep.ends)
 
 
 class _NamedSweep:
@@ -80,7 +83,6 @@ class _NamedSweep:
             if n not in self.packing.dimensions and (slot in wanted or fold.op == "poker")
         ]
         self.carried = [n for n, _, _ in carried]
-        self.memory_bytes = 500 + 80 * len(carried)
         self.steps = self._steps(cells)
         runners = {}
         for n, fold, slot in carried:
@@ -90,7 +92,8 @@ class _NamedSweep:
                 runners[slot] = poker_runner(fold, effects, known + sum(sizes[seat] for seat, _ in fold.hands))
             else:
                 runners[slot] = runner(fold, effects, wanted[slot])
-        self.tracker = Tracker(formula, runners, len(self.steps), meter)
+        extras = [[sum([cell.extras[n] for cell in step]) for n in self.carried] for step in self.steps]
+        self.tracker = Tracker(formula, runners, extras, meter)
 
     def fields(self, counts: Sequence[int]) -> int:
         return int(sum(map(lshift, counts, self.places)))
@@ -151,29 +154,24 @@ class _NamedSweep:
             if copies - taken <= self.sizes[1]
         ]
 
-    def _changes(self, at: int, moves: Sequence[_Move]) -> Moves:
-        extras = [sum([cell.extras[n] for cell in self.steps[at]]) for n in self.carried]
-        return Moves(self.tracker, at, [move.takes for move in moves], extras)
-
     def step(self, states: dict[Memory, _Rows], at: int) -> dict[Memory, _Rows]:
         moves = self._moves(self.steps[at])
-        changes = self._changes(at, moves)
-        guard, unit, meter = self.guard, self.unit, self.meter
+        tracker, guard, unit, meter = self.tracker, self.guard, self.unit, self.meter
+        memories, each = list(states), (1 + len(self.carried)) / 3
         held = sum(map(len, states.values()))
-        meter.begin_step(at, len(self.steps), len(moves) * (held * unit + len(states)) / 2)
+        meter.begin_step(at, len(self.steps), len(moves) * (held * unit + len(states) * each) / 2)
         after: dict[Memory, _Rows] = {}
         targets: dict[Memory, _Rows] = {}
         work, made = 0.0, 0
-        for memory, rows in states.items():
-            cost = 1 + len(self.carried) + len(rows) * unit
-            for (_, need, factor, shift), moved in zip(moves, changes.after(memory), strict=True):
+        for takes, need, factor, shift in moves:
+            work += 2
+            for moved, rows in zip(tracker.move(at, takes)(memories), states.values(), strict=True):
                 target = None
                 for left, weight in rows.items():
                     left -= need
                     if left & guard == guard:
                         if target is None and (target := targets.get(moved)) is None:
-                            possible = IMPOSSIBLE not in moved
-                            target = after.setdefault(self.tracker.close(moved, at), {}) if possible else {}
+                            target = {} if IMPOSSIBLE in moved else after.setdefault(tracker.close(moved, at), {})
                             targets[moved] = target
                         if factor != 1:
                             weight *= factor
@@ -184,20 +182,20 @@ class _NamedSweep:
                         else:
                             target[left] = weight
                             made += 1
-                work += cost
+                work += each + len(rows) * unit
                 if work > BATCH:
                     meter.spend(work)
-                    memories = len(states) + len(targets) + len(self.ends)
-                    meter.hold((held + made) * (120 + self.bits / 10) + memories * self.memory_bytes)
+                    remembered = (len(states) + len(targets) + len(self.ends)) * tracker.memory_bytes
+                    meter.hold((held + made) * (120 + self.bits / 10) + remembered)
                     work = 0.0
-        meter.spend(work + 10)
+        meter.spend(work + 10 + len(targets))
         return after
 
     def undecided(self, states: dict[Memory, _Rows], at: int) -> dict[Memory, _Rows]:
         """Takes out the states for which it no longer matters who gets the rest of the deck."""
         if self.packing.dimensions:
             return states
-        for memory in [memory for memory in states if self.tracker.is_decided(memory, at)]:
+        for memory in self.tracker.decided(states, at):
             rows = states.pop(memory)
             self.meter.spend(2 + len(rows) * self.unit)
             for left in rows.keys() - self.completions.keys():
@@ -210,32 +208,28 @@ class _NamedSweep:
         """Every seat takes all that it still wants."""
         at = len(self.steps) - 1
         cells = self.steps[at]
-        lefts = dict.fromkeys([left for rows in states.values() for left in rows])
-        if len(cells) > 1:
-            moves = {move.need | self.guard: move for move in self._moves(cells)}
-        else:
-            shifts = self.packing.shifts(cells[0], len(self.sizes) - 1)
-            moves = {left: self._forced(left, shifts) for left in lefts}
-        changes = self._changes(at, list(moves.values()))
-        position = {left: number for number, left in enumerate(moves)}
-        ends = self.ends
+        waiting: dict[int, dict[Memory, int]] = {}
         for memory, rows in states.items():
-            self.meter.spend(len(rows) * (1 + self.unit))
-            self.meter.hold(len(ends) * self.memory_bytes)
             for left, weight in rows.items():
-                _, _, factor, shift = moves[left]
-                end = changes.one(memory, position[left])
-                ends[end] = ends.get(end, 0) + (weight * factor << shift)
+                waiting.setdefault(left, {})[memory] = weight
+        moves = {move.need | self.guard: move for move in self._moves(cells)} if len(cells) > 1 else {}
+        shifts = self.packing.shifts(cells[0], len(self.sizes) - 1)
+        for left, weights in waiting.items():
+            self.meter.spend(3 + len(weights) * (1 + self.unit))
+            self.meter.hold(len(self.ends) * (self.tracker.memory_bytes + self.bits / 8))
+            takes, _, factor, shift = moves.get(left) or self._forced(left, shifts)
+            for end, weight in zip(self.tracker.move(at, takes)(list(weights)), weights.values(), strict=True):
+                self.ends[end] = self.ends.get(end, 0) + (weight * factor << shift)
 
     def _forced(self, left: int, shifts: Sequence[int]) -> _Move:
         self.meter.spend(1 + self.packing.width / 50)
         takes = tuple([left >> place & (1 << self.field - 1) - 1 for place in self.places])
         return _Move(takes, left, multinomial(takes), sum(map(mul, takes, shifts)))
 
-    def results(self) -> dict[Value, int]:
+    def results(self, ends: Mapping[Memory, int]) -> dict[Value, int]:
         rows: dict[Expr, tuple[list[Memory], list[int], list[int]]] = {}
         count = 0
-        for memory, polynomial in self.ends.items():
+        for memory, polynomial in ends.items():
             if IMPOSSIBLE in memory:
                 continue
             self.meter.spend(self.packing.terms / 3)

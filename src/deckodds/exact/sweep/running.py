@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from deckodds.exact.sweep.cells import Effect
 from deckodds.exact.sweep.folds import ENDLESS, Fold, Window
@@ -33,6 +33,10 @@ class Runner:
     def step(self, value: Value, at: int, amount: int) -> Value:
         """The running value after step `at`, in which the fold met `amount` cards, or that much weight."""
         raise NotImplementedError
+
+    def phase(self, at: int) -> Hashable:
+        """Steps with the same phase do the same to a value. None is a phase of its own."""
+        return None
 
     def final(self, value: Value) -> Value:
         """The fold's value, clamped to the range that is read."""
@@ -72,7 +76,12 @@ class Sum(Runner):
         return not (can_fall or can_rise)
 
 
-class _Rising(Runner):
+class _Timeless(Runner):
+    def phase(self, at: int) -> Hashable:
+        return 0
+
+
+class _Rising(_Timeless):
     def is_decided(self, value: int, at: int) -> bool:
         return at >= self.last or value >= self.high
 
@@ -87,7 +96,7 @@ class Distinct(_Rising):
         return value + 1 if amount and value < self.high else value
 
 
-class Groups(Runner):
+class Groups(_Timeless):
     start = ()
 
     def step(self, value: tuple[int, ...], at: int, amount: int) -> Value:
@@ -104,8 +113,12 @@ class Run(Runner):
 
     def __init__(self, fold: Fold, effects: Sequence[Effect], wanted: Range) -> None:
         super().__init__(fold, effects, wanted)
-        pairs = itertools.pairwise(self.group_ends().items())
-        self.goes_on = {at for (key, at), (following, _) in pairs if abs(key - following) == 1}
+        self.reach: dict[int, int] = {}
+        """By step, how many more keys follow without a gap."""
+        following, reach = None, 0
+        for key, at in reversed(self.group_ends().items()):
+            reach = reach + 1 if following in (key - 1, key + 1) else 0
+            following, self.reach[at] = key, reach
 
     def step(self, value: tuple[int, int], at: int, amount: int) -> Value:
         best, run = value
@@ -114,7 +127,8 @@ class Run(Runner):
             best = run
         if best >= self.high:
             return self.high, 0
-        return max(best, self.low), run if at in self.goes_on else 0
+        best = max(best, self.low)
+        return best, run if run + self.reach[at] > best else 0
 
     def final(self, value: tuple[int, int]) -> Value:
         return self.clamped(value[0])

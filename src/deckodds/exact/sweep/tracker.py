@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
-from operator import mul
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from operator import itemgetter, mul
 from typing import TypeAlias
 
 from deckodds.exact.sweep.formula import evaluate_rows, filled, nodes_of
 from deckodds.exact.sweep.meter import Meter
-from deckodds.exact.sweep.running import Runner
+from deckodds.exact.sweep.running import IMPOSSIBLE, Runner
 from deckodds.program.expr import Expr
 from deckodds.program.types import Value
 
@@ -18,23 +18,46 @@ Memory: TypeAlias = tuple[Value, ...]
 
 
 class Tracker:
-    def __init__(self, formula: Expr, runners: Mapping[Expr, Runner], steps: int, meter: Meter) -> None:
+    def __init__(
+        self, formula: Expr, runners: Mapping[Expr, Runner], extras: Sequence[Sequence[int]], meter: Meter
+    ) -> None:
+        self.extras = extras
+        """By step and fold, what the known cards add."""
         self.slots = list(runners)
         self.runners = list(runners.values())
         self.meter = meter
+        self.filters = any(runner.filters for runner in self.runners)
+        self.memory_bytes = 400 + 150 * len(runners)
+        self._at = -1
+        self._this_step: dict[Hashable, _Steps] = {}
+        self._every_step: dict[Hashable, _Steps] = {}
         self.start = self._memory([runner.start for runner in self.runners], formula)
         self.closing: dict[int, list[int]] = {}
         """The folds to write into the formula after each step. One that is itself a result would merge nothing."""
         shown = _fields(formula)
         for number, (slot, runner) in enumerate(runners.items()):
             last = max(runner.last, 0)
-            if last < steps - 1 and slot not in shown:
+            if last < len(extras) - 1 and slot not in shown:
                 self.closing.setdefault(last, []).append(number)
 
     def _memory(self, values: Sequence[Value], formula: Expr) -> Memory:
         read = nodes_of(formula)
         folds = zip(values, self.slots, self.runners, strict=True)
         return (*[value if slot in read or runner.filters else None for value, slot, runner in folds], formula)
+
+    def move(self, at: int, takes: Sequence[int]) -> Callable[[Sequence[Memory]], Iterable[Memory]]:
+        """What dealing these many of the step's cards to each seat does to memories, with no fold closed."""
+        if at != self._at:
+            self._at, self._this_step = at, {}
+        changes = []
+        for number, runner in enumerate(self.runners):
+            if effect := runner.effects[at]:
+                amount, phase = sum(map(mul, effect[1], takes), self.extras[at][number]), runner.phase(at)
+                known = self._this_step if phase is None else self._every_step
+                if (number, phase, amount) not in known:
+                    known[number, phase, amount] = _Steps(runner, at, amount)
+                changes.append((number, known[number, phase, amount]))
+        return partial(_moved, changes)
 
     def close(self, memory: Memory, at: int) -> Memory:
         """The memory once the folds that end with this step are written into its formula."""
@@ -48,12 +71,26 @@ class Tracker:
             values[number] = None
         return self._memory(values, filled(formula, tuple([self.slots[number] for number in closing]), finals))
 
-    def is_decided(self, memory: Memory, at: int) -> bool:
-        """Whether no step after this one can change the formula's value."""
-        for value, runner in zip(memory, self.runners, strict=False):
-            if value is not None and not runner.is_decided(value, at):
-                return False
-        return True
+    def closed(self, weights: dict[Memory, int], at: int) -> dict[Memory, int]:
+        """The weights once this step's folds are closed, and the impossible deals left out."""
+        if self.filters:
+            weights = {memory: weight for memory, weight in weights.items() if IMPOSSIBLE not in memory}
+        if at not in self.closing:
+            return weights
+        merged: dict[Memory, int] = {}
+        for memory, weight in weights.items():
+            memory = self.close(memory, at)
+            merged[memory] = merged.get(memory, 0) + weight
+        return merged
+
+    def decided(self, memories: Iterable[Memory], at: int) -> list[Memory]:
+        """The memories whose formula's value no step after this one can change."""
+        found = list(memories)
+        for number, runner in enumerate(self.runners):
+            if at < runner.last:
+                over = {v for v in set(map(itemgetter(number), found)) if v is None or runner.is_decided(v, at)}
+                found = [memory for memory in found if memory[number] in over] if over else []
+        return found
 
     def results(
         self, formula: Expr, memories: Sequence[Memory], others: Mapping[Expr, Sequence[Value]]
@@ -70,38 +107,25 @@ class Tracker:
         return evaluate_rows(formula, columns, len(memories))
 
 
-class Moves:
-    """What each of several ways to deal one step's cards does to a memory."""
+class _Steps(dict[Value, Value]):
+    """What each running value becomes in one step, for one amount."""
 
-    def __init__(self, tracker: Tracker, at: int, takes: Sequence[Sequence[int]], extras: Sequence[int]) -> None:
-        self.at = at
-        self.count = len(takes)
-        self.changing: list[tuple[int, Runner, list[int], dict[Value, list[Value]]]] = []
-        for number, runner in enumerate(tracker.runners):
-            if effect := runner.effects[at]:
-                amounts = [sum(map(mul, effect[1], taken), extras[number]) for taken in takes]
-                self.changing.append((number, runner, amounts, {}))
+    def __init__(self, runner: Runner, at: int, amount: int) -> None:
+        self[None] = None
+        self.runner, self.at, self.amount = runner, at, amount
 
-    def after(self, memory: Memory) -> Iterator[Memory]:
-        """The memory after each move, with no fold closed."""
-        columns: list[Value] = list(map(repeat, memory, repeat(self.count)))
-        for number, runner, amounts, known in self.changing:
-            value = memory[number]
-            if value is not None:
-                if value not in known:
-                    known[value] = list(map(runner.step, repeat(value), repeat(self.at), amounts))
-                columns[number] = known[value]
-        return zip(*columns, strict=True)
+    def __missing__(self, value: Value) -> Value:
+        after = self[value] = self.runner.step(value, self.at, self.amount)
+        return after
 
-    def one(self, memory: Memory, move: int) -> Memory:
-        """The memory after one of the moves."""
-        if not self.changing:
-            return memory
-        values = list(memory)
-        for number, runner, amounts, _ in self.changing:
-            if values[number] is not None:
-                values[number] = runner.step(values[number], self.at, amounts[move])
-        return tuple(values)
+
+def _moved(changes: Sequence[tuple[int, _Steps]], memories: Sequence[Memory]) -> Iterable[Memory]:
+    if not changes or not memories:
+        return memories
+    columns: list[Iterable[Value]] = list(zip(*memories, strict=True))
+    for number, steps in changes:
+        columns[number] = map(steps.__getitem__, columns[number])
+    return zip(*columns, strict=True)
 
 
 def _fields(formula: Expr) -> set[Expr]:

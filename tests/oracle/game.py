@@ -20,7 +20,15 @@ class Answers:
 
 def answer(text, params=None, most_runs=100_000):
     """Raises `Mistake` if the model is wrong, and `NoOpinion` if the oracle cannot tell."""
-    root = Explorer(".choose(" in text, most_runs).explore(runnable(text, params or {}))
+    run, has_choices = runnable(text, params or {}), ".choose(" in text
+    explorer = Explorer(has_choices, most_runs, sees_faint=True)
+    found = _answers(explorer.explore(run))
+    if explorer.met_faint and found != _answers(Explorer(has_choices, most_runs, sees_faint=False).explore(run)):
+        raise NoOpinion("it matters whether the players notice a faint event")
+    return found
+
+
+def _answers(root):
     nodes = _children_first(root)
     visits = _visits(nodes, {})
     if any(node.decision for node in nodes):

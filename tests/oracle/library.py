@@ -105,8 +105,8 @@ def _five_cards(five):
 
 def _tie_pick(tied, pile):
     (one,) = pick(tied, 1, shown=not pile._secret)
-    if not pile._secret and len(set(tied)) > 1:
-        Play.current.show("cards", (one,))
+    if not pile._secret:
+        Play.current.show("cards", (one,), faint=len(set(tied)) == 1)
     return one
 
 
@@ -154,7 +154,7 @@ def roll(sides):
     if sides < 1:
         raise Mistake("a die has at least one side")
     result = Play.current.happen(lambda: [(face, 1) for face in range(1, sides + 1)], shown=True)
-    Play.current.show("roll", result)
+    Play.current.show("roll", result, faint=sides == 1)
     return result
 
 
@@ -163,7 +163,7 @@ def chance(odds):
         raise Mistake("a chance is from 0 to 1")
     sides = [(result, weight) for result, weight in [(False, 1 - odds), (True, odds + 0)] if weight]
     result = Play.current.happen(lambda: sides, shown=True)
-    Play.current.show("chance", result)
+    Play.current.show("chance", result, faint=len(sides) == 1)
     return result
 
 

@@ -80,8 +80,8 @@ class Pile:
             drawn += self._off_the_top(count - len(drawn), face_down)
         if len(drawn) < count and exactly:
             raise Mistake(f"{count} cards drawn from {len(drawn)}")
-        if not face_down and drawn:
-            Play.current.show("cards", in_order(drawn))
+        if not face_down:
+            Play.current.show("cards", in_order(drawn), faint=not drawn)
         hand = pile_of(drawn)
         hand._secret = face_down
         self._secret |= face_down

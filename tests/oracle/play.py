@@ -99,9 +99,12 @@ class Play:
         self.show("choice", position)
         return position
 
-    def show(self, kind, value):
+    def show(self, kind, value, faint=False):
+        """An event is `faint` if the reference leaves open whether it is noticed, as with a draw of no cards."""
         if self.seen is not None:
-            self.seen += ((kind, value),)
+            self.explorer.met_faint |= faint
+            if self.explorer.sees_faint or not faint:
+                self.seen += ((kind, value),)
 
     def step(self):
         self.steps += 1
@@ -139,7 +142,8 @@ class Play:
 class Explorer:
     """What all the runs of one model share."""
 
-    def __init__(self, has_choices, most_runs):
+    def __init__(self, has_choices, most_runs, sees_faint):
+        self.sees_faint, self.met_faint = sees_faint, False
         self.has_choices = has_choices
         self.runs_left = most_runs
         self.root = Node()

@@ -1,0 +1,33 @@
+"""Seeded random models, and the means to compare every engine's answers to them."""
+
+import ast
+import random
+
+from tests.generate import games, python, shapes
+from tests.generate.statements import free_form
+
+FAMILIES = {
+    "free": (free_form, 8),
+    "piles": (python.shared_piles, 1.5),
+    "lists": (python.shared_lists, 1.5),
+    "hand": (shapes.one_hand, 2),
+    "hands": (shapes.several_hands, 2),
+    "seats": (shapes.seats, 1),
+    "stages": (shapes.stages, 1),
+    "poker": (shapes.poker, 0.3),
+    "symmetry": (shapes.symmetry, 1.5),
+    "stack": (games.stack, 1),
+    "cycle": (games.cycle, 1),
+    "choices": (games.choices, 1.5),
+    "duel": (games.duel, 0.3),
+    "hidden": (games.hidden, 1.5),
+}
+"""Each kind of model: what writes it, and how often."""
+
+
+def model(seed, family=None):
+    """The text of a small valid model. It may still go wrong in some play, as by drawing from an empty pile."""
+    rng = random.Random(seed)
+    (drawn,) = rng.choices(list(FAMILIES), [weight for _, weight in FAMILIES.values()])
+    write, _ = FAMILIES[family or drawn]
+    return ast.unparse(ast.parse("\n".join(write(rng)))) + "\n"

@@ -1,0 +1,185 @@
+"""Puts one model to the oracle, the exact engine and the simulator, and says where they differ."""
+
+import math
+import re
+import traceback
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from deckodds import language
+from deckodds.control import Control, OverBudget
+from deckodds.errors import DeckoddsError, InputError, LimitError
+from deckodds.program.verify import verify
+from tests import oracle
+from tests.generate import engines
+
+ORACLE_RUNS = 600
+BUDGET = 300_000
+SECONDS = 20
+TRIALS = 20_000
+MAY_REFUSE = re.compile("an item of a list whose length depends on chance|nests or shares its lists and piles")
+"""What the compiler may refuse in a model that is right: changes made where chance decides what is shared."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    """The same for all failures that may have one cause."""
+    detail: str
+
+
+class Disagreement(Exception):
+    def __init__(self, kind, detail=""):
+        self.failure = Failure(kind, detail)
+
+
+def check(text, ways, *, simulate=False, tally=None):
+    """The first failure on this model, or None. `tally` counts what was compared."""
+    tally = Counter() if tally is None else tally
+    try:
+        _check(text, tally, ways, simulate)
+    except Disagreement as disagreement:
+        return disagreement.failure
+    return None
+
+
+@contextmanager
+def _no_crash(who):
+    try:
+        yield
+    except (DeckoddsError, Disagreement):
+        raise
+    except Exception as error:
+        where = traceback.extract_tb(error.__traceback__)[-1].name
+        raise Disagreement(f"{who}: {type(error).__name__} in {where}", traceback.format_exc(limit=-4)) from None
+
+
+def compiled(text):
+    program = language.parse(text, "model.odds").compile().program
+    verify(program)
+    return program
+
+
+def counted(program, way=engines.ALL_ON["all passes on"], budget=BUDGET):
+    """The exact answers, the error, or None where this way does not apply or would take too long."""
+    control = Control(SECONDS)
+    try:
+        with control.allowing(budget):
+            found = way(program, control)
+    except OverBudget:
+        return None
+    except DeckoddsError as error:
+        return error
+    return found and oracle.Answers(_labelled(program, found.chances))
+
+
+def _labelled(program, outcomes):
+    return {question.label: found for question, found in zip(program.questions, outcomes, strict=True) if found}
+
+
+def _check(text, tally, ways, simulate):
+    tally["models"] += 1
+    expected = _opinion(text)
+    try:
+        with _no_crash("compiler"):
+            program = compiled(text)
+    except DeckoddsError as error:
+        tally["refused by the compiler"] += 1
+        if isinstance(expected, oracle.Answers) and expected.chances and not MAY_REFUSE.search(error.message):
+            raise Disagreement(f"refused: {_gist(error)}", str(error)) from None
+        return
+    judge = "the oracle" if expected is not None else "other passes"
+    endless = isinstance(expected, oracle.Answers) and expected.slack
+    compared = []
+    for name, way in ways.items():
+        with _no_crash(name):
+            actual = counted(program, way, BUDGET // 30 if endless else BUDGET)
+        if expected is None:
+            expected = actual
+        elif actual is not None:
+            _agree(name, expected, actual)
+            compared.append(name)
+    tally.update(f"compared with {name}" for name in compared)
+    tally[f"checked against {judge}"] += bool(compared)
+    tally["checked, and wrong in some play"] += bool(compared) and isinstance(expected, Exception)
+    if simulate and expected is not None and not program.has_choices:
+        with _no_crash("simulation"):
+            _simulation_agrees(program, expected)
+        tally["compared with simulation"] += 1
+
+
+def _opinion(text):
+    try:
+        return oracle.answer(text, most_runs=ORACLE_RUNS)
+    except oracle.Mistake as mistake:
+        return mistake
+    except oracle.NoOpinion:
+        return None
+
+
+def _gist(error):
+    return re.sub(r"`[^`]*`|\"[^\"]*\"|'[^']*'|-?\d+", "_", error.message)[:70]
+
+
+def _agree(who, expected, actual):
+    if _both_fail(who, expected, actual):
+        return
+    for label, value, chance, found in _outcomes(expected.chances, actual.chances):
+        if not chance <= found <= chance + expected.slack:
+            raise Disagreement(f"{who}: wrong answer", _contrast(label, value, expected.chances, actual.chances))
+
+
+def _both_fail(who, expected, actual):
+    """Whether both gave an error. It is a disagreement if only one did."""
+    if isinstance(expected, Exception) and not isinstance(actual, Exception):
+        raise Disagreement(f"{who}: missed an error", f"expected {expected}\nactual {actual}")
+    if isinstance(actual, Exception) and not isinstance(expected, Exception):
+        raise Disagreement(f"{who}: false error: {_gist(actual)}", f"expected {expected}\nactual {actual}")
+    if isinstance(actual, LimitError) and "time limit" in actual.message:
+        raise Disagreement(f"{who}: ran on past its budget", f"expected {expected}")
+    return isinstance(expected, Exception)
+
+
+def _outcomes(expected, actual):
+    for label in expected | actual:
+        wanted, found = expected.get(label, {}), actual.get(label, {})
+        for value in wanted | found:
+            yield label, value, wanted.get(value, 0), found.get(value, 0)
+
+
+def _contrast(label, value, expected, actual):
+    wanted, found = (
+        ", ".join(f"{key!r}: {chance}" for key, chance in sorted(side.get(label, {}).items(), key=repr))
+        for side in (expected, actual)
+    )
+    return f"{label!r} differs at {value!r}\nexpected {wanted}\nactual   {found}"
+
+
+def _simulated(program, trials):
+    from deckodds.simulate import simulate
+
+    try:
+        return simulate(program, Control(SECONDS), trials=trials, seed=1, jobs=1).sample
+    except (InputError, LimitError) as error:
+        return error
+
+
+def _simulation_agrees(program, expected):
+    sample = _simulated(program, TRIALS)
+    if isinstance(expected, Exception) != isinstance(sample, Exception):
+        sample = _simulated(program, TRIALS * 100)  # the error, or a play that `given` keeps, may be rare
+    if (isinstance(sample, LimitError) and "64 bits" in sample.message) or _both_fail("simulation", expected, sample):
+        return
+    counts = _labelled(program, sample.counts)
+    for label, value, chance, found in _outcomes(expected.chances, counts):
+        nearest = min(max(found / sample.kept, chance), chance + expected.slack)
+        if _surprise(found, sample.kept, float(nearest)) > 22:
+            detail = _contrast(label, value, expected.chances, counts)
+            raise Disagreement("simulation: wrong answer", f"{detail}\nof {sample.kept} plays")
+
+
+def _surprise(found, plays, chance):
+    """By Chernoff's bound, a count this far from its mean has a chance below 2 * exp(-surprise)."""
+    sides = [(found, plays * chance), (plays - found, plays * (1 - chance))]
+    return sum(seen * math.log(seen / mean) if mean else math.inf for seen, mean in sides if seen)

@@ -1,0 +1,80 @@
+"""Generated models get the same answers from the oracle and from every engine. `tests.soak` runs many more."""
+
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from deckodds.control import Control
+from deckodds.errors import DeckoddsError
+from tests import generate
+from tests.generate import engines
+from tests.generate.compare import check, compiled
+from tests.generate.shrink import shrink
+
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
+
+
+@pytest.mark.parametrize("family", generate.FAMILIES)
+def test_the_engines_agree_with_the_oracle(family):
+    tally = Counter()
+    count = {"free": 60, "poker": 3, "duel": 3}.get(family, 10)
+    for seed in range(count):
+        text = generate.model(seed, family)
+        native = seed % 5 == 0
+        failure = check(text, engines.ways(seed, native), simulate=native, tally=tally)
+        assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
+    assert tally["checked against the oracle"] >= count // 3
+
+
+def test_a_seed_always_gives_the_same_model():
+    assert generate.model(7) == generate.model(7) != generate.model(8)
+
+
+def _cost(way, program):
+    control = Control()
+    with control.allowing(10**6):
+        return way(program, control) and control.work
+
+
+@pytest.mark.parametrize(
+    ("way", "other", "family"),
+    [
+        ("lump off", "all passes on", "stages"),
+        ("scalarise off", "all passes on", "stages"),
+        ("split off", "all passes on", "free"),
+        ("observe off", "all passes on", "free"),
+        ("sweep forced", "all passes off", "hand"),
+        ("sweep forced", "sweep forced, seats off", "seats"),
+        ("symmetry forced, lump and scalarise off", "all passes off", "symmetry"),
+        ("enumeration forced", "all passes off", "hand"),
+    ],
+)
+def test_each_pass_fires_on_generated_models(way, other, family):
+    """A pass that did nothing would leave the work as it was."""
+    ways = engines.ways(native=True)
+    for seed in range(60):
+        try:
+            program = compiled(generate.model(seed, family))
+            work = _cost(ways[way], program)
+            if work and work != _cost(ways[other], program):
+                return
+        except DeckoddsError:
+            continue
+    pytest.fail(f"{way} made no difference")
+
+
+def test_a_wrong_answer_is_caught_and_shrunk():
+    def lopsided(program, control):
+        counted = engines.ALL_ON["all passes on"](program, control)
+        return replace(
+            counted, chances=tuple({**found, 3: Fraction(1, 2)} if 3 in found else found for found in counted.chances)
+        )
+
+    def fails(text):
+        return getattr(check(text, {"lopsided": lopsided}), "kind", None) == "lopsided: wrong answer"
+
+    text = "deck = Pile([1, 2])\ncard = deck.draw()\nask('a', card)\nask('b', roll(3) * len(deck))\n"
+    assert fails(text)
+    assert shrink(text, fails) == "ask('b', 3)\n"

@@ -195,6 +195,11 @@ def test_the_opening_decisions():
     assert not counted.decisions
 
 
+def test_a_goal_stated_before_the_choice_still_has_its_worth():
+    counted = solve(prepared(YOU + 'you.minimize(roll(2))\nask("x", you.choose([7, 8]))'), Control())
+    assert sorted(it.worths for it in counted.opening) == [(-2, -2), (-1, -1)]
+
+
 def test_an_opening_among_endless_totals_is_left_out():
     text = "n = 0\nwhile roll(2) == 1:\n    n += 1\nx = you.choose([1, 2])\nyou.maximize(n + x)\n"
     counted = solve(prepared(YOU + text + 'ask("x", x)'), Control())

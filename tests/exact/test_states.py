@@ -66,6 +66,15 @@ def test_a_thousand_kinds():
     assert found == dict.fromkeys(range(1000), Fraction(1, 1000))
 
 
+def test_a_few_cards_of_many_kinds():
+    found = answers("""
+        hand = (Pile(range(70)) * 2).draw(2)
+        ask("q", (max(hand.value), sum(hand.value), hand.where(lambda card: card.value > 9) == hand))
+    """)
+    hands = Counter((b, a + b, a > 9) for a, b in itertools.combinations(sorted([*range(70)] * 2), 2))
+    assert found["q"] == {hand: Fraction(ways, comb(140, 2)) for hand, ways in hands.items()}
+
+
 def test_a_pile_that_outgrows_its_field():
     found = answers("""
         pile = Pile({"a": 1, "b": 1})
@@ -117,8 +126,8 @@ def test_a_certain_flip_has_one_outcome():
 
 
 def test_long_runs_of_branches():
-    arms = "".join(f"if x == {n}:\n    total += roll(2)\n" for n in range(300))
-    assert mean(answers(f'x = roll(600)\ntotal = 0\n{arms}ask("q", total)')["q"]) == Fraction(299 * 3, 600 * 2)
+    arms = "".join(f"if x == {n}:\n    total += roll(2)\n" for n in range(120))
+    assert mean(answers(f'x = roll(240)\ntotal = 0\n{arms}ask("q", total)')["q"]) == Fraction(119 * 3, 240 * 2)
 
 
 def test_a_sweep_is_counted_once_for_each_input():

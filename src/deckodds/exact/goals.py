@@ -92,6 +92,7 @@ class Goals:
         self._settle(program.blocks)
         self.program = self._rewritten(program)
         """Without questions. Each `Goal` adds its value to the account that its `player` now names."""
+        self._add_stated(program.blocks)
 
     def _open_accounts(self, program: Program) -> None:
         accounts: dict[frozenset[tuple[Block, Expr, Value]], Side] = {}
@@ -163,6 +164,22 @@ class Goals:
             total = owed.pop((account, term), 0) + factor * n
             if total:
                 owed[account, term] = total
+
+    def _add_stated(self, blocks: tuple[Block, ...]) -> None:
+        """A goal that every play states before a choice has been paid in full by then."""
+        on_entry: dict[Block, set[Goal]] = {blocks[0]: set()}
+        for block in blocks:
+            stated = set(on_entry[block])
+            for statement in block.body:
+                if isinstance(statement, Goal):
+                    stated.add(statement)
+                elif isinstance(statement, Choose):
+                    for goal in stated:
+                        if goal.player == statement.player:
+                            sign = goal.sign * self.sides[goal.player].sign
+                            self.paid[statement] = node("mul", RATIO, (goal.value, const(Fraction(sign), RATIO)))
+            for after in block.successors:
+                on_entry[after] = on_entry.get(after, stated) & stated
 
     def _payments(self, owed: Owed) -> list[Statement]:
         accounts = sorted({account for account, _ in owed})

@@ -154,6 +154,10 @@ class Operations:
         read = _READERS[e.op](e, packing)
 
         def fold(pile: int) -> Value:
+            if packing.is_sparse(pile):
+                held = packing.held(pile)
+                charge(4 + len(held) + (20 if e.op == "poker" else 0))
+                return packing.pack(meaning.OPERATIONS[e.op](e.data, held), e.type)
             charge(work + (packing.size(pile) // 32 if e.type.sort == "list" else 0))
             return read(packing.counts(pile))
 

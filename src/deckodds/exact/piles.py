@@ -46,7 +46,8 @@ class Packing:
         self.size_shift = fields + (_CHECKSUM_BITS + size_bits if checked else 0)
         self.length = (self.size_shift + size_bits + 7) // 8
         """In bytes."""
-        self.guard = ((1 << fields) - 1) // ((1 << width) - 1) << width - 1
+        self._fields = (1 << fields) - 1
+        self.guard = self._fields // ((1 << width) - 1) << width - 1
         self.units = [
             1 << kind * width | (_scattered(kind) << fields if checked else 0) | 1 << self.size_shift
             for kind in range(kinds)
@@ -60,6 +61,23 @@ class Packing:
     def counts(self, pile: int) -> Sequence[int]:
         """The copies of each kind."""
         return self._read(pile.to_bytes(self.length, "little"))
+
+    def is_sparse(self, pile: int) -> bool:
+        """Whether the pile has so few cards that `held` is quicker than `counts`."""
+        return (pile >> self.size_shift) * 12 + 24 < self.kinds
+
+    def held(self, pile: int) -> tuple[tuple[int, int], ...]:
+        """Each kind that is present, with its copies."""
+        if not self.is_sparse(pile):
+            return tuple([item for item in enumerate(self.counts(pile)) if item[1]])
+        found = []
+        fields = pile & self._fields
+        while fields:
+            kind = (fields.bit_length() - 1) // self.width
+            copies = fields >> kind * self.width
+            fields -= copies << kind * self.width
+            found.append((kind, copies))
+        return tuple(reversed(found))
 
     def from_counts(self, counts: Sequence[int]) -> int:
         if max(counts, default=0) > self.most:
@@ -86,7 +104,7 @@ class Packing:
         """The reverse of `pack`. A state may also hold the integers 0 and 1 as booleans."""
         match type.sort:
             case "pile":
-                return tuple([item for item in enumerate(self.counts(value)) if item[1]])
+                return self.held(value)
             case "ratio":
                 return Fraction(value)
             case "int":

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from deckodds.errors import LimitError
 from deckodds.exact.inlining import inlined
 from deckodds.exact.meter import Meter
 from deckodds.exact.operations import UNCHANGED, Operations
@@ -18,6 +19,8 @@ from deckodds.exact.timeline import Timeline
 from deckodds.program.expr import Expr
 
 _BUILTINS = {f.__name__: f for f in (int, len, max, min, set, sorted, sum, tuple, zip)}
+_DEEPEST = 16
+"""Python allows twenty loops inside each other."""
 LINES_PER_WORK = 12
 """About how many generated lines run in one unit of work."""
 
@@ -76,6 +79,8 @@ class Scope:
     def __init__(self, source: Source, elsewhere: Callable[[Expr], str | None] = lambda _: None) -> None:
         self.source = source
         self.elsewhere = elsewhere
+        self.depth = 0
+        """In comprehensions."""
         self.lines: list[str] = []
         self.names: dict[Expr, str] = {}
         self.texts: dict[str, str] = {}
@@ -134,6 +139,9 @@ class Scope:
         _, bound, value, condition = e.args
         unbound = self.source.timeline.unbound
         body = Scope(self.source, lambda part: None if bound in unbound.get(part, ()) else self.value(part))
+        body.depth = self.depth + 1
+        if body.depth > _DEEPEST:
+            raise LimitError(f"an exact count takes comprehensions nested at most {_DEEPEST} deep")
         item, result = body.bind(bound), self.source.fresh()
         if not (condition.known and condition.data):
             body.lines.append(f"if not {body.value(condition)}: continue")

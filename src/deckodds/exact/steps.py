@@ -166,7 +166,7 @@ class StepWriter:
         rows = self.source.constant(partial(listed, statement))
         setup = [f"def features({results}):", *indented(listing.lines), f"rows = {rows}(features)"]
         row = tuple_text(list(self.features.values()))
-        work = _work(body) + self.machine.packing.length // 200
+        work = _work(body) + self.machine.packing.length // 600
         if self.by_kind:
             return setup, self._kinds_loop(operands[0], row, work)
         return setup, [

@@ -109,7 +109,7 @@ def test_a_list_can_be_read_without_counts():
 
 def test_an_older_pokemon_export():
     reading = read(
-        "****** List ******\n##Pokémon - 4\n* 3 Puddlit QRV 41\n* 1 Puddlit 151 7\n##Energy - 9\n* 9 Water Energy Energy 3"
+        "** List **\n##Pokémon - 4\n* 3 Puddlit QRV 41\n* 1 Puddlit 151 7\n##Energy - 9\n* 9 Water Energy Energy 3"
     )
     assert (reading.counts, column(reading, "type")) == ({"Puddlit": 4, "Water Energy": 9}, ["Pokémon", "Energy"])
 

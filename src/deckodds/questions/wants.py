@@ -166,6 +166,8 @@ class _Index:
             values = sorted((spellings[0] for spellings in self.values[attribute].values()), key=_order)
             shown = ["yes", "no"] if isinstance(values[0], bool) else list(map(str, values))
             near = get_close_matches(value, shown, n=1) or shown
+            if attribute == "rank" and shown[-1] == "14" and value[:1].isalpha():
+                return "ranks are numbers: a jack is rank:11, and an ace rank:14"
             return f"write, for example, {attribute}:{near[0]}; the deck's values are {some(shown, 15)}"
         terms = {
             fold(str(key)): f"{a}:{spellings[0]}" for a, keys in self.values.items() for key, spellings in keys.items()

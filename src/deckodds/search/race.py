@@ -69,7 +69,11 @@ class Race:
         for round in range(1, LAST_ROUND + 1):
             contenders = self._contenders(goal)
             if round == LAST_ROUND or len(contenders) > _FEW:
+                before = {index: self.results[index] for index in contenders}
                 self._run(contenders, round)
+                for index, earlier in before.items():  # A time limit can leave a round fewer trials than the last.
+                    if index in self.results and (self.results[index].trials or 0) < (earlier.trials or 0):
+                        self.results[index] = earlier
 
     def confirm(self, goal: Goal) -> None:
         """The trials that picked the leaders flatter them, so the figures that are shown come from others."""

@@ -96,12 +96,14 @@ def fresh(function, *arguments):
         return pool.apply(function, arguments)
 
 
-def measured(function, *arguments):
-    """The run of median time."""
-    runs = [fresh(function, *arguments)]
-    if runs[0].seconds < SLOW_RUN:
-        runs += [fresh(function, *arguments) for _ in range(ROUNDS - 1)]
-    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+def measured(*jobs):
+    """For each (function, arguments...), its run of median time. The jobs take turns, to share any disturbance."""
+    runs = [[fresh(*job)] for job in jobs]
+    for _ in range(ROUNDS - 1):
+        for job, its_runs in zip(jobs, runs, strict=True):
+            if its_runs[0].seconds < SLOW_RUN:
+                its_runs.append(fresh(*job))
+    return [sorted(its_runs, key=lambda run: run.seconds)[len(its_runs) // 2] for its_runs in runs]
 
 
 def model(name):
@@ -120,7 +122,7 @@ def against_icepool():
     print(f"{'':18}{'deckodds ms':>12}{'Icepool ms':>12}{'times as fast':>15}")
     times = {}
     for name, params in COMPARED:
-        our_run, their_run = measured(ours, model(name), params), measured(theirs, name, params)
+        our_run, their_run = measured((ours, model(name), params), (theirs, name, params))
         for label, chances in their_run.answers.items():
             if any(our_run.answers[label].get(value, 0) != chance for value, chance in chances.items()):
                 sys.exit(f"{title(name, params)}: the answers to {label!r} differ")
@@ -132,14 +134,14 @@ def against_icepool():
     worst = f"at worst {lag:.1f} ms slower" if lag > 0 else "slower on none"
     print(f"{worst}; target at most 10 ms slower: {verdict(lag <= 10)}")
     for smaller, (name, params) in OUT_OF_REACH.items():
-        we, they = measured(ours, model(name), params).seconds * 1000, times[smaller][1]
+        we, they = measured((ours, model(name), params))[0].seconds * 1000, times[smaller][1]
         print(f"{title(name, params)}: {we:.0f} ms; target under Icepool's {they:.0f} ms for {smaller}: ", end="")
         print(verdict(we < they))
 
 
 def growth():
     for description, text, job, measure in GROWN:
-        small, large = (measured(ours, text, {"n": n}).seconds * 1000 for n in (1, 10))
+        small, large = (run.seconds * 1000 for run in measured((ours, text, {"n": 1}), (ours, text, {"n": 10})))
         print(f"{description}: {small:.1f} ms and {large:.1f} ms, {large / small:.1f} times as long")
         print(f"  target at most {job}, as the job grows ({measure}): {verdict(large / small <= job)}")
 

@@ -119,15 +119,21 @@ def test_hands_that_are_read_together_cost_no_more_than_one():
 
 
 def test_anonymous_seats_save_work_and_change_nothing():
-    deal = pairs_among(5)
+    deal = pairs_among(4)
     assert chances(deal.swept()) == chances(deal.swept(seats=False))
-    assert work(deal) * 10 < work(deal, seats=False)
+    assert work(deal) * 4 < work(deal, seats=False)
 
 
 def test_equal_hands_need_anonymous_seats_and_no_other_fold():
     assert draws(equal_hands(3).swept(seats=False)) == 3
     deal = equal_hands(3)
     assert_swept_rightly(deal.ask(tally(deal.body[0].taken, range(3))), draws_left=3)
+
+
+def test_a_count_too_large_to_write_down_is_refused_at_once():
+    deal = Deal([10**7, 10**7])
+    with pytest.raises(LimitError, match="memory"):
+        chances(deal.ask(tally(deal.draw(10**6), [1, 0])).swept())
 
 
 def test_a_long_deck_needs_no_deep_stack():

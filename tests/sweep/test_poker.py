@@ -67,8 +67,8 @@ def test_repeats_jokers_and_wrong_sizes_that_show_only_in_play(size):
     assert_swept_rightly(deal.ask(category(deal.draw(size), codes)), draws_left=1)
 
 
-def test_full_strengths_and_two_hands_are_declined():
+def test_a_full_strength_is_declined_and_so_is_a_second_hand():
     deal = Deal([1] * 52)
     assert draws(deal.ask(make("poker", deal.draw(5), data=CODES)).swept()) == 1
     deal = Deal([1] * 52)
-    assert draws(deal.ask(category(deal.draw(5)), category(deal.draw(5))).swept()) == 2
+    assert draws(deal.ask(category(deal.draw(5)), category(deal.draw(5))).swept()) == 1

@@ -95,12 +95,12 @@ class _Listing:
 
 
 def _sweep_tail(listing: _Listing, draws: Sequence[Draw], seats: bool, always: bool) -> Program | None:
-    """The program with the longest possible end of the chain swept."""
+    """The program with the longest possible end of the chain swept or, if that is declined, its last draw."""
     while draws and (always or not cost.is_trifling([draw.count for draw in draws])):
         chain = _Chain(listing, draws)
-        if not chain.unfit:
-            return chain.swept(seats, always)
-        draws = draws[chain.unfit :]
+        if not chain.unfit and (swept := chain.swept(seats, always)):
+            return swept
+        draws = draws[chain.unfit or max(len(draws) - 1, 1) :]
     return None
 
 

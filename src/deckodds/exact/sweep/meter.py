@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.exact.meter import MEMORY_LIMIT
 
+_MOST_BITS = 500_000
 BATCH = 5_000
 """The work that is done between two looks at the clock."""
 
@@ -34,6 +35,12 @@ class Meter:
             self.control.expect(work * max(1, (steps - at) / 4))
             self.control.report("going through the deck", at / steps)
 
+    def admit(self, sizes: Sequence[int]) -> None:
+        """Stop if the deals into hands of these sizes are too many even to write down in reasonable time."""
+        cards = sum(sizes)
+        bits = sum([size * (math.log2(cards) - math.log2(size) + 2) for size in sorted(sizes)[:-1] if size])
+        self.hold(math.inf if bits > _MOST_BITS else 0)
+
     def hold(self, size: float) -> None:
         """Stop if this many bytes are too many."""
         if size <= MEMORY_LIMIT:
@@ -51,12 +58,21 @@ def choose(n: int, k: int) -> int:
     return _row(n)[min(k, n - k)] if 200 < k < n - 200 and n <= 30_000 else math.comb(n, k)
 
 
+def binomials(n: int, fewest: int, most: int) -> Iterator[tuple[int, int]]:
+    """Each (k, n choose k) in the range.
+
+    >>> list(binomials(5, 1, 3))
+    [(1, 5), (2, 10), (3, 10)]
+    """
+    ways = math.comb(n, fewest)
+    for k in range(fewest, most + 1):
+        yield k, ways
+        ways = ways * (n - k) // (k + 1)
+
+
 @lru_cache(maxsize=2)
 def _row(n: int) -> list[int]:
-    row = [1]
-    for k in range(n // 2):
-        row.append(row[k] * (n - k) // (k + 1))
-    return row
+    return [ways for _, ways in binomials(n, 0, n // 2)]
 
 
 def multinomial(sizes: Iterable[int]) -> int:

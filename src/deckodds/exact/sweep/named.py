@@ -14,7 +14,7 @@ from deckodds.exact.sweep import single
 from deckodds.exact.sweep.cells import Cell
 from deckodds.exact.sweep.folds import Fold
 from deckodds.exact.sweep.formula import ranges
-from deckodds.exact.sweep.meter import BATCH, Meter, choose, multinomial
+from deckodds.exact.sweep.meter import BATCH, Meter, binomials, multinomial
 from deckodds.exact.sweep.packing import Packing
 from deckodds.exact.sweep.poker import poker_runner
 from deckodds.exact.sweep.running import IMPOSSIBLE, runner
@@ -126,9 +126,9 @@ class _NamedSweep:
                 self.meter.hold(count * (400 + self.packing.width))
                 self.meter.spend(count * (1 + self.packing.width / 50))
                 partial = [
-                    ((*takes, taken), left - taken, ways * choose(left, taken))
+                    ((*takes, taken), left - taken, ways * picks)
                     for takes, left, ways in partial
-                    for taken in range(max(0, left - room), min(left, size) + 1)
+                    for taken, picks in binomials(left, max(0, left - room), min(left, size))
                 ]
             self.splits[copies] = [(takes, self.fields((*takes, left)), ways) for takes, left, ways in partial]
         return self.splits[copies]
@@ -222,7 +222,7 @@ class _NamedSweep:
                 self.ends[end] = self.ends.get(end, 0) + (weight * factor << shift)
 
     def _forced(self, left: int, shifts: Sequence[int]) -> _Move:
-        self.meter.spend(1 + self.packing.width / 50)
+        self.meter.spend(2 + (self.packing.width / 100) ** 2)
         takes = tuple([left >> place & (1 << self.field - 1) - 1 for place in self.places])
         return _Move(takes, left, multinomial(takes), sum(map(mul, takes, shifts)))
 

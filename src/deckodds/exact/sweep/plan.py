@@ -72,6 +72,7 @@ class Plan:
         return sizes
 
     def _count(self, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter) -> dict[Value, int]:
+        meter.admit(sizes)
         meter.spend(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
         slots = tuple(self.reading.inputs.values())
         given = tuple([values[e] for e in self.reading.inputs])

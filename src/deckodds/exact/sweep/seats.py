@@ -10,6 +10,9 @@ from deckodds.exact.sweep.formula import Cut, bundle, renamed, slot
 from deckodds.exact.sweep.reading import Reading
 from deckodds.program.expr import Expr, walk
 
+_MOST_FAILURES = 20
+"""After this many exchanges that change the results, the remaining seats are left with their names."""
+
 
 def seat_of_each_hand(reading: Reading) -> dict[int, int]:
     """Hands that every fold reads in the same way share a seat. Those that none reads have no seat."""
@@ -75,16 +78,26 @@ def find_peers(reading: Reading) -> Table | None:
         singles.append(_alone(seat, ordered, pieces.get(seat, []), names))
     joined = cut.joined(names)
     formula = renamed(bundle([joined[result] for result in reading.formula.args]), {})
+    return Table(formula, _classes(formula, singles))
+
+
+def _classes(formula: Expr, singles: list[Peers]) -> list[Peers]:
+    """Exchanges with a class's first seat give every rearrangement of the class, so only those are tested."""
     classes: list[Peers] = []
+    failures = 0
     for single in singles:
-        peers = next((peers for peers in classes if _exchangeable(formula, peers, single)), None)
-        if peers is None:
-            classes.append(single)
+        for peers in reversed(classes):
+            if peers.summary is single.summary and peers.folds == single.folds and failures < _MOST_FAILURES:
+                first, second = peers.summary_slots[0], single.summary_slots[0]
+                if renamed(formula, dict(zip(first + second, second + first, strict=True))) is formula:
+                    peers.seats.extend(single.seats)
+                    peers.fold_slots.extend(single.fold_slots)
+                    peers.summary_slots.extend(single.summary_slots)
+                    break
+                failures += 1
         else:
-            peers.seats.extend(single.seats)
-            peers.fold_slots.extend(single.fold_slots)
-            peers.summary_slots.extend(single.summary_slots)
-    return Table(formula, classes)
+            classes.append(single)
+    return classes
 
 
 def _owners(reading: Reading) -> dict[Expr, int]:
@@ -108,10 +121,3 @@ def _alone(seat: int, folds: dict[Fold, Expr], pieces: list[Expr], names: dict[E
     names.update(slots)
     summary = bundle([field for field, _ in fields])
     return Peers([seat], tuple(folds), summary, [tuple(folds.values())], [tuple(slots.values())])
-
-
-def _exchangeable(formula: Expr, peers: Peers, single: Peers) -> bool:
-    if peers.summary is not single.summary or peers.folds != single.folds:
-        return False
-    first, second = peers.summary_slots[0], single.summary_slots[0]
-    return renamed(formula, dict(zip(first + second, second + first, strict=True))) is formula

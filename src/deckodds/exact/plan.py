@@ -70,7 +70,7 @@ def _wanted(program: Program) -> set[int | None]:
 
 def _count(ways: Ways, control: Control, apart: _Apart | None = None) -> list[Record]:
     before = control.work
-    way, counted = race(ways, control, apart and Way("apart", ways.program, apart.run))
+    way, counted = race(ways, control, Way("apart", ways.program, apart.run) if apart else None)
     if apart and way.method == "apart":
         return apart.records
     chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}

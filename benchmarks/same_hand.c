@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     clock_t start = clock();
     for (uint64_t trial = 0; trial < trials; trial++) {
         /* A card is a bit, and a hand the sum of two, which no other hand has. */
-        uint32_t deck[10] = {1, 1, 2, 2, 4, 4, 8, 8, 16, 16}, hand = 0;
+        uint8_t deck[10] = {1, 1, 2, 2, 4, 4, 8, 8, 16, 16}, hand = 0;
         uint64_t word, seen = 0, twice = 0;
         do word = next();
         while (word * ORDERS < -(uint64_t)ORDERS % ORDERS);

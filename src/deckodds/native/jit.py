@@ -17,7 +17,7 @@ _compiling = threading.Lock()
 
 # The text is already folded, inlined and hoisted. LLVM's usual pipeline takes three times as long to no better end.
 _TIDY = ("sroa", "aggressive_dce", "simplify_cfg")
-_IMPROVE = ("instruction_combine", "loop_rotate", "new_gvn", "simplify_cfg")
+_IMPROVE = ("instruction_combine", "loop_rotate", "simplify_cfg")
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ MOST_WORK = 30_000_000_000
 WORK_PER_MICROSECOND = 16_000
 SLOTS = 1 << 19
 """Of the hash table of outcomes."""
-ENTRY_WORDS = 1 << 24
+ENTRY_WORDS = 1 << 23
 """Room for its entries. Each is a count, the length of its key, and the key."""
 
 
@@ -56,4 +56,4 @@ class Kernel:
     entries: int
     count_words: int
     hasty: bool
-    """Whether to compile it in a third of the time, into code that is about three times slower but does the same."""
+    """Whether to compile it in a third of the time, into code that is several times slower but does the same."""

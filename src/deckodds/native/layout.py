@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from deckodds.errors import Place
 from deckodds.native.code import Cell, Code
 from deckodds.native.integers import HIGHEST, Int
 from deckodds.native.tables import look_up
@@ -25,6 +26,7 @@ class Outgrown:
 
     what: int
     """`PILES`, or for lists how deeply they nest."""
+    loop: Place | None
 
 
 class Layout(ABC):
@@ -94,7 +96,7 @@ class Layout(ABC):
         return Pile.of(Part(size, held=held))
 
     def fitted(self, size: Int) -> Int:
-        self.code.leave_if(size > self.largest, Outgrown(PILES), size)
+        self.code.leave_if(size > self.largest, Outgrown(PILES, self.code.place), size)
         return size.min(self.largest) if size.known else size.within(0, self.largest)
 
     def product(self, size: Int, factor: Int) -> Int:

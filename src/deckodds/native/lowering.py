@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from deckodds.errors import DeckoddsError, LimitError
+from deckodds.errors import DeckoddsError, LimitError, Place
 from deckodds.native import runtime
 from deckodds.native.bags import Bags
 from deckodds.native.code import Code, Overworked
@@ -30,7 +30,7 @@ _MOST_CARDS = 2**60
 _MOST_SPACE = 1 << 30
 _RUNS_TO_REPAY = 200_000
 """How often the average line has to run before improving it saves time."""
-_LONGEST_IMPROVED = 40_000
+_LONGEST_IMPROVED = 25_000
 
 
 @dataclass(frozen=True)
@@ -61,15 +61,16 @@ class Lowered(Generic[C]):
                 message = f"a number here needs more than 64 bits, or a list has more than {LONGEST_LIST:,} items"
                 return LimitError(message, place, "only --method exact can work with larger numbers")
             case TooManyOutcomes(place):
-                return too_many_outcomes(TooManyOutcomes(place))
-            case Outgrown(what) if what != PILES:
-                return LimitError(f"a list has more than {LONGEST_LIST:,} items")
+                return too_many_outcomes(place)
+            case Outgrown(what, loop) if what != PILES:
+                hint = "make sure that every play leaves this loop" if loop else None
+                return LimitError(f"a list has more than {LONGEST_LIST:,} items", loop, hint)
         return _too_many_cards()
 
 
-def too_many_outcomes(reason: TooManyOutcomes) -> LimitError:
+def too_many_outcomes(place: Place | None = None) -> LimitError:
     message = f"the questions have more than {MOST_OUTCOMES:,} different answers, or very long ones"
-    return LimitError(message, reason.place, "ask for less detail, such as a total or a range")
+    return LimitError(message, place, "ask for less detail, such as a total or a range")
 
 
 def _too_many_cards() -> LimitError:

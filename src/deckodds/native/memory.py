@@ -136,7 +136,7 @@ class Memory:
                     self.store(place, field, part)
 
     def make_room(self, length: Int, shape: Shape) -> None:
-        self.code.leave_if(length > self.capacity(shape), Outgrown(depth(shape)), length)
+        self.code.leave_if(length > self.capacity(shape), Outgrown(depth(shape), self.code.place), length)
 
     def fill(self, address: str, items: Items, shape: Shape, start: Int | int = 0) -> Int:
         """Writes a list's items from a position on, and gives the position after them."""

@@ -12,6 +12,7 @@ from deckodds.errors import Place
 from deckodds.native.code import Cell
 from deckodds.native.expressions import Expressions, Result
 from deckodds.native.integers import Int
+from deckodds.native.kernel import WORD
 from deckodds.native.memory import Memory
 from deckodds.native.operations import Joined
 from deckodds.native.ratios import Ratio
@@ -21,6 +22,9 @@ from deckodds.native.variables import Variable
 from deckodds.program import flow
 from deckodds.program.expr import Expr
 from deckodds.program.flow import Ask, Block, Branch, Check, Draw, Flip, Given, Goal, Jump, Program, Reveal, Roll
+
+_MOST_IN_REGISTERS = 16
+"""More answers than this wait in memory, or finding registers for them all would dominate compiling."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +80,10 @@ class Play:
         self.givens: dict[int, Given] = {}
         """By the place that counts the plays which each threw out."""
         self._answers = [Cell(self.code, None) for _ in program.questions]
+        if len(self._answers) > _MOST_IN_REGISTERS:
+            start = self.code.reserve(len(self._answers) * WORD)
+            for number, answer in enumerate(self._answers):
+                answer.address = self.code.address(start + number * WORD)
         self._end, self._over = self.code.label(), self.code.label()
         self._edges: dict[Block, list[Edge]] = defaultdict(list)
         self._heads: dict[Block, tuple[str, list[Variable]]] = {}

@@ -8,10 +8,13 @@ import mmap
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from deckodds.errors import LimitError
 from deckodds.native import jit
 from deckodds.native.kernel import MOST_WORK, WORD, Header, Kernel
+
+_PRIVATE: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
 class Stop:
@@ -46,7 +49,7 @@ class Run:
     def __init__(self, kernel: Kernel, header: Mapping[Header, int]) -> None:
         self.kernel = kernel
         try:
-            self._space = mmap.mmap(-1, -(-kernel.space // WORD) * WORD)  # pages that are never touched cost nothing
+            self._space = mmap.mmap(-1, -(-kernel.space // WORD) * WORD, **_PRIVATE)  # untouched pages cost nothing
         except (OSError, MemoryError) as error:
             raise LimitError(f"there is not enough memory to run native code: {error}") from error
         self.words = memoryview(self._space).cast("q")

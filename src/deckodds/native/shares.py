@@ -16,7 +16,6 @@ from deckodds.native.lowering import Lowered, lower, too_many_outcomes
 from deckodds.native.odometer import MOST_BRANCHES, WEIGHED, Odometer, Unsuitable
 from deckodds.native.running import Ending, Run, Stop, cores
 from deckodds.native.survey import count_words
-from deckodds.native.tallies import TooManyOutcomes
 from deckodds.outcome import Counted
 from deckodds.program.flow import Check, Program
 from deckodds.program.types import Value
@@ -121,7 +120,7 @@ def _chances(lowered: Lowered[Odometer], runs: Sequence[Run]) -> Counted:
             else:
                 weights[where] += weight
     if len(weights) > MOST_OUTCOMES:
-        raise too_many_outcomes(TooManyOutcomes(None))
+        raise too_many_outcomes()
     kept = weights.pop(lowered.chance.kept, 0)
     if not kept:
         last = [given for place, given in lowered.givens.items() if weights[place]][-1]

@@ -20,7 +20,6 @@ from deckodds.native.kernel import MOST_OUTCOMES
 from deckodds.native.lowering import Lowered, too_many_outcomes
 from deckodds.native.running import Stop
 from deckodds.native.sampler import BLOCK, Sampler
-from deckodds.native.tallies import TooManyOutcomes
 from deckodds.simulate.blocks import Played, Task, play_blocks
 
 _GLANCE = 0.05
@@ -134,7 +133,7 @@ class Dispatch:
         _, trials = self._pending.popleft()
         totals = self._blocks.plus(played)
         if len(totals.counts) > MOST_OUTCOMES:
-            raise too_many_outcomes(TooManyOutcomes(None))
+            raise too_many_outcomes()
         self.latest = totals
         if trials % BLOCK == 0:
             self._blocks = totals

@@ -19,6 +19,7 @@ from deckodds.program.types import Value
 from deckodds.simulate import schedule
 from deckodds.simulate.dispatch import Dispatch, NeedsRoom, OutOfTime, Totals
 
+_HASTY_SLOWNESS = 4
 _REMOTE_WORKERS = 32
 """How many workers somebody else's executor is kept busy for, unless `jobs` says."""
 
@@ -80,6 +81,8 @@ class _Simulation:
         sample = self._sample(totals)
         if not sample.kept:
             raise self._nothing_kept(totals, cut_short)
+        if sample.trials == trials and cut_short == "time limit":
+            cut_short = None  # the last tasks finished as time ran out
         return Simulated(sample, self.seed, tuple(self.checkpoints), cut_short)
 
     def _advance(self, trials: int) -> Totals:
@@ -89,7 +92,8 @@ class _Simulation:
         return self.dispatch.latest if self.dispatch.latest.trials == trials else self.dispatch.advance(trials)
 
     def _by_default(self) -> int:
-        return schedule.by_default(lambda trials: self._advance(trials).work)
+        slowness = _HASTY_SLOWNESS if self.lowered.kernel.hasty else 1
+        return schedule.by_default(lambda trials: self._advance(trials).work * slowness)
 
     def _reach_precision(self, precision: float) -> None:
         sample = self._sample(self._advance(1000))

@@ -10,11 +10,14 @@ if TYPE_CHECKING:
     from deckodds.errors import DeckoddsError as DeckoddsError
     from deckodds.errors import InputError as InputError
     from deckodds.errors import LimitError as LimitError
+    from deckodds.play.story import Play as Play
     from deckodds.results import Interrupted as Interrupted
     from deckodds.results import Result as Result
     from deckodds.results import Sweep as Sweep
     from deckodds.search import Ranking as Ranking
     from deckodds.search import optimize as optimize
+    from deckodds.strategy.decisions import Decision as Decision
+    from deckodds.strategy.table import Strategy as Strategy
 
 __version__ = "0.1.0"
 
@@ -23,12 +26,15 @@ _EXPORTS = {
     "Answer": "answers",
     "CardDrawOpponent": "contest",
     "DeckoddsError": "errors",
+    "Decision": "strategy.decisions",
     "InputError": "errors",
     "Interrupted": "results",
     "LimitError": "errors",
     "Model": "api",
+    "Play": "play.story",
     "Ranking": "search",
     "Result": "results",
+    "Strategy": "strategy.table",
     "Sweep": "results",
     "optimize": "search",
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deckodds import examples
-from deckodds.control import Progress
+from deckodds.control import Control, Progress
 from deckodds.decks import folder_loader, memory_loader
 from deckodds.errors import InputError
 from deckodds.files import read_model
@@ -20,6 +20,9 @@ from deckodds.runs.source import Source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from deckodds.play.story import Play
+    from deckodds.strategy.table import Strategy
 
 
 class Model:
@@ -117,6 +120,36 @@ class Model:
         options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
         points = self._points(combinations(values, by_name(params)))
         return answer_points(self._source, points, options, progress, executor, skip_invalid)
+
+    def strategy(
+        self,
+        params: Mapping[str, object] | None = None,
+        *,
+        jobs: int | None = None,
+        time_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> Strategy:
+        """Every decision that best play can reach, with what each option is worth, and the answers that follow."""
+        from deckodds.strategy.table import Strategy
+
+        options = Options("exact", jobs=jobs, time_limit=time_limit, strategy=True)
+        return Strategy(answer_points(self._source, self._points([by_name(params)]), options, progress)[0])
+
+    def play(
+        self,
+        params: Mapping[str, object] | None = None,
+        *,
+        seed: int | None = None,
+        where: str | None = None,
+        time_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> Play:
+        """One play at random, under best play. `where` is a question that must be true in it, or "LABEL=VALUE"."""
+        options = Options(seed=seed, time_limit=time_limit)
+        if not isinstance(where, str | None):
+            raise InputError("`where` must be the label of a question")
+        (chosen,) = self._points([by_name(params)])
+        return self._source.play(chosen, options.seed, where, Control(options.time_limit, progress))
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}>"

@@ -13,7 +13,7 @@ from deckodds import exact
 from deckodds.answers import Answer
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
-from deckodds.outcome import Sample
+from deckodds.outcome import Counted, Sample
 from deckodds.program.flow import Choose, Program
 from deckodds.results import Convergence, Result
 
@@ -43,6 +43,8 @@ class Options:
     jobs: int | None = None
     time_limit: float | None = None
     convergence: bool = False
+    strategy: bool = False
+    """Whether to describe every decision."""
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "exact", "simulate"):
@@ -71,6 +73,8 @@ def answer(
     program: Program, options: Options, control: Control, executor: Executor | None = None, time_share: float = 1.0
 ) -> Result:
     """Count or simulate, as `options` say. A simulation stops after `time_share` of the time that is left."""
+    if options.strategy and not program.has_choices:
+        raise InputError("nobody chooses in this model, so it has no strategy", hint="see `Player` and `choose`")
     if options.method == "simulate" or options.convergence:
         _refuse_choices(program)
         counted = _try_count(program, options, _with_share(control, 1 / 4), CHEAP) if options.convergence else None
@@ -109,7 +113,21 @@ def _count(program: Program, options: Options, control: Control) -> Result:
     except MemoryError:
         raise LimitError("the count ran out of memory", hint="make the model smaller") from None
     tallies = zip(program.questions, counted.chances, strict=True)
-    return Result(tuple(Answer(asked.label, asked.type, tally) for asked, tally in tallies), {}, "exact")
+    result = Result(tuple(Answer(asked.label, asked.type, tally) for asked, tally in tallies), {}, "exact")
+    return _with_decisions(result, program, counted) if program.has_choices else result
+
+
+def _with_decisions(result: Result, program: Program, counted: Counted) -> Result:
+    from deckodds.strategy.decisions import Describer, lines_drawn
+
+    describer, seen = Describer(program), lines_drawn(program, "everybody")
+    return replace(
+        result,
+        first_decision=describer.first(counted.opening),
+        seen=seen,
+        unseen=tuple(line for line in lines_drawn(program, "nobody") if line not in seen),
+        _decisions=tuple(describer.all(counted.decisions)),
+    )
 
 
 def _try_count(program: Program, options: Options, control: Control, budget: int) -> Result | str:

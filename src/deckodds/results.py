@@ -14,6 +14,8 @@ from deckodds.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from deckodds.strategy.decisions import Decision
+
 
 class _Shown:
     """The ways to look at one or more results. Each imports what it needs when it is called."""
@@ -64,6 +66,13 @@ class Result(_Shown, Mapping[str, Answer]):
     cut_short: str | None = None
     """What ended a simulation early: "interrupt" or "time limit"."""
     convergence: Convergence | None = None
+    first_decision: Decision | None = None
+    """In a model with choices: the first, with what each option is worth."""
+    seen: tuple[int, ...] | None = None
+    """In a model with choices: the lines whose cards the players saw before choosing."""
+    unseen: tuple[int, ...] | None = None
+    """Likewise, the lines that drew cards face down."""
+    _decisions: tuple[Decision, ...] = ()
 
     def __getitem__(self, label: str) -> Answer:
         for answer in self.answers:

@@ -16,6 +16,7 @@ from deckodds.errors import DeckoddsError, LimitError
 # A subcommand is the click command NAME in the module cli/NAME.py, which is imported only when it is called for.
 COMMANDS = [
     "run",
+    "play",
     "draw",
     "deck",
     "optimize",

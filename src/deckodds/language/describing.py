@@ -12,7 +12,7 @@ from deckodds.language.liveness import Liveness
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.shapes import Mismatch
 from deckodds.language.values import Conflict, Partial, Player, Seq, Stack, Value, is_a
-from deckodds.program.build import TRUE
+from deckodds.program.build import TRUE, make
 from deckodds.program.expr import Expr
 from deckodds.program.flow import Block, Note
 from deckodds.program.types import TEXT
@@ -52,20 +52,23 @@ class ForStrategy(Describer):
         for name, value in self._variables(c):
             if (packed := _packed(c, value)) is not None:
                 found[name] = packed
+        sizes = {f"len({name})": make("size", value) for name, value in found.items() if is_a(value, "pile")}
         measured = {text: value for text, call in self.measures.items() if (value := self._measure(c, call, found))}
-        return found | dict(list(measured.items())[:_MOST_MEASURES])
+        return found | dict(list(measured.items())[:_MOST_MEASURES]) | sizes
 
     def _variables(self, c: Compiler) -> Iterator[tuple[str, Value]]:
         """Those of the innermost call come last, so they hide outer ones of the same name."""
         live = {frame: self.liveness.before[statement] for frame, statement in c.standing.items()}
-        top_level = live[0] - c.params.keys()
         for (frame, name), value in sorted(c.names.items(), key=lambda item: item[0][0]):
             if isinstance(value, Partial | Conflict) or frame not in c.frames:
                 continue
             if isinstance(name, tuple) and name[0] == "revealed":
                 yield name[1], value
-            elif isinstance(name, str) and name in (live.get(frame, {name}) if frame else top_level):
-                yield name, value
+            elif isinstance(name, str) and name not in c.params:
+                # Cards that the model is done with may still tell the players about those that are face down.
+                telling = c.has_face_down and (packed := _packed(c, value)) and packed.type.holds_cards
+                if telling or name in live.get(frame, {name}):
+                    yield name, value
 
     def _measure(self, c: Compiler, call: ast.Call, variables: dict[str, Expr]) -> Expr | None:
         """What a call that stands somewhere in the model, such as `total(hand)`, would give here."""

@@ -31,6 +31,10 @@ def render(
         from deckodds.render.as_json import dumps, run_fields
 
         return dumps({"runs": [run_fields(result) for result in results], **(fields or {})})
+    if format == "csv" and any(result._decisions for result in results):
+        from deckodds.render.decision_records import strategy_csv
+
+        return strategy_csv(results)
     if format == "csv":
         from deckodds.render.records import as_csv, records
 

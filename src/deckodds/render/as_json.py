@@ -60,6 +60,10 @@ def run_fields(result: Result) -> dict[str, Any]:
             "steps": [{"trials": step.trials, "answers": _answers(step)} for step in convergence.steps],
             "exact": convergence.exact and _answers(convergence.exact),
         }
+    if result.seen is not None:
+        from deckodds.render.decision_records import choice_fields
+
+        fields |= choice_fields(result)
     return fields
 
 

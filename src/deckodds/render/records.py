@@ -30,7 +30,7 @@ def records(results: Sweep) -> tuple[list[str], Iterator[list[object]]]:
 
 def _rows(results: Sweep, names: Sequence[str]) -> Iterator[list[object]]:
     for result in results:
-        params = [_flat(result.params.get(name)) for name in names]
+        params = [flat(result.params.get(name)) for name in names]
         runs = [(str(result.method), result)]
         if convergence := result.convergence:
             runs += [("checkpoint", step) for step in convergence.steps[:-1]]
@@ -52,7 +52,7 @@ def _answer_rows(answer: Answer) -> Iterator[dict[str, object]]:
         yield from (shared | _outcome(answer, value) for value in answer._weights)
     else:
         mean, total = answer._moments[0], answer._total
-        shared |= {"mean": as_float(mean), "exact_mean": _Ratio(mean) if answer.exact else None, "stdev": answer.stdev}
+        shared |= {"mean": as_float(mean), "exact_mean": Ratio(mean) if answer.exact else None, "stdev": answer.stdev}
         shared |= zip(("mean_low", "mean_high"), answer.interval or (), strict=False)
         for (value, weight), up_to in zip(answer._weights.items(), accumulate(answer._weights.values()), strict=True):
             sums = {"at_least": total - up_to + weight, "at_most": up_to}
@@ -64,16 +64,16 @@ def _outcome(answer: Answer, value: object) -> dict[str, object]:
     return {
         "value": shown(value, answer._type) if isinstance(value, tuple) or value is None else value,
         "probability": chance_as_float(chance),
-        "exact": _Ratio(chance) if answer.exact else None,
+        "exact": Ratio(chance) if answer.exact else None,
         **dict(zip(("low", "high"), answer.interval_of(value) or (), strict=False)),
     }
 
 
-class _Ratio(Fraction):
+class Ratio(Fraction):
     """A number that is written as a fraction, not as a decimal."""
 
 
-def _flat(value: object) -> object:
+def flat(value: object) -> object:
     return value if isinstance(value, int | Fraction | str) else shown(value)
 
 
@@ -94,7 +94,7 @@ def as_csv(titles: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 def _csv_cell(value: object) -> object:
     if isinstance(value, str):
         return "'" * value.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) + visible(value)
-    if isinstance(value, _Ratio):
+    if isinstance(value, Ratio):
         return "'" * (value < 0 and value.denominator > 1) + fraction(value)
     if isinstance(value, Fraction):
         return exact_decimal(value) or (float(value) if math.isfinite(as_float(value)) else digits(round(value)))
@@ -111,6 +111,6 @@ def data_frame(results: Sweep) -> Any:
 
 
 def _frame_cell(value: object) -> object:
-    if isinstance(value, _Ratio):
+    if isinstance(value, Ratio):
         return Fraction(value)
     return as_float(value) if isinstance(value, Fraction) else value

@@ -27,6 +27,10 @@ def report(results: Sweep, warnings: bool = True) -> list[Block]:
     for result in results:
         if result.convergence:
             blocks += _convergence(result.convergence, settings({n: result.params.get(n) for n in results.varied}))
+    if any(result.seen is not None for result in results):
+        from deckodds.render.strategy import choices
+
+        blocks += choices(results)
     blocks += [Text(line, quiet=True) for line in how_answered(results)]
     return blocks + [Text(f"Warning: {warning}") for warning in results.warnings if warnings]
 

@@ -16,6 +16,8 @@ from deckodds.runs.params import Point
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from deckodds.play.story import Play
+
 
 class Source:
     def __init__(self, text: str, name: str, load: Loader, warnings: tuple[str, ...] = ()) -> None:
@@ -34,7 +36,7 @@ class Source:
         self, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
     ) -> Result:
         start = time.perf_counter()
-        compiled = self.script.compile(point.values, self.load)
+        compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers")
         result = answer(compiled.program, options, control, executor, time_share)
         return replace(
             result,
@@ -42,3 +44,11 @@ class Source:
             seconds=self.parse_seconds + time.perf_counter() - start,
             warnings=(*self.warnings, *point.warnings, *compiled.warnings, *result.warnings),
         )
+
+    def play(self, point: Point, seed: int | None, where: str | None, control: Control) -> Play:
+        from deckodds.play.story import find_play
+
+        compiled = self.script.compile(point.values, self.load, "narration")
+        found = find_play(compiled.program, seed, where, control)
+        warnings = (*self.warnings, *point.warnings, *compiled.warnings)
+        return replace(found, params={**compiled.params, **point.files}, warnings=warnings)

@@ -1,0 +1,1 @@
+"""One play of a model with real cards, told line by line."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import ipaddress
 import os
+import signal
 import socket
 import threading
 import webbrowser
@@ -14,8 +15,8 @@ from deckodds.errors import InputError
 from deckodds.files import reason
 from deckodds.web.wire import Limits
 
-_RECONNECT_SECONDS = 10
-"""How long a closed tab's run goes on, in case the tab only lost its connection."""
+_RECONNECT_SECONDS = 60
+"""How long a tab that lost its connection is waited for. After that it reloads."""
 
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect x="4" y="1" width="24" height="30" rx="4" '
@@ -77,6 +78,7 @@ def serve(listener: socket.socket, host: str, limits: Limits, browser: bool) -> 
     )
     guarded = Guard(site, host, address.is_loopback)
     config = uvicorn.Config(guarded, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=2)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Uvicorn raises it again once it has shut down.
     uvicorn.Server(config).run([listener])
 
 

@@ -70,5 +70,13 @@ def first_question() -> Question:
     return Question(
         text="24 Land\n4 Lightning Bolt\n4 Goblin Guide\n28 Other Spell",
         seen="7",
-        wants=[Wanted(["Land"], "between", "2", "4"), Wanted(["Lightning Bolt", "Goblin Guide"])],
+        wants=sample_wants()[0],
     )
+
+
+def sample_wants() -> list[list[Wanted]]:
+    """For the first question's deck, and for the standard one."""
+    return [
+        [Wanted(["Land"], "between", "2", "4"), Wanted(["Lightning Bolt", "Goblin Guide"])],
+        [Wanted(["suit:hearts"], "at least", "2"), Wanted(["rank:14"])],
+    ]

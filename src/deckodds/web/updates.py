@@ -31,8 +31,6 @@ class DeckRead(NamedTuple):
     terms: list[str]
     """What a want can name, besides groups."""
     types: dict[str, str]
-    sections: list[str]
-    """Those that were left out."""
 
 
 class Parameter(NamedTuple):
@@ -50,7 +48,7 @@ class Figure(NamedTuple):
 
     label: str
     value: str
-    detail: str
+    details: Sequence[str]
 
 
 class Chart(NamedTuple):
@@ -66,15 +64,15 @@ class Chart(NamedTuple):
 @dataclass(frozen=True)
 class Shown:
     mark: str = ""
-    """"Exact", "Simulated" or "Partly simulated"."""
+    """Whether it is exact or simulated, in a word or two."""
     caption: str = ""
     figures: Sequence[Figure] = ()
     charts: Sequence[Chart] = ()
     html: str = ""
-    text: str = ""
-    """For fixed-width type."""
     warnings: Sequence[str] = ()
     has_choices: bool = False
+    yes_or_no: Sequence[str] = ()
+    """The labels of the questions that a sample play can be asked to make true."""
     results: bytes = b""
     """Pickled, for a worker to export the very figures that are shown."""
     download: Download | None = None

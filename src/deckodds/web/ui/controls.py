@@ -69,7 +69,7 @@ class Controls:
             if is_number:
                 _number_buttons(entry, parameter)
             elif kind == "deck":
-                entry.props["hint"] = 'The name of an added file, or {"Land": 24, "Spell": 36}'
+                entry.props["hint"] = "Such as 24 Land, 36 Spell; or the names of added files"
 
 
 def _number_buttons(entry: ui.input, parameter: Parameter) -> None:

@@ -19,7 +19,6 @@ class Display:
         self._warnings = Warnings()
         self._gallery = box("charts")
         self._tables = ui.html("").classes("tables")
-        self._text = text(classes="fixed-width", tag="pre").props("tabindex=0")
         self._caption = text(classes="caption quiet")
 
     def show(self, shown: Shown) -> None:
@@ -28,10 +27,12 @@ class Display:
                 with box("figure"):
                     text(figure.label, "label")
                     text(figure.value, "value")
-                    text(figure.detail, "detail quiet")
+                    with box("detail quiet"):
+                        for detail in figure.details:
+                            text(detail)
         self._warnings.show(shown.warnings)
         self._show_charts(shown.charts)
-        self._tables.content, self._text.text, self._caption.text = shown.html, shown.text, shown.caption
+        self._tables.content, self._caption.text = shown.html, shown.caption
 
     def _show_charts(self, charts: Sequence[Chart]) -> None:
         """ECharts merges new options into old ones, so a chart is kept only for another of its kind."""

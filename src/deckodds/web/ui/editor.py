@@ -14,6 +14,7 @@ from deckodds.web.pool import Pool
 from deckodds.web.state import MODEL_NAME, Draft, Method
 from deckodds.web.ui.controls import Controls
 from deckodds.web.ui.parts import box, button, choice, icon_button, in_words, sentence, tell, text
+from deckodds.web.ui.phrases import phrase_book
 from deckodds.web.ui.results import Results
 from deckodds.web.ui.uploads import file_chip, fits, upload_button
 from deckodds.web.updates import Parameters, Shown
@@ -53,6 +54,7 @@ class ModelForm:
                 with box("line spread"):
                     text("Tab indents. Esc and then Tab leaves the editor.", "quiet small")
                     self._method = choice("Method", _METHODS, draft.method, self._set_method).classes("how")
+                phrase_book()
             self._controls = Controls(draft, self._changed)
         self._results = Results(pool, draft, self._heard)
         self._gallery = ui.dialog()

@@ -1,31 +1,27 @@
-// A list of chosen texts, with the options narrowed down as one types.
+// A list of chosen texts. Typing narrows the options, and Enter takes the best of them, or else the text as typed.
 export default {
   props: { options: Array },
   data: () => ({ typed: "" }),
   template: `
-    <q-select ref="select" :options="matches" multiple use-chips use-input input-debounce="0" dense options-dense
-      outlined behavior="menu" @filter="narrow" @add="finish" @new-value="finish" />`,
-  computed: {
-    matches() {
-      const rank = (option) => (option.toLowerCase() === this.typed ? 0 : option.toLowerCase().startsWith(this.typed) ? 1 : 2);
-      return this.options.filter((option) => option.toLowerCase().includes(this.typed)).sort((a, b) => rank(a) - rank(b));
-    },
-  },
+    <q-select ref="select" :options="matching(typed)" multiple use-chips use-input input-debounce="0" dense
+      options-dense outlined behavior="menu" @filter="narrow" @add="close" @new-value="enter" />`,
   methods: {
-    narrow(text, update) {
-      update(
-        () => (this.typed = text.trim().toLowerCase()),
-        (select) => {
-          if (!this.typed) return;
-          select.setOptionIndex(-1);
-          select.moveOptionSelection(1, true);
-        },
-      );
+    matching(text) {
+      const part = text.trim().toLowerCase();
+      const rank = (option) => (option.toLowerCase() !== part) + !option.toLowerCase().startsWith(part);
+      return this.options.filter((option) => option.toLowerCase().includes(part)).sort((a, b) => rank(a) - rank(b));
     },
-    finish(value, accept) {
-      if (accept) return accept(value.trim(), "add-unique");
+    narrow(text, update) {
+      update(() => (this.typed = text));
+    },
+    enter(text, accept) {
+      // Part of "cost:10" is a value in its own right.
+      const best = /:.*\d$/.test(text.trim()) ? undefined : this.matching(text)[0];
+      if (text.trim()) accept(best ?? text.trim(), "add-unique");
+    },
+    close() {
       this.$refs.select.updateInputValue("", true);
-      this.$refs.select.hidePopup();
+      setTimeout(() => this.$refs.select?.hidePopup());
     },
   },
 };

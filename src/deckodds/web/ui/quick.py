@@ -10,7 +10,7 @@ from nicegui import ui
 
 from deckodds.errors import DeckoddsError
 from deckodds.web.pool import Pool
-from deckodds.web.state import MOST_ROWS, Draft, Group, How, Question, Wanted
+from deckodds.web.state import MOST_ROWS, Draft, Group, How, Question, Wanted, sample_wants
 from deckodds.web.ui.deck import DeckForm
 from deckodds.web.ui.parts import Picker, box, button, choice, count_field, field, icon_button, in_words, tell, text
 from deckodds.web.ui.results import Results
@@ -60,8 +60,20 @@ class QuickForm:
             self._read, self._is_read = update, True
             self._deck.show(update)
             self._offer()
+            self._replace_sample(set(update.terms))
         elif isinstance(update, DeckoddsError) and not self._is_read:
             self._deck.unread()
+
+    def _replace_sample(self, known: set[str]) -> None:
+        """Wants that the visitor did not write should not meet the visitor's own deck with an error."""
+
+        def unknown(wants: list[Wanted]) -> int:
+            return sum(term not in known for wanted in wants for term in wanted.terms)
+
+        if self.request.wants in sample_wants() and unknown(self.request.wants) > 1:
+            self.request.wants = next((wants for wants in sample_wants() if not unknown(wants)), [Wanted()])
+            self._show_rows()
+            self._changed()
 
     def _offer(self) -> None:
         groups = [group.name.strip() for group in self.request.groups if group.name.strip()]

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from nicegui import background_tasks, ui
+from nicegui import Client, background_tasks, ui
 
 from deckodds.errors import DeckoddsError
 from deckodds.web.pool import Pool
@@ -21,6 +21,7 @@ SETTLE_SECONDS = 0.02
 """Edits that come together start one run."""
 PATIENCE_SECONDS = 0.4
 """Before progress, an estimate or an error is shown. Half-typed text is usually wrong."""
+ABSENCE_SECONDS = 3
 
 
 class Run:
@@ -38,14 +39,14 @@ class Run:
             with box("line status").props("role=status"):
                 self._mark = text(classes="mark")
                 self._doing = text(classes="doing quiet")
-                self._cancel = button("Cancel", self._cancelled, "close").classes("cancel")
+                self._cancel = button("Cancel", self._cancelled, "close").classes("cancel last")
                 self._again = button("Run again", self._repeat, "refresh").classes("again")
                 self.actions = box("line actions")
             self._bar = ui.linear_progress(show_value=False, size="3px").props("aria-label=Progress").classes("bar")
             self._problem = box("problem").props("role=alert")
             with box("shown"):
                 self._display = Display()
-        ui.context.client.on_delete(self.stop)
+        ui.context.client.on_disconnect(self._left)
 
     def start(self, job: str, *arguments: object, estimate: bool = False) -> None:
         """Whatever was running is out of date, and stops."""
@@ -62,6 +63,12 @@ class Run:
     def clear(self) -> None:
         self._show(Shown(), "")
         self.stop()
+
+    async def _left(self, client: Client) -> None:
+        """A closed tab's run stops. One that only lost its connection for a moment goes on."""
+        await asyncio.sleep(ABSENCE_SECONDS)
+        if not client.has_socket_connection:
+            self._cancelled()
 
     def _repeat(self) -> None:
         if self._last:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from deckodds import questions
 from deckodds.cards import Deck, fold
 from deckodds.decks import memory_loader
 from deckodds.decks.listing import Reading
+from deckodds.decks.loaders import DeckLoader
 from deckodds.errors import InputError
 from deckodds.render.deck import deck_blocks
 from deckodds.render.document import Heading, Text
@@ -47,8 +49,14 @@ def read_deck(question: Question) -> Source:
         return _built_in(questions.from_text(question.text), "a list on one line")
     name = question.file or PASTED_NAME
     files = question.files if question.file else question.files | {name: question.text.encode()}
-    load = memory_loader(files)
+    load = _loader(tuple(files.items()))
     return Source(questions.from_file(name, options, load), load.read(name, options), files)
+
+
+@lru_cache(maxsize=4)
+def _loader(files: tuple[tuple[str, bytes], ...]) -> DeckLoader:
+    """A loader remembers what it read, and a workbook is slow to read at every keystroke."""
+    return memory_loader(dict(files))
 
 
 def _built_in(source: questions.DeckSource, format: str) -> Source:
@@ -64,7 +72,7 @@ def described(reading: Reading) -> DeckRead:
         if not isinstance(block, Heading) and not (isinstance(block, Text) and block.text.startswith("Warning"))
     ]
     names, terms = list(reading.counts)[:MOST_TERMS], list(dict.fromkeys(_terms(reading.deck)))[:MOST_TERMS]
-    return DeckRead(summary, as_html(blocks), reading.warnings, names, terms, reading.types, list(reading.left_out))
+    return DeckRead(summary, as_html(blocks), reading.warnings, names, terms, reading.types)
 
 
 def _terms(deck: Deck) -> Iterator[str]:

@@ -89,7 +89,6 @@ def _whiskers(points: Sequence[tuple[float, Mark]], colour: str = _INK, upright:
         "itemStyle": {"color": colour},
         "data": spans,
         "silent": True,
-        "clip": True,
         "z": 5,
     }
 
@@ -132,6 +131,7 @@ def _converging(panel: Converging) -> Chart:
     line["markLine"] = _rule("yAxis", exact, f"exact: {panel.exact.text}" if panel.exact else "")
     across = _axis("log", "trials", {":formatter": "deckodds.number"})
     options = _frame(across, _scale(panel.is_chance, False), [line, _whiskers(panel.points, COLOURS[0])])
+    options["grid"]["right"] = 32
     return Chart("converging", f"{panel.title}: the estimate and its 95% interval", _HEIGHT, {"": options})
 
 
@@ -170,6 +170,7 @@ def _columns(panel: Histogram, reading: str, marks: Sequence[Mark]) -> Options:
         min=places[0] - 0.6 * panel.width,
         max=places[-1] + 0.6 * panel.width,
         minInterval=int(all(float(at).is_integer() for at in places)),
+        containShape=False,
         splitNumber=min(len(places), 12),
         axisTick={"show": False},
     )

@@ -15,6 +15,7 @@ from deckodds.questions.chances import chances
 from deckodds.render import render
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Curves
+from deckodds.render.readable import Readable
 from deckodds.render.values import settings as in_words
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question
 from deckodds.web.updates import Download, Parameters, Shown
@@ -25,7 +26,6 @@ from deckodds.web.work.charts import chart
 ESTIMATE_TRIALS = 100_000
 ESTIMATE_SECONDS = 3
 CONVERGENCE_TRIALS = 1_000_000
-MOST_TEXT = 200_000
 _WORTH_A_PREVIEW = 0.05
 """Seconds for one point of a curve, above which that point is shown before the rest."""
 
@@ -86,24 +86,27 @@ def estimate(setting: Setting, request: Request) -> Iterator[Shown]:
 def convergence(setting: Setting, request: Request) -> Iterator[Shown]:
     model, params, note = _one_point(request)
     result = model.run(params, **setting.options(convergence=True, trials=CONVERGENCE_TRIALS))
-    page = showing.shown(Sweep([result]))
-    yield replace(page, caption=f"{page.caption} {note}", figures=())
+    page = showing.converging(result)
+    yield replace(page, caption=f"{page.caption} {note}")
 
 
 def working(setting: Setting, request: Request) -> Iterator[Shown]:
     model, params, note = _one_point(request)
-    yield _text(model.explain(params=params), note)
+    yield _document(model.explain(params=params), note)
 
 
 def strategy(setting: Setting, request: Request) -> Iterator[Shown]:
     model, params, note = _one_point(request)
-    found = model.strategy(params=params)
-    yield replace(_text(found, note), download=Download("strategy.csv", found.to_csv().encode()))
+    found = model.strategy(params, **setting.options())
+    yield replace(_document(found, note), download=Download("strategy.csv", found.to_csv().encode()))
 
 
 def play(setting: Setting, request: Request, seed: int, where: str) -> Iterator[Shown]:
     model, params, note = _one_point(request)
-    yield _text(model.play(params=params, seed=seed, where=where or None), note)
+    found = model.play(
+        params, seed=seed, where=where or None, time_limit=setting.limits.seconds, progress=setting.progress
+    )
+    yield _document(found, note)
 
 
 def open_as_model(setting: Setting, question: Question) -> Iterator[Draft]:
@@ -154,6 +157,5 @@ def _one_point(request: Request) -> tuple[Model, dict[str, object], str]:
     return model, {name: column[0] for name, column in values.items()}, note
 
 
-def _text(view: object, note: str) -> Shown:
-    text = str(view)
-    return Shown(caption=note, text=text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + "\n… (the rest is cut)")
+def _document(view: Readable, note: str) -> Shown:
+    return Shown(caption=note, html=showing.as_html(view._blocks()))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from deckodds import questions
 from deckodds.cards import Deck
 from deckodds.errors import DeckoddsError, LimitError
 from deckodds.literals import read_values
@@ -35,10 +37,17 @@ def values(typed: Mapping[str, str], defaults: Mapping[str, object]) -> dict[str
     for name, default in defaults.items():
         if text := typed.get(name, "").strip():
             try:
-                found[name] = read_values(text, default)
+                found[name] = _read(text, default)
             except DeckoddsError as error:
                 raise type(error)(f"{name}: {error.message}", hint=error.hint) from None
     if math.prod(map(len, found.values())) > MOST_POINTS:
         hint = "use fewer values, or deckodds run"
         raise LimitError(f"on the page a sweep may have at most {MOST_POINTS:,} points", hint=hint)
     return found
+
+
+def _read(text: str, default: object) -> list[object]:
+    """A deck can also be typed as it is shown: "24 Land, 36 Spell"."""
+    if isinstance(default, Deck) and re.match(r"[0-9]+ ", text) and not re.search(r"\.[a-z]{3,4}$", text):
+        return [{card.name: copies for card, copies in questions.from_text(text).deck.items()}]
+    return read_values(text, default)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from deckodds import Answer, Result, Sweep
+from deckodds import Answer, InputError, Result, Sweep
 from deckodds.render import cells, write
-from deckodds.render.document import Block, Table, Text
+from deckodds.render.document import Block, Heading, Table, Text
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Bars
 from deckodds.render.report import how_answered, report
@@ -20,6 +22,7 @@ MOST_FIGURES = 6
 MOST_CHARTS = 12
 MOST_CELLS = 10_000
 """Of all the tables together."""
+MOST_LABELS = 200
 MOST_WARNINGS = 10
 
 
@@ -41,9 +44,21 @@ def shown(results: Sweep) -> Shown:
         charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
         html=as_html(blocks),
         warnings=_some([*results.warnings, *skipped]),
-        has_choices=any(getattr(result, "first_decision", None) for result in results),
+        has_choices=any(result.seen is not None for result in results),
+        yes_or_no=[answer.label for answer in results[0].answers if answer.kind == "boolean"][:MOST_LABELS],
         results=pickle.dumps(Sweep(results)),
     )
+
+
+def converging(result: Result) -> Shown:
+    """Only how the estimates closed in, where there are any to follow."""
+    page, blocks = shown(Sweep([result])), report(Sweep([result]), warnings=False)
+    tables = [
+        pair for pair in pairwise(blocks) if isinstance(pair[0], Heading) and pair[0].text.startswith("Convergence")
+    ]
+    if not tables:
+        raise InputError("convergence follows a chance or a mean", hint="ask a yes-or-no question, or for a number")
+    return replace(page, figures=(), html=as_html([block for pair in tables for block in pair]))
 
 
 def mark(results: Sweep) -> str:
@@ -59,7 +74,7 @@ def figures(result: Result) -> list[Figure]:
 
 def figure(answer: Answer) -> Figure:
     if not answer.reached:
-        return Figure(answer.label, cells.NOT_REACHED, "")
+        return Figure(answer.label, cells.NOT_REACHED, ())
     if answer.kind == "number":
         label, value = f"{answer.label}, on average", cells.mean(answer)
         details = [cells.exact_mean(answer) if answer.exact else f"95% interval {cells.mean_span(answer)}"]
@@ -70,7 +85,7 @@ def figure(answer: Answer) -> Figure:
         details.append(cells.rarity(answer, yes))
     if answer.reached != 1:
         details.append(f"asked in {cells.reach(answer)} of plays")
-    return Figure(label, value, " · ".join(detail for detail in details if detail != value))
+    return Figure(label, value, [detail for detail in details if detail != value])
 
 
 def as_html(blocks: Sequence[Block]) -> str:

@@ -129,6 +129,23 @@ CASES = {
         "seen = [0] * 30\nfor _ in range(2):\n    seen[roll(30) - 1] += 1\nask('q', max(seen))",
         {2: F(1, 30), 1: F(29, 30)},
     ),
+    "reversed reads as it goes": (
+        "xs = [1, 2]\nr = reversed(xs)\nxs[0] = 9\nxs.append(3)\nask('q', list(r))",
+        {(2, 9): 1},
+    ),
+    "zip reads as it goes": (
+        "xs = [1, 2]\nfor x, n in zip(xs, [1, 0]):\n    xs[n] += x\nask('q', xs)",
+        {(4, 3): 1},
+    ),
+    "sorted keeps the lists themselves": (
+        "rows = [[roll(2)], [1]]\nlow = sorted(rows)[0]\nlow[0] = 0\nask('q', rows)",
+        {((0,), (1,)): F(1, 2), ((2,), (0,)): F(1, 2)},
+    ),
+    "and so does max": ("rows = [[2], [1]]\ntop = max(rows)\nrows[0][0] = 0\nask('q', top)", {(0,): 1}),
+    "sorted keeps the piles themselves": (
+        "piles = [Pile({1: roll(2)}), Pile()]\nsorted(piles, key=len)[-1].draw()\nask('q', len(piles[0]))",
+        {0: F(1, 2), 1: F(1, 2)},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

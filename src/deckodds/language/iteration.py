@@ -14,6 +14,7 @@ from deckodds.language.loops import repeat
 from deckodds.language.mapping import Mapper, mapped_at_once
 from deckodds.language.paths import Exit
 from deckodds.language.values import Dict, Flavor, Lazy, Range, Ref, Scope, Seq, Subsets, Value, is_a
+from deckodds.language.views import ListView, View
 from deckodds.program.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make
 from deckodds.program.expr import Expr, var
 from deckodds.program.flow import Sight
@@ -44,9 +45,9 @@ def as_seq(c: Compiler, value: Value, what: str) -> Seq:
             return Seq("list", found.keys)
         case Subsets():
             return _subsets(c, found)
-        case Lazy(kind="items"):
+        case Lazy(kind="view", detail=View() as view):
             use_up(c, found)
-            return as_seq(c, found.source, what)
+            return view.whole()
         case Lazy(kind="combinations of a pile"):
             use_up(c, found)
             return _selections(as_seq(c, found.source, what), found.detail, "column")
@@ -138,6 +139,9 @@ def for_each(c: Compiler, value: Value, body: Body, sight: Sight = "everybody") 
             _by_position(c, found, body)
         case Lazy(kind="generator"):
             Generator(c, found, body).run()
+        case Lazy(kind="view"):
+            use_up(c, found)
+            _through(c, found.detail, body)
         case Lazy(kind="enumerate"):
             use_up(c, found)
             _enumerated(c, found, body)
@@ -158,26 +162,22 @@ def shuffled(c: Compiler, pile: Value, sight: Sight) -> Seq:
 
 
 def _by_position(c: Compiler, source: Value, body: Body) -> None:
-    """A list is read again on every turn, because the body may change it."""
+    c.held.append(source)
+    _through(c, ListView(c, source), body)
 
-    def current() -> Seq | Range:
-        seq = c.read(source)
-        assert isinstance(seq, Seq | Range)
-        return seq
 
+def _through(c: Compiler, view: View, body: Body) -> None:
     def turn(done: Exit) -> None:
         position = c.names[frame, 0]
         assert isinstance(position, Expr)
-        c.leave_if(at_most(sequences.length(current()), position), done)
+        c.leave_if(at_most(view.length(), position), done)
         c.names[frame, 0] = make("add", position, ONE)
-        body(sequences.item_at(c, current(), position))
+        body(view.item(position))
 
-    c.held.append(source)
-    first, count = current(), sequences.length(current())
-    over_cells = isinstance(first, Seq) and not first.plain
+    turns = known_number(view.length())
     with c.frame() as frame:
         c.names[frame, 0] = ZERO
-        ends = c.gather(lambda done: repeat(c, lambda: turn(done), known_number(count), over_cells=over_cells))
+        ends = c.gather(lambda done: repeat(c, lambda: turn(done), turns, over_cells=view.holds_cells()))
     c.join(ends)
 
 
@@ -237,6 +237,8 @@ class Generator:
             return _by_position(c, found, lambda item: self._turn(depth, item))
         if isinstance(found, Lazy) and (found.kind == "enumerate" or (found.kind == "generator" and not self.many)):
             return for_each(c, found, lambda item: self._turn(depth, item))
+        if isinstance(found, Lazy) and found.kind == "view" and not (self.many and found.detail.is_one_expression()):
+            return for_each(c, found, lambda item: self._turn(depth, item))
         seq = as_seq(c, found, "what a comprehension goes through")
         unordered = seq.flavor == "column"
         if not self.many:
@@ -244,7 +246,10 @@ class Generator:
         self.unordered |= unordered
         with without_effects(c, "a comprehension over a pile or column") if unordered else nullcontext():
             if not self._at_once(depth, seq):
-                _by_position(c, source if isinstance(found, Seq) else seq, lambda item: self._turn(depth, item))
+                live = found.detail if isinstance(found, Lazy) and found.kind == "view" else None
+                c.held.append(seq)
+                view = live or ListView(c, source if isinstance(found, Seq) else seq)
+                _through(c, view, lambda item: self._turn(depth, item))
 
     def _at_once(self, depth: int, seq: Seq) -> bool:
         if not self.many or depth + 1 < len(self.node.generators) or not isinstance(seq.items, Expr):

@@ -99,7 +99,9 @@ def _roll(c: Compiler, turn: Callable[[], object], marks: Sequence[int]) -> None
         before.exit = Jump(head, tuple(on_entry[param] for param in head.params))
         c.dead_end = c.dead_end or LimitError("this loop never ends", place, "give it a condition that can be false")
         return
-    raise NeedsConstant("this loop nests or shares its lists and piles in a new way on every turn", place)
+    raise NeedsConstant(
+        "this loop nests or shares its lists and piles in a new way on every turn", place, "store a `copy()` instead"
+    )
 
 
 def _widen(

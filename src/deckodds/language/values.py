@@ -147,10 +147,10 @@ class Builtin:
 class Lazy:
     """A generator, or what `enumerate`, `zip`, `reversed` and `combinations` give: good for going through once."""
 
-    kind: Literal["generator", "enumerate", "items", "combinations of a pile"]
+    kind: Literal["generator", "enumerate", "view", "combinations of a pile"]
     source: Value
     detail: Any
-    """The generator's node and scope, the first number of `enumerate`, or the size of the combinations."""
+    """The generator's node and scope, the first number of `enumerate`, a `View`, or the size of combinations."""
     loops: int
     """How many rolled loops were open when it was made."""
     used: bool = False

@@ -17,6 +17,7 @@ from deckodds.language.reductions import exists, packed, total, with_order
 from deckodds.language.shapes import flat
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Range, Ref, Seq, Value, is_a, is_number
+from deckodds.language.views import ListView, Reversed, Zipped
 from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make, subtract
 from deckodds.program.expr import Expr
 from deckodds.program.types import INT, list_of
@@ -134,8 +135,13 @@ def _list(c: Compiler, items: Value = _NO_ITEMS, /) -> Value:
     return seq if seq.flavor == "column" else sequences.value_of(c, seq, "list")
 
 
-def _in_order(c: Compiler, items: Value, doing: str) -> Seq:
-    return sequences.spelled_out(c, sequences.ordered(c, as_seq(c, items, f"what is {doing}"), doing))
+def _in_order(c: Compiler, items: Value, doing: str) -> Value:
+    """A list stays itself, so that later changes to it are seen."""
+    source = expect.present(c, items)
+    if isinstance(source, Range):
+        return source
+    seq = sequences.ordered(c, as_seq(c, source, f"what is {doing}"), doing)
+    return source if isinstance(source, Ref) else seq
 
 
 @builtin("enumerate(items, start=0)")
@@ -145,26 +151,15 @@ def _enumerate(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
 
 @builtin("reversed(items)")
 def _reversed(c: Compiler, items: Value, /) -> Value:
-    if isinstance(items, Range):
-        last = make("add", items.start, make("mul", subtract(sequences.length(items), ONE), integer(items.step)))
-        backwards: Value = Range(last, subtract(items.start, integer(items.step)), -items.step)
-    else:
-        backwards = sequences.reverse(_in_order(c, items, "reversed"))
-    return Lazy("items", backwards, None, c.rolled)
+    source = _in_order(c, items, "reversed")
+    return Lazy("view", source, Reversed(ListView(c, source)), c.rolled)
 
 
 @builtin("zip(first, second)")
 def _zip(c: Compiler, /, *lists: Value) -> Value:
     with without_effects(c, "a generator in `zip`"):
-        seqs = [items if isinstance(items, Range) else _in_order(c, items, "zipped") for items in lists]
-    count = make("min", *map(sequences.length, seqs)) if seqs else ZERO
-    positions = sequences.from_range(c, Range(ZERO, count, 1))
-
-    def row(position: Value) -> Value:
-        assert isinstance(position, Expr)
-        return Seq("tuple", tuple(sequences.item_at(c, seq, position) for seq in seqs))
-
-    return Lazy("items", each(c, positions, row), None, c.rolled)
+        sources = tuple(_in_order(c, items, "zipped") for items in lists)
+    return Lazy("view", Seq("tuple", sources), Zipped(c, [ListView(c, source) for source in sources]), c.rolled)
 
 
 @builtin("combinations(items, size)")
@@ -178,7 +173,8 @@ def _combinations(c: Compiler, items: Value, size: Value, /) -> Value:
     if seq.flavor == "column":
         values, shape = packed(c, with_order(c, seq))
         seq = Seq("list", make("sort", values), shape)
-    return Lazy("items", _combinations_of(c, seq, count), None, c.rolled)
+    combinations = _combinations_of(c, seq, count)
+    return Lazy("view", combinations, ListView(c, combinations), c.rolled)
 
 
 def _combinations_of(c: Compiler, seq: Seq, size: Expr) -> Seq:

@@ -23,7 +23,7 @@ _REDUCTIONS = {"min": "least", "max": "greatest"}
 
 def _key_of(c: Compiler, key: Value, item: Value) -> Value:
     with without_effects(c, "a key"):
-        return orderable(c, c.call(key, item))
+        return orderable(c, item if key is None else c.call(key, item))
 
 
 def _extreme(c: Compiler, name: str, args: tuple[Value, ...], key: Value, default: Value) -> Value:
@@ -38,7 +38,7 @@ def _extreme(c: Compiler, name: str, args: tuple[Value, ...], key: Value, defaul
 
 
 def _best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
-    if key is None:
+    if key is None and seq.plain:
         items, shape = packed(c, with_order(c, seq))
         return c.heap.unpack(make(_REDUCTIONS[name], items), shape)
     if seq.flavor == "column" and c.heap.item_shape(seq).holds_cards:
@@ -99,7 +99,7 @@ def _sorted(c: Compiler, items: Value, /, *, key: Value = None, reverse: Value =
 
 
 def _sorted_list(c: Compiler, seq: Seq, key: Value, backwards: bool) -> Value:
-    if key is None:
+    if key is None and seq.plain:
         ascending = _ascending(c, seq)
         return c.new(sequences.reverse(ascending) if backwards else ascending)
     if seq.flavor == "column":

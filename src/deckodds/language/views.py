@@ -1,0 +1,112 @@
+"""Items by position, read as late as Python reads them: a loop's body may change the list that it goes through."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from deckodds.language import sequences
+from deckodds.language.context import Compiler
+from deckodds.language.mapping import mapped_at_once
+from deckodds.language.values import Range, Seq, Value
+from deckodds.program.build import ONE, TRUE, ZERO, make, subtract
+from deckodds.program.expr import Expr
+
+
+class View(ABC):
+    @abstractmethod
+    def length(self) -> Expr: ...
+
+    @abstractmethod
+    def item(self, position: Expr) -> Value: ...
+
+    @abstractmethod
+    def whole(self) -> Seq:
+        """All the items as they stand now."""
+
+    @abstractmethod
+    def holds_cells(self) -> bool: ...
+
+    @abstractmethod
+    def is_one_expression(self) -> bool:
+        """Whether `whole` is a list expression, not written out."""
+
+
+class ListView(View):
+    def __init__(self, c: Compiler, source: Value) -> None:
+        self.c = c
+        self.source = source
+
+    def _current(self) -> Seq | Range:
+        seq = self.c.read(self.source)
+        assert isinstance(seq, Seq | Range)
+        return seq
+
+    def length(self) -> Expr:
+        return sequences.length(self._current())
+
+    def item(self, position: Expr) -> Value:
+        return sequences.item_at(self.c, self._current(), position)
+
+    def whole(self) -> Seq:
+        seq = self._current()
+        return sequences.from_range(self.c, seq) if isinstance(seq, Range) else seq
+
+    def holds_cells(self) -> bool:
+        return isinstance(seq := self._current(), Seq) and not seq.plain
+
+    def is_one_expression(self) -> bool:
+        seq = self._current()
+        return isinstance(seq.items, Expr) if isinstance(seq, Seq) else not self.length().known
+
+
+class Reversed(View):
+    """Starts from what was the end of the list when it was made."""
+
+    def __init__(self, inner: ListView) -> None:
+        self.inner = inner
+        self.count = inner.length()
+
+    def length(self) -> Expr:
+        return self.count
+
+    def item(self, position: Expr) -> Value:
+        return self.inner.item(subtract(subtract(self.count, ONE), position))
+
+    def whole(self) -> Seq:
+        seq = self.inner.whole()
+        unchanged = self.inner.length() is self.count
+        return sequences.reverse(seq if unchanged else sequences.sliced(self.inner.c, seq, None, self.count, 1))
+
+    def holds_cells(self) -> bool:
+        return self.inner.holds_cells()
+
+    def is_one_expression(self) -> bool:
+        return self.inner.is_one_expression()
+
+
+class Zipped(View):
+    def __init__(self, c: Compiler, lists: Sequence[View]) -> None:
+        self.c = c
+        self.lists = lists
+
+    def length(self) -> Expr:
+        return make("min", *[each.length() for each in self.lists]) if self.lists else ZERO
+
+    def item(self, position: Value) -> Value:
+        assert isinstance(position, Expr)
+        return Seq("tuple", tuple(each.item(position) for each in self.lists))
+
+    def whole(self) -> Seq:
+        positions = sequences.from_range(self.c, Range(ZERO, self.length(), 1))
+        if isinstance(positions.items, tuple):
+            return Seq("list", tuple(map(self.item, positions.items)))
+        if any(each.length() is ZERO for each in self.lists):
+            return Seq("list", ())
+        return mapped_at_once(self.c, positions, lambda position: (TRUE, lambda: self.item(position)))
+
+    def holds_cells(self) -> bool:
+        return any(each.holds_cells() for each in self.lists)
+
+    def is_one_expression(self) -> bool:
+        return not self.length().known

@@ -5,7 +5,7 @@ Every run is a fresh process, timed in CPU seconds. Our time runs from the model
 
 import time
 
-from benchmarks.exact import Run, fresh, measured, model, ours, peak_megabytes
+from benchmarks.exact import Run, fresh, measured, model, ours, peak_megabytes, title, verdict
 from benchmarks.peers import blackjack
 
 OTHERS = [
@@ -41,10 +41,6 @@ def show(name, run):
     print(f"{name}: {run.seconds:.3g} s{memory}", flush=True)
 
 
-def verdict(met):
-    return "met" if met else "NOT MET"
-
-
 def main() -> None:
     text = model("blackjack_without_splits")
     face_up, peer = fresh(ours, text, {}), fresh(by_hand)
@@ -61,9 +57,7 @@ def main() -> None:
     print(f"  {face_down.seconds / face_up.seconds:.2f} times as long; target the same answer: {verdict(same)}")
 
     for name, params in OTHERS:
-        show(
-            " ".join([name, *(f"{key}={value}" for key, value in params.items())]), measured(ours, model(name), params)
-        )
+        show(title(name, params), *measured((ours, model(name), params)))
 
 
 if __name__ == "__main__":

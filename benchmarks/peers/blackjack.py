@@ -17,7 +17,7 @@ def solve():
     @cache
     def draws(deck):
         size = sum(deck)
-        return [(i + 1, Fraction(n, size), deck[:i] + (n - 1,) + deck[i + 1 :]) for i, n in enumerate(deck) if n]
+        return [(i + 1, Fraction(n, size), (*deck[:i], n - 1, *deck[i + 1 :])) for i, n in enumerate(deck) if n]
 
     @cache
     def stand(deck, hard, ace, player):

@@ -9,6 +9,7 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError, Place
+from deckodds.exact import tabling
 from deckodds.exact.hands import count_hands, hands
 from deckodds.exact.meter import Meter
 from deckodds.exact.piles import Packing
@@ -38,6 +39,13 @@ from tests.exact.known import answers, assert_known, case, mean, prepared, work
     ],
 )
 def test_known_case(name):
+    assert_known(name)
+
+
+@pytest.mark.parametrize("name", ["blackjack_without_splits", "frustration_solitaire", "waiting_for_a_pair"])
+@pytest.mark.parametrize("fewest", [1, 1000])
+def test_tabling_arithmetic_changes_nothing(name, fewest, monkeypatch):
+    monkeypatch.setattr(tabling, "_FEWEST", fewest)
     assert_known(name)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-_NAME = re.compile(r"\bv\d+\b")
+NAME = re.compile(r"\bv\d+\b")
 _ASSIGNMENT = re.compile(r" *(v\d+) = (.*)")
 _LONGEST = 160
 """Characters in a folded expression, which also limits how deeply brackets nest."""
@@ -22,17 +22,17 @@ def inlined(text: str) -> str:
     return (v2 < c), v2
     """
     lines = text.split("\n")
-    mentions = Counter(_NAME.findall(text))
+    mentions = Counter(NAME.findall(text))
     waiting: dict[str, tuple[int, int]] = {}  # each name's line, and the line of the loop around it
     loops = [(-1, -1)]  # indent and line
     for number, line in enumerate(lines):
         indent = len(line) - len(line.lstrip())
         while loops[-1][0] >= indent:
             loops.pop()
-        for name in _NAME.findall(line):
+        for name in NAME.findall(line):
             source, loop = waiting.pop(name, (0, None))
             if loop == loops[-1][1]:
-                at = next(found for found in _NAME.finditer(line) if found[0] == name)
+                at = next(found for found in NAME.finditer(line) if found[0] == name)
                 line = f"{line[: at.start()]}({lines[source].partition(' = ')[2]}){line[at.end() :]}"
                 lines[source] = ""
         lines[number] = line

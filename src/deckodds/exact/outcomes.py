@@ -39,6 +39,10 @@ class Outcomes:
         taken = range(self.packing.kinds) if draw.taken.type.sort == "card" else self.packing.units
         return [features(card, 0) for card in taken]
 
+    def refinements(self, refine: Callable[[Value], list[tuple[Value, ...]]]) -> Memo:
+        """The rows that `tabling` makes of those by kind."""
+        return self.meter.memo(refine, refine, lambda rows: 300 + len(rows) * footprint(rows[0]))
+
     def by_operands(self, statement: Draw | Roll | Flip | Sweep, features: Features) -> Memo:
         """From the statement's operands to the total weight and the rows."""
         results: Callable[..., Results]

@@ -14,6 +14,7 @@ from deckodds.exact.operations import tuple_text
 from deckodds.exact.outcomes import Outcomes
 from deckodds.exact.source import LINES_PER_WORK, Scope, indented
 from deckodds.exact.stops import Stop
+from deckodds.exact.tabling import Tabled, tabled
 from deckodds.program.expr import Expr, node
 from deckodds.program.flow import Block, Branch, Check, Choose, Draw, Flip, Given, Goal, Jump, Roll, Sweep, reads, sets
 from deckodds.program.types import PILE, Value
@@ -168,13 +169,24 @@ class StepWriter:
         row = tuple_text(list(self.features.values()))
         work = _work(body) + self.machine.packing.length // 600
         if self.by_kind:
-            return setup, self._kinds_loop(operands[0], row, work)
+            rows = "rows"
+            if table := self._tabled(statement, body):
+                body.lines, row, rows = table.body, table.row, f"refinements[{table.key}]"
+                setup += [*table.function, f"refinements = {self.source.constant(outcomes.refinements)}(refine)"]
+            return setup, self._kinds_loop(operands[0], row, rows, work)
         return setup, [
             f"total, listed = rows[{tuple_text(operands)}]; work = len(listed) * {work}",
             f"for {row}, w in listed:",
         ]
 
-    def _kinds_loop(self, pile: str, row: str, work: int) -> list[str]:
+    def _tabled(self, draw: Draw | Roll | Flip | Sweep, body: Scope) -> Tabled | None:
+        if reads(draw)[0].known or self.machine.packing.kinds > 2 * _FEW_KINDS:
+            return None
+        names = self.before.names | self.features
+        numbers = {name for e, name in names.items() if e.type.sort in ("int", "bool")}
+        return tabled(body.lines, list(self.features.values()), numbers)
+
+    def _kinds_loop(self, pile: str, row: str, rows: str, work: int) -> list[str]:
         packing, constant = self.machine.packing, self.source.constant
         kinds = constant(packing.kinds)
         if packing.width == 8:
@@ -184,7 +196,7 @@ class StepWriter:
         return [
             f"total = {pile} >> {constant(packing.size_shift)}; left = total - 1",
             f"work = (total if total < {kinds} else {kinds}) * {work} * 2 // 3 + {constant(packing.kinds // 16)}",
-            f"for w, {row} in zip({counts}, rows):",
+            f"for w, {row} in zip({counts}, {rows}):",
         ]
 
     def _shown(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> str:

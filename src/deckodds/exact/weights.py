@@ -42,8 +42,11 @@ class Weights(Generic[Key]):
         while tables:
             denominator, table = tables.popitem()
             scale = common // denominator
-            for key, weight in table.items():
-                whole[key] = whole.get(key, 0) + weight * scale
+            if whole.keys().isdisjoint(table):  # as when the denominators differ because the sizes of a pile do
+                whole.update(zip(table, map(scale.__mul__, table.values()), strict=True))
+            else:
+                for key, weight in table.items():
+                    whole[key] = whole.get(key, 0) + weight * scale
             meter.charge(2 + len(table) * (1 + common.bit_length() // 500) // 3)
         return whole, common
 

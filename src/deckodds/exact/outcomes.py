@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from deckodds.exact.hands import Stock, foresee, hands
 from deckodds.exact.layout import Option
 from deckodds.exact.meter import BEAT, ENTRY_BYTES, Memo, Meter, footprint, table_bytes
-from deckodds.exact.piles import Overflow, Packing
+from deckodds.exact.piles import Overflow, Packing, is_packed
 from deckodds.program.expr import Expr, walk
 from deckodds.program.flow import Choose, Draw, Flip, Roll, Sweep
 from deckodds.program.types import Value
@@ -116,6 +116,8 @@ class Outcomes:
             self.meter.settle()
             found = sweep.ways(self.meter.control, tuple(map(unpack, inputs, [e.type for e in sweep.inputs])))
             types = [e.type for e in sweep.results]
+            if not any(map(is_packed, types)):
+                return [way for way in found.items() if way[1]]
             return [(tuple(map(pack, results, types)), weight) for results, weight in found.items() if weight]
 
         return [self.meter.memo(sweep, ways, footprint)[inputs]]

@@ -89,7 +89,7 @@ class Packing:
 
     def pack(self, value: Value, type: Type) -> Value:
         """A constant of the intermediate form as a state holds it: piles packed, and whole ratios as integers."""
-        if not _differs(type):
+        if not is_packed(type):
             return value
         match type.sort:
             case "pile":
@@ -140,8 +140,9 @@ def _inside(convert: Callable[[Value, Type], Value], value: Value, type: Type) -
 
 
 @cache
-def _differs(type: Type) -> bool:
-    return type.sort in ("pile", "ratio") or any(map(_differs, type.items))
+def is_packed(type: Type) -> bool:
+    """Whether a state holds such a value in another form than the program does."""
+    return type.sort in ("pile", "ratio") or any(map(is_packed, type.items))
 
 
 def _scattered(kind: int) -> int:

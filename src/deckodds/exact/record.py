@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice
 
@@ -15,7 +17,7 @@ from deckodds.exact.needs import Ahead
 from deckodds.exact.weights import Weights
 from deckodds.exact.worth import Worths
 from deckodds.program.flow import Given, Program
-from deckodds.program.types import Value, plain
+from deckodds.program.types import INT, Type, Value, plain
 
 
 class Record:
@@ -84,14 +86,27 @@ class Record:
         for question, answer in zip(self.program.questions, self.answers, strict=True):
             table, denominator = answer.merged(self.machine.meter)
             weights: dict[Value, int] = {}
-            for value, weight in table.items():
-                value = plain(value, question.type)
-                weights[value] = weights.get(value, 0) + weight * kept.denominator
-            denominator *= kept.numerator
+            for value, weight in zip(map(_plainer(question.type), table), table.values(), strict=True):
+                weights[value] = weights.get(value, 0) + weight
+            scale, denominator = kept.denominator, denominator * kept.numerator
             work = 2 + (denominator.bit_length() // 600) ** 2
-            found = {}
-            for value, weight in weights.items():
-                found[value] = Fraction(weight, denominator)
-                self.machine.meter.charge(work)
+            found, items, some = {}, list(weights.items()), 1 + BEAT // work
+            for start in range(0, len(items), some):
+                part = items[start : start + some]
+                found.update({value: Fraction(weight * scale, denominator) for value, weight in part})
+                self.machine.meter.charge(work * len(part))
             chances.append(found)
         return tuple(chances)
+
+
+def _plainer(type: Type) -> Callable[[Value], Value]:
+    """`plain` for one type, with a quick way for the commonest."""
+    if type.role != "maybe":
+        if type.sort == "int":
+            return int
+        if type.items and all(item == INT for item in type.items):
+            return lambda numbers: tuple(map(int, numbers))
+        if type.sort == "tuple":
+            fields = list(map(_plainer, type.items))
+            return lambda value: tuple(map(operator.call, fields, value))
+    return lambda value: plain(value, type)

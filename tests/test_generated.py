@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("family", generate.FAMILIES)
 def test_the_engines_agree_with_the_oracle(family):
     tally = Counter()
-    count = {"free": 60, "poker": 3, "duel": 3}.get(family, 10)
+    count = {"free": 60, "poker": 3, "duel": 3, "large": 2}.get(family, 10)
     for seed in range(count):
         text = generate.model(seed, family)
         native = seed % 5 == 0

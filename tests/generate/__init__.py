@@ -3,15 +3,18 @@
 import ast
 import random
 
-from tests.generate import games, python, shapes
-from tests.generate.statements import free_form
+from tests.generate import games, python, shapes, statements
 
 FAMILIES = {
-    "free": (free_form, 8),
+    "free": (statements.free_form, 6),
+    "formulas": (statements.formulas, 2),
+    "nameless": (statements.nameless, 1),
+    "play": (statements.free_play, 2),
     "piles": (python.shared_piles, 1.5),
     "lists": (python.shared_lists, 1.5),
     "hand": (shapes.one_hand, 2),
     "hands": (shapes.several_hands, 2),
+    "large": (shapes.large, 0.3),
     "seats": (shapes.seats, 1),
     "stages": (shapes.stages, 1),
     "poker": (shapes.poker, 0.3),

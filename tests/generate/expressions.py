@@ -46,6 +46,10 @@ class Writer:
         self.scope = {"deck": "pile"}
         self.functions = []
         self.subject = None
+        self.players = []
+        self.has_secrets = False
+        self.naming = 1
+        """How willing it is to name a card, text or number. What goes unnamed may be interchangeable."""
         self.serials = itertools.count(1)
 
     @contextmanager
@@ -170,6 +174,24 @@ class Writer:
     def word_other(self):
         return self.variable("pile", other_than=self.subject)
 
+    def word_player(self):
+        if not self.players:
+            raise DeadEnd
+        return self.rng.choice(self.players)
+
+    def word_sight(self):
+        return "face_down=True" if self.has_secrets and self.rng.random() < 0.6 else ""
+
+    def word_secretly(self):
+        if not self.has_secrets:
+            raise DeadEnd
+        return ""
+
+    def _named(self, things):
+        if self.naming < 1 and self.rng.random() > self.naming:
+            raise DeadEnd
+        return self.rng.choice(things)
+
     def word_rich(self):
         if not self.deck.rich:
             raise DeadEnd
@@ -185,16 +207,16 @@ class Writer:
         return self.deck.text
 
     def word_name(self):
-        return repr(self.rng.choice(self.deck.names))
+        return repr(self._named(self.deck.names))
 
     def word_shouted_name(self):
         return self.word_name().swapcase()
 
     def word_word(self):
-        return repr(self.rng.choice(self.deck.texts))
+        return repr(self._named(self.deck.texts))
 
     def word_number(self):
-        return self.rng.choice(self.deck.numbers)
+        return self._named(self.deck.numbers)
 
     def word_table(self):
         return {text: self.rng.randint(-2, 4) for text in self.deck.texts}

@@ -5,12 +5,13 @@ methods. A form starts with its weight, then `!` for each random event in it, or
 """
 
 LEAVES = {
-    "int": "6 <$int> | 3 <small> | 3 <$card>.<N> | 1 len(<$pile>) | 2 sum(<$pile>.<N>) | 2 ! roll(<sides>)",
+    "int": "6 <$int> | 3 <small> | 3 <$card>.<N> | 1 len(<$pile>) | 2 sum(<$pile>.<N>) | 2 ! roll(<sides>)"
+    "| 3 ! <player>.choose([0, 2, 1])",
     "bool": "5 <$bool> | 2 <$int> <order> <small> | 2 <$card>.<T> == <word> | 2 <name> in <$pile> | .3 True"
-    "| .3 False | 1 ! chance(<odds>)",
+    "| 3 ! <player>.choose([True, False]) | .3 False | 1 ! chance(<odds>)",
     "num": "5 <$num> | 1 <odds> | 1 -1.5 | 2 <$int> / <divisor>",
     "text": "4 <$text> | 1 <word> | 3 <$card>.<T>",
-    "card": "5 <$card> | 2 ! <source>.draw()",
+    "card": "5 <$card> | 2 ! <source>.draw(<sight>)",
     "pile": "8 <$pile> | .5 Pile() | 2 ! <source>.draw_up_to(<few>)",
     "ints": "5 <$ints> | 1 [<small>, <small>] | 1 sorted(<$pile>.<N>)",
     "pair": "5 <$pair> | 1 (<small>, <small>) | 1 (<$int>, <$int>)",
@@ -39,6 +40,7 @@ BRANCHES = {
         .3 sum(a - 2 * b for a, b in combinations(<column>, 2)) | .3 sum(a - 2 * b for a, b in combinations(<ints>, 2))
         .3 sum(distinct(some.<T>) for some in combinations(<pile>, <few>))
         .3 sum(a * b for a, b in zip(<ints>, <ints>)) | .3 sum(a * b for a, b in enumerate(<ints>, <small>))
+        6 ! <player>.choose([<int>, <int>]) | 2 ! <player>.choose(range(<int> % 2 + 2))
         1 ! roll(<sides>) | .4 ! roll(<int> % 3 + 1) | .05 ! roll(<int>)
     """,
     "bool": """
@@ -69,13 +71,15 @@ BRANCHES = {
         .5 min(<pile>.<T>, default=<word>) | .5 <call_text>
     """,
     "card": """
-        4 ! <source>.draw() | .6 ! <source>.draw(<search>) | 1 ! <refilled>draw(refill=<other>)
+        2 ! <player>.choose(<$pile> + <card>) | 1 ! <player>.choose([<card>, <card>])
+        4 ! <source>.draw(<sight>) | .6 ! <source>.draw(<search>) | 1 ! <refilled>draw(refill=<other>)
         1 <card> if <bool> else <card> | .7 ! max(<pile> + <card>, key=<card_key>) | .3 ! min(<$pile>, key=<card_key>)
         .5 max([<card>, <card>], key=<card_key>) | .4 !! sorted(<pile> + <card>, key=<card_key>)[<index>]
         .3 !! list(<$pile>)[<index>] | .4 ! deck.copy().draw() | .4 ! (<pile> + <card>).draw() | 1 <call_card>
     """,
     "pile": """
-        3 ! <source>.draw(<few>) | 2 ! <source>.draw_up_to(<few>) | 1 ! <source>.draw_up_to(<int> % 3)
+        2 ! <player>.choose(subsets(<pile>, size=range(2))) | 1 ! <player>.choose([<pile>, <pile>])
+        3 ! <source>.draw(<few>, <sight>) | 2 ! <source>.draw_up_to(<few>, <sight>) | 1 ! <source>.draw_up_to(<int> % 3)
         1 ! <source>.draw_up_to(<few>, <search>) | .3 ! <source>.draw(<few>, <search>)
         1 ! <refilled>draw(<few>, refill=<other>) | 1 ! <refilled>draw_up_to(3, refill=<other>)
         .3 ~ deck.take(<name>) | .1 ~ <source>.take(<card>) | .1 ~ deck.take(<name>, <name>)
@@ -101,7 +105,7 @@ BRANCHES = {
         2 <rich><card>.bonus | 1 <call_maybe>
     """,
     "piles": """
-        3 !! deck.deal(hands=2, size=1) | .5 !!! deck.deal(hands=2, size=2) | 1 [<pile>, <pile>]
+        3 !! deck.deal(hands=2, size=1, <sight>) | .5 !!! deck.deal(hands=2, size=2) | 1 [<pile>, <pile>]
         1 [Pile() for _ in range(2)] | 1 !! [<source>.draw_up_to(1) for _ in range(2)] | .3 <$piles>[::-1]
     """,
     "column": """
@@ -135,4 +139,5 @@ SIMPLE_STATEMENTS = """
     .5 ~ <source>.put_on_top(<pile>.copy()) | .4 ~ <source>.shuffle() | 1 ! <source>.draw_up_to(<few>)
     1 ~ <$piles>[<index>] += <card> | 1 ~ <$piles>[<int> % 2] += <pile> | .4 ~ <$piles>[<index>] = <pile>
     .4 ~ <$piles>.append(<pile>) | .5 ! <$piles>[<int> % 2].draw_up_to(1) | 3 ~ <call_any> | .1 pass
+    3 ~ <secretly>reveal(<bool>) | 2 ~ <secretly>reveal(<int>) | 1 ~ <secretly>reveal(<pile>)
 """

@@ -96,6 +96,24 @@ def one_hand(rng):
     return lines + looker.questions(["hand", extra] if extra else ["hand"])
 
 
+def large(rng):
+    """Decks past the sizes at which packed piles and the simulator's layouts change. Most are beyond the oracle."""
+    deck = decks.any_deck(rng, rng.choice([4, 5, 20, 33, 52, 66, 130]))
+    copies = rng.choice([16, 64, 130, 300]) if deck.size < 8 else 1
+    looker = Looker(rng, deck, events=0)
+    opening, hands = rng.choice(_LARGE_DEALS + _DEALS[:8])
+    return [f"deck = ({deck.source}) * {copies}", looker.fill(opening), *looker.questions(hands)]
+
+
+_LARGE_DEALS = [
+    ("a = deck.draw(7)", ["a"]),
+    ("a = deck.draw(13)", ["a"]),
+    ("a = deck.draw(len(deck) - 2)", ["a", "deck"]),
+    ("a, b = deck.deal(hands=2, size=5)", ["a", "b", "(a + b)"]),
+    ("a = deck.draw(2)\nfor _ in range(roll(3)):\n    a += a\n    deck += a\nb = deck.draw(1)", ["a", "b"]),
+]
+
+
 def several_hands(rng):
     looker = _looker(rng, rng.randint(6, 7))
     opening, hands = rng.choice(_DEALS)

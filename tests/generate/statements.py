@@ -1,8 +1,9 @@
 """Writes whole models with no plan: any statement, nested in any other."""
 
 import ast
+from contextlib import suppress
 
-from tests.generate.decks import any_deck
+from tests.generate.decks import any_deck, gridded, standard
 from tests.generate.expressions import DeadEnd, Function, Writer
 from tests.generate.grammar import SIMPLE_STATEMENTS
 
@@ -87,6 +88,8 @@ class Author(Writer):
         return [f"ask({self.fresh('q')!r}, {value})"]
 
     def condition(self):
+        if self.players:
+            raise DeadEnd
         self.spend(0)
         return [self.fill("given(<bool> or <bool>)")]
 
@@ -198,23 +201,68 @@ def _assigned(line):
     return {node.id for node in stores if isinstance(node, ast.Name)}
 
 
+def _retried(write):
+    def retried(rng):
+        while True:
+            with suppress(DeadEnd):
+                return write(rng)
+
+    return retried
+
+
+def _opening(author, count):
+    lines = [f"deck = {author.deck.source}"]
+    for name, kind, value in author.rng.sample(_OPENINGS, count):
+        lines.append(f"{name} = {author.one_of(value)}")
+        author.scope[name] = kind
+    return lines
+
+
+@_retried
 def free_form(rng):
-    while True:
-        author = Author(rng, any_deck(rng, rng.randint(4, 7)), events=rng.choice([2, 3, 3, 4]))
-        try:
-            lines = [f"deck = {author.deck.source}"]
-            for name, kind, value in rng.sample(_OPENINGS, rng.randint(2, 4)):
-                lines.append(f"{name} = {author.one_of(value)}")
-                author.scope[name] = kind
-            return lines + author.block(rng.randint(1, 5)) + author.last_questions()
-        except DeadEnd:
-            continue
+    author = Author(rng, any_deck(rng, rng.randint(4, 7)), events=rng.choice([2, 3, 3, 4]))
+    return _opening(author, rng.randint(2, 4)) + author.block(rng.randint(1, 5)) + author.last_questions()
+
+
+@_retried
+def formulas(rng):
+    """Little happens, and much is asked about it, in deep expressions."""
+    author = Author(rng, any_deck(rng, rng.randint(3, 5)), events=3)
+    lines = _opening(author, 4)
+    with author.within(pure=True, depth=rng.randint(3, 4)):
+        return lines + [line for _ in range(4) for line in author.question()]
+
+
+@_retried
+def nameless(rng):
+    """Few cards are named, so some are interchangeable, and only just."""
+    author = Author(rng, rng.choice([gridded, standard])(rng, rng.choice([4, 6, 6, 8])), events=3)
+    author.naming = 0.1
+    lines = _opening(author, 3) + author.block(rng.randint(1, 4))
+    return lines + [line for _ in range(2) for line in author.question(author.fill(rng.choice(["<int>", "<bool>"])))]
+
+
+@_retried
+def free_play(rng):
+    """Choices, and perhaps face-down cards, anywhere in a model."""
+    author = Author(rng, any_deck(rng, rng.randint(3, 5)), events=4)
+    author.has_secrets = rng.random() < 0.5
+    lines = _opening(author, 3)
+    author.players = ["a", "b"][: rng.randint(1, 2)]
+    lines += author.block(rng.randint(1, 4))
+    author.events += 1
+    lines += [author.fill("pick = <player>.choose([0, 1, 2])")]
+    with author.within({"pick": "int"}, pure=True):
+        goals = [author.fill(f"{player}.maximize(<num> + (pick == <int> % 3))") for player in author.players]
+    author.scope["pick"] = "int"
+    players = [f"{player} = Player({player!r})" for player in author.players]
+    return [*lines[:1], *players, *lines[1:], *goals, *author.last_questions(), "ask('pick', pick)"]
 
 
 _OPENINGS = [
-    ("hand", "pile", "3 ! deck.draw(2) | 1 Pile()"),
+    ("hand", "pile", "3 ! deck.draw(2, <sight>) | 1 Pile()"),
     ("heap", "pile", "1 ! deck.draw(1) | 2 Pile()"),
-    ("top", "card", "1 ! deck.draw()"),
+    ("top", "card", "1 ! deck.draw(<sight>)"),
     ("total", "int", "2 0 | 1 param(2) | 2 ! roll(3)"),
     ("scores", "ints", "1 [0, 0] | 1 [3, 1, 2] | .5 []"),
 ]

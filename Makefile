@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench soak serve
+.PHONY: demo test lint bench soak fuzz serve
 
 demo: .venv/has-core
 	$(BIN)/deckodds run example:match_the_dealer
@@ -27,6 +27,9 @@ bench: .venv/has-bench
 
 soak: .venv/has-dev
 	$(BIN)/python -m tests.soak $(ARGS)
+
+fuzz: .venv/has-dev
+	$(BIN)/python -m tests.fuzz $(ARGS)
 
 serve: .venv/has-web
 	$(BIN)/deckodds serve $(ARGS)

@@ -189,3 +189,8 @@ def test_the_shown_model_gives_the_same_answers_from_another_folder(wants, piped
 def test_a_wrong_draw(cards, deck, cause):
     done = draw(cards, "--deck", deck)
     assert done.exit_code == 2 and cause in done.stderr
+
+
+def test_a_card_that_a_workbook_names_with_a_number():
+    done = CliRunner().invoke(deckodds, ["draw", "1", "--deck", str(FILES / "sheet-workbook.xlsx"), "--want", "1848"])
+    assert "2/23" in done.stdout

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from deckodds.cards import Attribute, Card, Deck, fold
@@ -127,6 +127,11 @@ def choose_section(listing: Listing, section: str | None) -> tuple[list[Entry], 
     return [entry for entry in listing.entries if entry.section == wanted and entry.count], dict(sizes)
 
 
+def _card(name: str, attributes: Mapping[str, Attribute]) -> Card:
+    """With plain texts, whatever kind of cell they came from."""
+    return Card.of(str(name), {str(key): str(v) if isinstance(v, str) else v for key, v in attributes.items()})
+
+
 def add_up(entries: list[Entry], listing: Listing) -> Deck:
     """One card for each name. Only a sheet can give a name to several cards, by rows that differ."""
     by_name: dict[str, list[Entry]] = {}
@@ -137,10 +142,10 @@ def add_up(entries: list[Entry], listing: Listing) -> Deck:
     for same in by_name.values():
         name = same[0].name
         if not listing.is_sheet:
-            deck[Card.of(name, _pooled(same))] = sum(entry.count for entry in same)
+            deck[_card(name, _pooled(same))] = sum(entry.count for entry in same)
             continue
         for entry in same:
-            card = Card.of(name, entry.attributes)
+            card = _card(name, entry.attributes)
             deck[card] = deck.get(card, 0) + entry.count
         if len(same) > 1 and (columns := differing([entry.attributes for entry in same])):
             split[name] = columns

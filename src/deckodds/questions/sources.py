@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from deckodds.cards import Card, Deck, Loader
+from deckodds.cards import STANDARD, Deck, Loader
 from deckodds.decks.lines import card_line, split_cards
 from deckodds.decks.listing import Entry, Listing, add_up, choose_section
 from deckodds.decks.numerals import count
@@ -26,13 +26,7 @@ class DeckSource:
 
 def standard() -> DeckSource:
     """The 52 playing cards."""
-    suits = {"clubs": "black", "diamonds": "red", "hearts": "red", "spades": "black"}
-    cards = (
-        Card.of(letter + suit[0].upper(), {"rank": rank, "suit": suit, "color": color})
-        for rank, letter in enumerate("23456789TJQKA", 2)
-        for suit, color in suits.items()
-    )
-    return DeckSource(Deck(dict.fromkeys(cards, 1)), "standard()")
+    return DeckSource(Deck(dict.fromkeys(STANDARD, 1)), "standard()")
 
 
 def from_file(file: str, options: Mapping[str, object], load: Loader) -> DeckSource:

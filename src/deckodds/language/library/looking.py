@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from deckodds.cards import STANDARD
 from deckodds.errors import LimitError
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
@@ -13,7 +14,6 @@ from deckodds.language.context import Compiler
 from deckodds.language.drawing import ceiling
 from deckodds.language.filters import pile_of, require_text
 from deckodds.language.iteration import as_seq, each
-from deckodds.language.library.making import standard_cards
 from deckodds.language.library.registry import builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number
@@ -22,6 +22,7 @@ from deckodds.program.expr import Expr, const
 from deckodds.program.types import CARD, INT, TEXT, list_of
 
 _MOST_WANTED = 12
+_CODES = {card: code for code, card in enumerate(STANDARD)}
 
 
 def _items(c: Compiler, items: Value, name: str) -> Seq:
@@ -119,7 +120,7 @@ def _poker(c: Compiler, hand: Value, /) -> Value:
     found = expect.content(c, hand)
     is_list = isinstance(found, Seq) and c.heap.item_shape(found) == CARD
     cards = pile_of(c, found) if isinstance(found, Seq) and is_list else expect.cards(c, found, "what `poker` ranks")
-    size, codes = make("size", cards), c.universe.table(standard_cards().get)
+    size, codes = make("size", cards), c.universe.table(_CODES.get)
     c.check(make("and", at_most(integer(5), size), at_most(size, integer(7))), "`poker` needs 5 to 7 cards, not ", size)
     most = ceiling(c, cards)
     possible = dict(most.data) if most else dict.fromkeys(range(len(codes)), 2)

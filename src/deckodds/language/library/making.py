@@ -6,9 +6,8 @@ import itertools
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
 
-from deckodds.cards import Attribute, Card
+from deckodds.cards import STANDARD, Attribute, Card
 from deckodds.errors import DeckoddsError, LimitError
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import copies_of, limited
@@ -17,13 +16,12 @@ from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq
 from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.values import Dict, Value, is_a
-from deckodds.program import meaning, poker
+from deckodds.program import meaning
 from deckodds.program.build import EMPTY, ONE, make
 from deckodds.program.expr import Expr, const
 from deckodds.program.types import CARD, PILE
 
 MOST_KINDS = 20_000
-_RANK_NAMES = "23456789TJQKA"
 
 
 def pile_holding(c: Compiler, copies: Mapping[Card, int]) -> Expr:
@@ -125,22 +123,9 @@ def _grid(c: Compiler, /, *, copies: Value = ONE, **attributes: Value) -> Value:
     return c.new(limited(c, copies_of(c, pile_holding(c, made), copies)))
 
 
-@cache
-def standard_cards() -> dict[Card, int]:
-    """The 52 cards, each with its `poker.code`."""
-    return {
-        Card.of(
-            f"{_RANK_NAMES[rank - 2]}{suit[0].upper()}",
-            {"rank": rank, "suit": suit, "color": "red" if suit in ("diamonds", "hearts") else "black"},
-        ): poker.code(rank, suit)
-        for rank in range(2, 15)
-        for suit in poker.SUITS
-    }
-
-
 @builtin("standard(decks=1, jokers=0)")
 def _standard(c: Compiler, /, decks: Value = ONE, jokers: Value = OMITTED) -> Value:
-    cards = copies_of(c, pile_holding(c, dict.fromkeys(standard_cards(), 1)), decks)
+    cards = copies_of(c, pile_holding(c, dict.fromkeys(STANDARD, 1)), decks)
     if jokers is not OMITTED:
         cards = make("union", cards, copies_of(c, pile_holding(c, {Card("Joker"): 1}), jokers))
     return c.new(limited(c, cards))

@@ -94,7 +94,7 @@ class Tallies:
         if key is not None and key.hi - key.lo < _LONGEST_ROW:
             return self._in_row(question, shape, key - key.lo, key.hi - key.lo + 1)
         if shape.sort != "int":
-            return self._hashed(question, *((None, value) if key is None else (shape, key)), where)
+            return self._hashed(question, None if key is None else shape, value if key is None else key, where)
         within = (value >= _WINDOW.lo) & (value <= _WINDOW.hi)
         length = _WINDOW.hi - _WINDOW.lo + 1
         place = Cell(code, self._in_row(question, _WINDOW, value.raw("sub", _WINDOW.lo, 0, length - 1), length))

@@ -41,6 +41,16 @@ def total_of(size, cards):
     return deal.ask(tally(deal.draw(size), range(cards)))
 
 
+def totals_of_two(size, cards):
+    deal = Deal([1] * cards)
+    return deal.ask(*[tally(deal.draw(size), range(cards)) for _ in range(2)])
+
+
+def sets_of(size):
+    deal = Deal([8] * 30)
+    return deal.ask(make("groups", column(deal.draw(size), range(30))))
+
+
 def equal_hands(players):
     deal = Deal([2] * players)
     return deal.ask(make("groups", listed([deal.draw(2) for _ in range(players)])))
@@ -146,7 +156,9 @@ def test_large_hands_of_a_large_deck():
     assert chances(deal.swept())[301,] == Fraction(comb(700, 301) * comb(800, 299), comb(1500, 600))
 
 
-@pytest.mark.parametrize("deal", [total_of(20, 200), pairs_among(26), equal_hands(40)])
+@pytest.mark.parametrize(
+    "deal", [total_of(20, 200), totals_of_two(8, 40), sets_of(40), pairs_among(26), equal_hands(40)]
+)
 def test_a_sweep_keeps_to_its_budget_time_and_memory(deal, monkeypatch):
     ways = only_sweep(deal.swept()).ways
     control = Control()

@@ -103,6 +103,21 @@ def test_a_sweep_changes_no_answer(text):
     assert solve(program, Control()).chances == listed.chances
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "top = deck.draw()\nhand = deck.draw(4)",
+        "hand = deck.draw(4)\ntop = deck.draw()",
+        "spare = deck.copy()\nhand = deck.draw(4)\ntop = spare.draw()",
+    ],
+)
+def test_a_card_that_a_filter_needs_is_known_before_the_sweep_or_there_is_none(lines):
+    text = f'deck.take("Joker")\n{lines}\nask("higher", hand.count(lambda card: card.rank > top.rank))'
+    listed = exact.count(compiled(text), Control(), off=frozenset(exact.PASSES))
+    assert has_sweep(swept(text)) or not lines.startswith("top")
+    assert solve(swept(text), Control()).chances == listed.chances
+
+
 def test_a_draw_from_too_few_cards_is_still_an_error():
     program = swept('hand = deck.draw(roll(6))\nask("a", sum(hand.rank) + sum(deck.draw(4).rank))')
     assert draws(program) == 0

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from deckodds.search import optimize as optimize
     from deckodds.strategy.decisions import Decision as Decision
     from deckodds.strategy.table import Strategy as Strategy
+    from deckodds.working.explain import Working as Working
 
 __version__ = "0.1.0"
 
@@ -36,6 +37,7 @@ _EXPORTS = {
     "Result": "results",
     "Strategy": "strategy.table",
     "Sweep": "results",
+    "Working": "working.explain",
     "optimize": "search",
 }
 

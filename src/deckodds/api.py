@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from deckodds.play.story import Play
+    from deckodds.program.flow import Program
     from deckodds.strategy.table import Strategy
+    from deckodds.working.explain import Working
 
 
 class Model:
@@ -135,6 +137,23 @@ class Model:
         options = Options("exact", jobs=jobs, time_limit=time_limit, strategy=True)
         return Strategy(answer_points(self._source, self._points([by_name(params)]), options, progress)[0])
 
+    def explain(
+        self,
+        params: Mapping[str, object] | None = None,
+        *,
+        method: Method = "auto",
+        trials: int | None = None,
+        seed: int | None = None,
+        time_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> Working:
+        """How the answers come about: the cases or branches that add up to each, or how it was estimated."""
+        from deckodds.working.explain import explain
+
+        control = Control(Options(time_limit=time_limit).time_limit, progress)
+        result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
+        return explain(self._program(params), result, control)
+
     def play(
         self,
         params: Mapping[str, object] | None = None,
@@ -153,6 +172,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}>"
+
+    def _program(self, params: Mapping[str, object] | None) -> Program:
+        (chosen,) = self._points([by_name(params)])
+        return self._source.script.compile(chosen.values, self._source.load).program
 
     def _points(self, given: Sequence[Mapping[str, object]]) -> list[Point]:
         defaults = self.defaults if any(given) else {}

@@ -3,38 +3,66 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from pathlib import Path
 from typing import Any
 
 import click
 
 from deckodds.api import Model
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
-from deckodds.cli.session import Session, session_options
+from deckodds.cli.session import FILE, Session, session_options
+from deckodds.control import Control
 from deckodds.errors import InputError
+from deckodds.method import Options
 from deckodds.results import Sweep
+from deckodds.runs.params import combinations
 
 
 @click.command()
 @model_argument
 @set_option
 @click.option("--strategy", is_flag=True, help="Show every decision of best play. As CSV, show only those.")
+@click.option("--explain", is_flag=True, help="Show the working: the cases or branches that add up to each answer.")
+@click.option("--outcomes", is_flag=True, help="List every outcome of a small model. As CSV, list only those.")
+@click.option("--tree", type=FILE, help="Draw the tree of plays, as Graphviz (.dot, .gv) or Mermaid (.mmd, .md).")
 @session_options
-def run(model: str, settings: Sequence[str], strategy: bool, session: Session) -> None:
+def run(
+    model: str,
+    settings: Sequence[str],
+    strategy: bool,
+    explain: bool,
+    outcomes: bool,
+    tree: Path | None,
+    session: Session,
+) -> None:
     """Answer the questions of a model.
 
     MODEL is a .odds file, example:NAME, or - for standard input.
     """
     opened = open_model(model)
     values = read_values(opened, settings)
+    if not (explain or outcomes or tree):
+        with session.working() as options:
+            results = _answers(opened, values, strategy, options)
+        session.show(results)
+        return
+    from deckodds.cli.working import Extras
+
+    if strategy and outcomes and session.format == "csv":
+        raise InputError("one CSV file cannot hold both a strategy and the outcomes", hint="ask for one at a time")
+    extras = Extras(opened, combinations(values, {}), session, explain, tree, outcomes)
     with session.working() as options:
-        results = _strategies(opened, values, options) if strategy else opened.sweep(values, **options)
-    session.show(results)
+        control = Control(Options(time_limit=session.time_limit).time_limit, options["progress"])
+        extras.before(control)
+        results = _answers(opened, values, strategy, options)
+        extras.after(results, control)
+    session.show(results, after=extras.blocks, fields=extras.fields, csv=extras.csv)
 
 
-def _strategies(model: Model, values: Mapping[str, Sequence[object]], options: Mapping[str, Any]) -> Sweep:
+def _answers(model: Model, values: Mapping[str, Sequence[object]], strategy: bool, options: Mapping[str, Any]) -> Sweep:
+    if not strategy:
+        return model.sweep(values, **options)
     if options["method"] == "simulate" or options["convergence"]:
         raise InputError("a strategy is found by counting", hint="leave out --method simulate and --convergence")
     limits = {name: options[name] for name in ("jobs", "time_limit", "progress")}
-    points = (dict(zip(values, point, strict=True)) for point in product(*values.values()))
-    return Sweep(model.strategy(point, **limits).result for point in points)
+    return Sweep(model.strategy(point, **limits).result for point in combinations(values, {}))

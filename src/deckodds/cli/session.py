@@ -65,8 +65,9 @@ class Session:
         body: Sequence[Block] | None = None,
         after: Sequence[Block] = (),
         fields: Mapping[str, object] | None = None,
+        csv: str | None = None,
     ) -> None:
-        """Print or write the results, and plot them. The other arguments are those of `render`."""
+        """Print or write the results, and plot them. `csv` replaces their own, and the rest is as for `render`."""
         self._warn(results)
         if (self.trials or self.precision) and self.method == "auto" and all(r.method == "exact" for r in results):
             after = [Text("No trials were needed. To simulate anyway, use --method simulate.", quiet=True), *after]
@@ -74,6 +75,7 @@ class Session:
         text = render(
             results, self.format, before=before, body=body, after=after, fields=fields, screen=screen, warnings=False
         )
+        text = csv if csv and self.format == "csv" else text
         if self.output:
             write_whole(self.output, text.encode("utf-8"))
         else:
@@ -89,12 +91,16 @@ class Session:
     def _check_files(self) -> None:
         """Refuse before the work what would fail after it."""
         for path in filter(None, (self.output, self.plot)):
-            if not path.absolute().parent.is_dir():
-                raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+            check_folder(path)
         if self.plot:
             from deckodds.render.plot import check_plot
 
             check_plot(self.plot)
+
+
+def check_folder(path: Path) -> None:
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 def _count(text: str) -> int:
@@ -106,7 +112,7 @@ def _count(text: str) -> int:
     raise click.BadParameter(f"{text!r} is not a whole number.")
 
 
-_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _OPTIONS = (
     click.option(
         "--method",
@@ -122,8 +128,8 @@ _OPTIONS = (
     click.option("--convergence", is_flag=True, help="Simulate, and show the estimate at 10, 100, 1,000... trials."),
     click.option("--cluster", metavar="ADDRESS", help="Share the work out through this Dask scheduler."),
     click.option("--format", type=click.Choice(list(FORMATS)), help="The default is table, or fits --output's name."),
-    click.option("--output", "-o", type=_FILE, help="Write the answers to this file."),
-    click.option("--plot", type=_FILE, help="Also draw the answers, in a .png, .svg or .pdf file."),
+    click.option("--output", "-o", type=FILE, help="Write the answers to this file."),
+    click.option("--plot", type=FILE, help="Also draw the answers, in a .png, .svg or .pdf file."),
 )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from html import escape
 
 from deckodds.render.document import Bar, Block, Cell, Column, Heading, Table
+from deckodds.render.formula import Formula
 from deckodds.render.values import visible
 
 _INLINE_MARKS = re.compile(r"[\\`*_\[\]|~$#]|:(?=//)|(?<=www)\.")
@@ -35,11 +36,15 @@ def _markdown(block: Block) -> str:
             *([_markdown_cell(cell) for cell in row] for row in block.rows),
         ]
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    if isinstance(block.text, Formula):
+        return f"$$\n{block.text.tex}\n$$"
     text = markdown_text(block.text)
     return f"### {text}" if isinstance(block, Heading) else _LIST_MARK.sub(r"\1\\\2", text)
 
 
 def _markdown_cell(cell: Cell) -> str:
+    if isinstance(cell, Formula) and cell:
+        return f"${cell.tex}$"
     return "█" * round(cell.share * _BAR_CELLS) if isinstance(cell, Bar) else markdown_text(cell)
 
 

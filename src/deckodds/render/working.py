@@ -1,0 +1,259 @@
+"""Lays a working out for people."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from deckodds.answers import Answer
+from deckodds.render import cells
+from deckodds.render.document import Block, Column, Heading, Text, table_of
+from deckodds.render.formula import Formula, ratio, whole
+from deckodds.render.numbers import decimal, percent, plural, short_fraction
+from deckodds.render.values import shown
+from deckodds.results import Result
+from deckodds.simulate.intervals import Z
+from deckodds.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages, Together
+
+_MOST_KINDS_NAMED = 8
+_MOST_MEMBERS_NAMED = 5
+_TOO_LARGE = "The engine counted this exactly, but breaking it down takes more work or time than a working is allowed."
+
+
+def working(result: Result, questions: Sequence[Explained], together: Sequence[Together]) -> Iterator[Block]:
+    if result.method == "simulate":
+        yield from _simulation(result)
+    said: list[str] = []
+    for explained in questions:
+        yield Heading(f"Working: {explained.answer.label}")
+        if (alike := _alike(explained.kinds)) not in said[-1:]:
+            yield from map(Text, filter(None, [alike]))
+        said.append(alike)
+        yield from _question(explained)
+    if len(questions) < len(result.answers):
+        yield Text(f"These are the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
+    if together:
+        yield from _together(together)
+
+
+def _question(explained: Explained) -> Iterator[Block]:
+    answer, space = explained.answer, explained.space
+    if space:
+        yield from _space(space)
+    if not answer.reached:
+        yield Text("No play reaches this question.")
+    elif not answer.exact:
+        yield from _estimate(answer)
+    elif explained.count and space:
+        yield from _count(explained.count, space, answer, explained.parts)
+    elif explained.stages:
+        yield from _stages(explained.stages, answer)
+    else:
+        yield Text(_TOO_LARGE)
+    if explained.parts:
+        yield from _parts(explained.parts)
+
+
+def _alike(kinds: Sequence[Kind]) -> str:
+    """Which cards the question cannot tell apart."""
+    if all(len(kind.cards) == 1 for kind in kinds) and len(kinds) > _MOST_KINDS_NAMED:
+        return f"The question tells all {len(kinds):,} different cards apart."
+    if len(kinds) > _MOST_KINDS_NAMED:
+        named = f"{_kind(kinds[0])}, {_kind(kinds[1])} and so on to {_kind(kinds[-1])}"
+    else:
+        named = "; ".join(map(_kind, kinds))
+    return named and f"Cards treated as alike, in {plural(len(kinds), 'kind')}: {named}."
+
+
+def _kind(kind: Kind) -> str:
+    size = [plural(kind.copies, "card")] if kind.copies else []
+    if kind.name != "/".join(kind.cards):
+        cut = len(kind.cards) > _MOST_MEMBERS_NAMED
+        size.append(" ".join([*kind.cards[:3], "…", kind.cards[-1]] if cut else kind.cards))
+    return kind.name + f" ({': '.join(size)})" * bool(size)
+
+
+def _noun(space: Space) -> str:
+    if any(part.size is None for part in space.parts):
+        return "outcomes"
+    return "deals" if len(space.parts) != 1 else "cards" if space.parts[0].size == 1 else "hands"
+
+
+def _space(space: Space) -> Iterator[Block]:
+    if not space.parts:
+        yield Text("Nothing that is left to chance affects this question.")
+        return
+    runs = [list(run) for _, run in groupby(space.parts, lambda part: (part.lines, part.size))]
+    unread = " Cards that the question never reads are left in the deck, which changes no chance." * space.leaves_out
+    yield Text(f"Sample space: {', then '.join(map(_dealt, runs))}.{unread}")
+    factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else str(p.out_of) for p in space.parts)
+    sides = dict.fromkeys([factors, " × ".join(whole(part.ways) for part in space.parts), whole(space.total)])
+    yield Text(Formula(f"{' = '.join(sides)} equally likely {_noun(space)}"))
+
+
+def _dealt(run: Sequence[Dealt]) -> str:
+    first = run[0]
+    lines = f"line{'s' * (len(first.lines) > 1)} {', '.join(map(str, first.lines))}"
+    if first.size is None:
+        return f"{plural(len(run), 'roll')} ({lines})"
+    several = f"{len(run)} draws of " * (len(run) > 1)
+    return f"{several}{plural(first.size, 'card')} from {first.out_of:,} ({lines})"
+
+
+def _count(count: Count, space: Space, answer: Answer, parts: Parts | None) -> Iterator[Block]:
+    noun, yes_or_no = _noun(space), answer.kind == "boolean"
+    if count.kept < space.total:
+        yield Text(f"The `given` keeps {whole(count.kept)} of them.")
+    if count.asked < count.kept:
+        yield Text(f"Only {whole(count.asked)} of those reach the question.")
+    if yes_or_no:
+        favourable = sum(row.count for row in count.rows)
+        yield Text(f"Favourable: {whole(favourable)} of {whole(count.asked)} {noun}, which is {_chance(answer)}.")
+    if parts and parts.hands:
+        yield from _hand_by_hand(parts.hands, space)
+    rows = list(count.rows)
+    if space.parts and (any(row.case for row in rows) or not yes_or_no):
+        if len(rows) > 1:
+            rows.append(Row("total" * yes_or_no, "", sum(row.count for row in rows), ()))
+        title = " | ".join(part.name for part in space.parts) if len(space.parts) <= 3 else "the draws, in order"
+        yield table_of(
+            [
+                (Column("answer"), ["" if yes_or_no else _answer(row, answer) for row in rows]),
+                (Column(title), [row.case for row in rows]),
+                (Column("ways"), [Formula(row.ways) for row in rows]),
+                (Column(noun, "right", strong=True), [whole(row.count) for row in rows]),
+            ]
+        )
+    yield from (Text(note, quiet=True) for note in count.notes if rows)
+    if answer.kind == "number" and space.parts:
+        mean = Fraction(answer.mean or 0)
+        yield Text("The mean is the sum of each answer times its count, over the total:")
+        yield Text(Formula(f"{_mixed(mean * count.asked)} / {whole(count.asked)} = {_number(mean)}"))
+
+
+def _answer(row: Row, answer: Answer) -> str:
+    if len(row.answers) == 1:
+        return shown(row.answers[0], answer._type)
+    return f"{len(row.answers):,} others" if row.answers else "total"
+
+
+def _mixed(number: Fraction) -> str:
+    return whole(number.numerator) if number.denominator == 1 else f"({short_fraction(number)})"
+
+
+def _number(number: Fraction) -> str:
+    return " = ".join(dict.fromkeys([ratio(number), decimal(number)]))
+
+
+def _chance(answer: Answer) -> str:
+    return _both(Fraction(answer.probability or 0))
+
+
+def _both(chance: Fraction) -> str:
+    return f"{short_fraction(chance)} = {percent(chance)}"
+
+
+def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Block]:
+    averaged = any(ways.denominator > 1 for ways in favourable)
+    yield Text(
+        "One draw at a time, each once the earlier ones are favourable" + " (a fraction is an average)" * averaged + ":"
+    )
+    yield Text(
+        Formula(f"{' × '.join(map(_mixed, favourable))} out of {' × '.join(whole(p.ways) for p in space.parts)}")
+    )
+
+
+def _stages(stages: Stages, answer: Answer) -> Iterator[Block]:
+    branches, is_mean = stages.branches, answer.kind == "number"
+    followed = f"the commonest answer, {shown(stages.followed, answer._type)}," if answer.kind == "other" else "yes"
+    what = "the mean" if is_mean else f"the chance of {followed}"
+    reached, total = Fraction(answer.reached), sum((branch.adds for branch in branches), Fraction(0))
+    yield Text(f"The play goes in stages. Each branch adds its own chance times {what} within it.")
+    if stages.opening:
+        yield Text(f"Every play that reaches the question begins: {' → '.join(stages.opening)}.")
+    yield table_of(
+        [
+            (Column("branch"), [*(branch.steps or "nothing more" for branch in branches), "total"]),
+            (Column("ways", spare=1), [*(Formula(branch.ways) for branch in branches), ""]),
+            (Column("chance", "right"), [*(ratio(branch.chance) for branch in branches), ratio(reached)]),
+            (Column("then", "right"), [*(ratio(branch.adds / branch.chance) for branch in branches), ""]),
+            (Column("adds", "right", strong=True), [*(ratio(branch.adds) for branch in branches), ratio(total)]),
+        ]
+    )
+    if reached < 1:
+        yield Text(f"Only {percent(reached)} of plays reach the question, so the total is divided by that.")
+    yield Text(f"So {what} is {_number(total / reached) if is_mean else _both(total / reached)}.")
+
+
+def _parts(parts: Parts) -> Iterator[Block]:
+    before = [Fraction(1), *(part.so_far for part in parts.parts)]
+    yield Text(f"The question has {len(parts.parts)} parts, which must all hold.")
+    yield table_of(
+        [
+            (Column("part"), [part.name for part in parts.parts]),
+            (Column("chance alone", "right"), [ratio(part.alone) for part in parts.parts]),
+            (
+                Column("given those above", "right"),
+                [
+                    ratio(part.so_far / so_far) if so_far else ""
+                    for part, so_far in zip(parts.parts, before, strict=False)
+                ],
+            ),
+        ]
+    )
+    alone = [part.alone for part in parts.parts]
+    product = Fraction(math.prod(alone))
+    yield Text("If they were independent, the chance would be")
+    yield Text(Formula(f"{' × '.join(map(ratio, alone))} = {ratio(product)} = {percent(product)}"))
+    yield Text(f"The true chance is {_both(before[-1])}: {_verdict(before[-1], product)}.")
+
+
+def _verdict(joint: Fraction, product: Fraction) -> str:
+    if joint == product or not joint:
+        return "the same" if joint == product else "never together"
+    if Fraction(1, 2) < joint / product < 2:
+        return f"{decimal(abs(joint / product - 1) * 100, 3)}% {'more' if joint > product else 'less'}"
+    return f"{decimal(joint / product, 3)} times as much"
+
+
+def _together(together: Sequence[Together]) -> Iterator[Block]:
+    products = [Fraction(math.prod(row.alone)) for row in together]
+    yield Heading("Are the questions independent?")
+    yield table_of(
+        [
+            (Column("all true"), [" & ".join(row.labels) for row in together]),
+            (Column("if independent", "right"), list(map(ratio, products))),
+            (Column("true chance", "right", strong=True), [ratio(row.joint) for row in together]),
+            (Column("which is"), [_verdict(row.joint, it) for row, it in zip(together, products, strict=True)]),
+        ]
+    )
+
+
+def _simulation(result: Result) -> Iterator[Block]:
+    trials, kept = result.trials or 0, result.answers[0]._kept or 0
+    yield Heading("Why this is an estimate")
+    yield Text(f"It was not counted because {result.why_simulated or 'a simulation was asked for'}.")
+    yield Text(f"The model was played {plural(trials, 'time')} at random, from seed {result.seed}.")
+    if kept < trials:
+        yield Text(f"The `given` kept {kept:,} of those plays.")
+
+
+def _estimate(answer: Answer) -> Iterator[Block]:
+    n = answer._total
+    if answer.kind == "number":
+        yield Text(f"The mean of {plural(n, 'play')} is {cells.mean(answer)}, with a standard error of")
+        spread = answer.stdev or 0
+        yield Text(Formula(f"{decimal(spread, 4)} / sqrt({n:,}) = {decimal(spread / math.sqrt(n), 3)}"))
+        yield Text(
+            f"The 95% interval, {cells.mean_span(answer)}, is Student's: about {Z:.2f} standard errors each way, "
+            "widened in case an extreme value is commoner than it looked."
+        )
+        return
+    value = True if answer.kind == "boolean" else max(answer._weights, key=answer._weights.__getitem__)
+    hits = answer._weights.get(value, 0)
+    subject = "Yes" if answer.kind == "boolean" else f"The commonest answer, {shown(value, answer._type)},"
+    yield Text(f"{subject} came up in k = {hits:,} of n = {n:,} plays, which is {percent(Fraction(hits, n))}.")
+    yield Text(f"The 95% interval, {cells.span(answer, hits)}, is Wilson's. With z = {Z:.2f}, its ends are")
+    yield Text(Formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)"))

@@ -1,0 +1,1 @@
+"""How a count goes, for people to follow: its cases, its branches, its tree and its outcomes."""

@@ -1,0 +1,96 @@
+"""Builds the working of one run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from deckodds.answers import Answer
+from deckodds.control import Control, OverBudget
+from deckodds.errors import LimitError
+from deckodds.passes.tidy import tidy
+from deckodds.program.flow import Draw, Program
+from deckodds.render.document import Block
+from deckodds.render.readable import Readable
+from deckodds.render.working import working
+from deckodds.results import Result
+from deckodds.working.cases import list_cases
+from deckodds.working.deal import Deal, as_deal
+from deckodds.working.findings import Count, Dealt, Explained, Space, Together
+from deckodds.working.independence import parts_of, together
+from deckodds.working.measures import measure_cases
+from deckodds.working.probes import Prober, only
+from deckodds.working.rows import count_of
+from deckodds.working.stages import find_stages
+from deckodds.working.words import Words, draw_names
+
+BUDGET = 12_000_000
+"""The most work that one working adds to its run."""
+MOST_QUESTIONS = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Working(Readable):
+    """How the answers of one run come about. It prints as text."""
+
+    result: Result
+    _questions: tuple[Explained, ...]
+    _together: tuple[Together, ...]
+
+    def _blocks(self) -> Sequence[Block]:
+        return list(working(self.result, self._questions, self._together))
+
+
+def explain(program: Program, result: Result, control: Control) -> Working:
+    """`result` answers the compiled `program`. What does not fit in the budget or the time limit is left out."""
+    program, prober = tidy(program), Prober(control)
+    answers = result.answers[:MOST_QUESTIONS]
+    rows = 12 if len(answers) <= 4 else 5
+    explained = []
+    with control.allowing(BUDGET):
+        for number, answer in enumerate(answers):
+            control.report("showing the working", number / len(answers))
+            with control.allowing((control.budget - control.work) * max(0.4, 0.9 / (len(answers) - number))):
+                explained.append(_question(program, number, answer, prober, rows))
+        joint = together(program, result.answers, prober) if result.method == "exact" else ()
+    return Working(result, tuple(explained), joint)
+
+
+def _question(whole: Program, number: int, answer: Answer, prober: Prober, rows: int) -> Explained:
+    if not answer.reached:
+        return Explained(answer)
+    program = only(whole, [number])
+    deal = as_deal(program)
+    draws = [(s.taken, s.place) for s in program.statements() if isinstance(s, Draw)]
+    words = Words(program, draw_names([(hand.taken, hand.places[0]) for hand in deal.hands] if deal else draws))
+    space = deal and _space(deal, words, whole)
+    if not answer.exact:
+        return Explained(answer, words.kinds(), space)
+    count = _count(deal, answer, words, prober, rows) if deal else None
+    stages = None if deal else find_stages(program, answer, words, prober, rows)
+    parts = parts_of(program, deal, answer, words, prober) if answer.kind == "boolean" else None
+    return Explained(answer, words.kinds(), space, count, stages, parts)
+
+
+def _space(deal: Deal, words: Words, whole: Program) -> Space:
+    parts = tuple(
+        Dealt(
+            words.drawn[hand.taken],
+            tuple(sorted({place.line for place in hand.places})),
+            hand.size if hand.source else None,
+            hand.out_of,
+            hand.ways,
+        )
+        for hand in deal.hands
+    )
+    read = sum(len(hand.places) for hand in deal.hands if hand.source)
+    return Space(parts, deal.total, read < sum(isinstance(s, Draw) for s in whole.statements()))
+
+
+def _count(deal: Deal, answer: Answer, words: Words, prober: Prober, rows: int) -> Count | None:
+    breakdown = None
+    with suppress(OverBudget, LimitError):
+        breakdown = list_cases(deal, words, prober.control)
+    breakdown = breakdown or measure_cases(deal, answer, words, prober)
+    return breakdown and count_of(breakdown, answer, deal.total, rows)

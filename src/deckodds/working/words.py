@@ -1,0 +1,166 @@
+"""Words for a program's kinds of card, its draws, and what it reads of them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from deckodds.cards import Attribute
+from deckodds.errors import Place
+from deckodds.program.expr import Expr
+from deckodds.program.flow import Draw, Program
+from deckodds.program.naming import kind_names
+from deckodds.program.types import Value, plain
+from deckodds.render.values import shown
+from deckodds.working.findings import Kind
+
+_ASSIGNED = re.compile(r"\s*(\w+)\s*=\s*(?!=)")
+_DEEPEST = 6
+_LONGEST = 90
+_MOST_NAMED = 3
+_MEASURES = {"largest": "largest group of", "distinct": "different", "groups": "groups of", "run": "longest run of"}
+
+
+def drawn_name(taken: Expr, place: Place) -> str:
+    """The variable that a line sets to a draw or roll, or else what was drawn."""
+    assigned = _ASSIGNED.match(place.text)
+    if (
+        assigned
+        and assigned.end() == place.column - 1
+        and not place.text[assigned.end() + place.width :].split("#")[0].strip()
+    ):
+        return assigned[1]
+    return _noun(taken)
+
+
+def _noun(taken: Expr) -> str:
+    return {"card": "card", "pile": "hand", "int": "roll"}.get(taken.type.sort, "chance")
+
+
+def draw_names(draws: Sequence[tuple[Expr, Place]]) -> dict[Expr, str]:
+    """A different name for each."""
+    uses = Counter(drawn_name(*draw) for draw in draws)
+    names = {taken: name if uses[name := drawn_name(taken, place)] == 1 else _noun(taken) for taken, place in draws}
+    uses, numbers = Counter(names.values()), Counter[str]()
+    for taken, name in names.items():
+        if uses[name] > 1:
+            numbers[name] += 1
+            names[taken] = f"{name} {numbers[name]}"
+    return names
+
+
+class _Wordless(Exception):
+    pass
+
+
+class Words:
+    def __init__(self, program: Program, drawn: Mapping[Expr, str] | None = None) -> None:
+        self.program = program
+        self.drawn = drawn or {}
+        self.names = names = kind_names(program.kinds)
+        mixed = [
+            n for n, cards in enumerate(program.kinds) if len(cards) > 2 and names[n].startswith(f"{cards[0].name}/")
+        ]
+        if mixed and "other" not in names:
+            names[max(mixed, key=lambda n: len(program.kinds[n]))] = "other" if len(names) > 1 else "any card"
+
+    def kinds(self) -> tuple[Kind, ...]:
+        decks = {s.source for s in self.program.statements() if isinstance(s, Draw) and s.source.known}
+        held = dict(decks.pop().data) if len(decks) == 1 else {}
+        drawn = any(isinstance(s, Draw) for s in self.program.statements())
+        return tuple(
+            Kind(name, tuple(dict.fromkeys(card.name for card in cards)), held.get(kind))
+            for kind, (name, cards) in enumerate(zip(self.names, self.program.kinds, strict=True))
+            if drawn
+        )
+
+    def pile(self, cards: Value) -> str:
+        return ", ".join(self.names[kind] + f" ×{n}" * (n > 1) for kind, n in cards) or "nothing"
+
+    def result(self, value: Value, of: Expr) -> str:
+        """What a draw, roll or chance gave."""
+        return (
+            self.pile(value) if of.type.sort == "pile" else self.names[value] if of.type.sort == "card" else str(value)
+        )
+
+    @cached_property
+    def attributes(self) -> dict[str, tuple[Attribute | None, ...]]:
+        """Each attribute on which the cards of every kind agree, as a table by kind."""
+        kinds = self.program.kinds
+        names = dict.fromkeys(name for cards in kinds for name, _ in cards[0].attributes)
+        tables = {name: [{card.get(name) for card in cards} for cards in kinds] for name in [*names, "name"]}
+        return {
+            name: tuple(each.pop() for each in table) for name, table in tables.items() if max(map(len, table)) == 1
+        }
+
+    def formula(self, e: Expr) -> str | None:
+        """A short reading of an expression, if there is one."""
+        try:
+            text = self._read(e, _DEEPEST)
+        except _Wordless:
+            return None
+        return text if len(text) <= _LONGEST else None
+
+    def _read(self, e: Expr, depth: int) -> str:
+        if not depth or len(e.args) > _DEEPEST:
+            raise _Wordless
+
+        def read(arg: Expr) -> str:
+            text = self._read(arg, depth - 1)
+            return f"({text})" if arg.op in ("and", "or") else text
+
+        match e.op, e.args:
+            case "const", _ if not e.type.holds_cards:
+                return shown(plain(e.data, e.type), e.type)
+            case "var", _ if e in self.drawn:
+                return self.drawn[e]
+            case (("lt" | "eq"), _):
+                return _comparison(e, True, read)
+            case "not", (inner,):
+                return _comparison(inner, False, read) if inner.op in ("lt", "eq") else f"not {read(inner)}"
+            case (("and" | "or" | "add" | "union"), args):
+                return {"add": " + ", "union": " + "}.get(e.op, f" {e.op} ").join(map(read, args)).replace("+ -", "- ")
+            case "mul", (a, b) if b.known:
+                return f"-{read(a)}" if b.data == -1 else f"{read(b)} × {read(a)}"
+            case (("single" | "ratio"), (inner,)):
+                return read(inner)
+            case "list", args if all(arg in self.drawn for arg in args):
+                return "the hands" if e.type.item.sort == "pile" else ", ".join(map(read, args))
+            case (("tally" | "lookup" | "column"), (cards,)):
+                return self._table(e, "" if cards.op == "var" and cards not in self.drawn else read(cards))
+            case op, (items,) if op in _MEASURES:
+                return f"{_MEASURES[op]} {read(items)}"
+        raise _Wordless
+
+    def _table(self, e: Expr, cards: str) -> str:
+        within = f" in {cards}" if cards else ""
+        if e.op != "column" and set(e.data) <= {0, 1}:
+            picked = self._picked(e.data)
+            return f"{cards or 'the card'} is {picked}" if e.type.sort == "bool" else f"{picked}{within}"
+        for name, table in self.attributes.items():
+            if e.data == (tuple(entry or 0 for entry in table) if e.op == "tally" else table):
+                return f"{'total ' * (e.op == 'tally')}{name}{within}"
+        if e.op == "column":
+            raise _Wordless
+        return f"points{within}"
+
+    def _picked(self, table: Sequence[Value]) -> str:
+        for name, values in self.attributes.items():
+            inside = {value for value, picked in zip(values, table, strict=True) if picked}
+            if len(inside) == 1 < sum(table) == sum(value in inside for value in values) and None not in inside:
+                return f"{name} {shown(inside.pop())}"
+        names = [name for name, picked in zip(self.names, table, strict=True) if picked]
+        if len(names) > _MOST_NAMED:
+            raise _Wordless
+        return "/".join(names)
+
+
+def _comparison(e: Expr, holds: bool, read: Callable[[Expr], str]) -> str:
+    a, b = e.args
+    if e.op == "eq":
+        return f"{read(a)} {'=' if holds else 'is not'} {read(b)}"
+    if a.known:
+        return f"{read(b)} {'>' if holds else '≤'} {read(a)}"
+    return f"{read(a)} {'<' if holds else '≥'} {read(b)}"

@@ -146,6 +146,12 @@ CASES = {
         "piles = [Pile({1: roll(2)}), Pile()]\nsorted(piles, key=len)[-1].draw()\nask('q', len(piles[0]))",
         {0: F(1, 2), 1: F(1, 2)},
     ),
+    "subsets of the pile that chance gave": (
+        "options = subsets(Pile([1]) if chance(1 / 2) else Pile([2]))\nif chance(1 / 2):\n"
+        "    options = subsets(Pile([3]).draw(1))\nme = Player('me')\nn = sum(me.choose(options).value)\n"
+        "me.maximize(n)\nask('q', n)",
+        {1: F(1, 4), 2: F(1, 4), 3: F(1, 2)},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

@@ -12,6 +12,8 @@ from deckodds.language.values import (
     Cell,
     Conflict,
     Dict,
+    Function,
+    Lazy,
     Maybe,
     Partial,
     Player,
@@ -20,7 +22,9 @@ from deckodds.language.values import (
     Ref,
     Seq,
     Stack,
+    Subsets,
     Value,
+    children,
     describe,
     is_a,
     is_plain,
@@ -132,6 +136,10 @@ class Blender:
                 return Poker(cast(Expr, self._field(values, Poker, "strength")))
             case Player():
                 return Player(cast(Expr, self._field(values, Player, "number")))
+            case Subsets():
+                return Subsets(*(cast(Expr, self._field(values, Subsets, part)) for part in ("cards", "sizes")))
+            case Function() | Lazy() if len(live) < len(values) and not all(map(_is_constant, children(first))):
+                raise Mismatch(f"{describe(first)} and nothing")
             case Range() if all(isinstance(value, Range) and value.step == first.step for value in live):
                 start, stop = (cast(Expr, self._field(values, Range, end)) for end in ("start", "stop"))
                 return Range(start, stop, first.step)
@@ -200,6 +208,10 @@ class Blender:
             self.leaf([heap.pack_items(seq, shape, lasting=True) if seq else None for heap, seq in sides]),
             shape,
         )
+
+
+def _is_constant(value: Value) -> bool:
+    return value is None or (isinstance(value, Expr) and value.known)
 
 
 def _moved(which: Expr, positions: list[int]) -> Expr:

@@ -152,6 +152,29 @@ CASES = {
         "me.maximize(n)\nask('q', n)",
         {1: F(1, 4), 2: F(1, 4), 3: F(1, 2)},
     ),
+    "part of a name": (
+        "card = Pile(['AS', 'KH']).draw()\nask('q', card.name[-1] + card.name[:1])",
+        {"SA": F(1, 2), "HK": F(1, 2)},
+    ),
+    "a choice among some of a pile's cards": (
+        "me = Player('me')\ncard = me.choose([c for c in Pile([1, 2, 3, 4]).draw(3) if c.value < 4])\n"
+        "me.maximize(card.value)\nask('q', card)",
+        {"3": F(3, 4), "2": F(1, 4)},
+    ),
+    "a choice among some of its subsets": (
+        "me = Player('me')\nsome = me.choose([s for s in subsets(Pile([1, 2, 3, 4]).draw(3)) if sum(s.value) <= 4])\n"
+        "me.maximize(sum(some.value))\nask('q', some)",
+        {("4",): F(3, 4), ("1", "3"): F(1, 4)},
+    ),
+    "a choice among its combinations": (
+        "me = Player('me')\ntwo = me.choose(combinations(Pile([1, 2, 3]), 2))\n"
+        "me.minimize(sum(two.value))\nask('q', two)",
+        {("1", "2"): 1},
+    ),
+    "a loop over its subsets": (
+        "n = 0\nfor some in subsets(Pile([1, 1, 2])):\n    n += sum(some.value)\nask('q', n)",
+        {16: 1},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from deckodds.language import expect, sequences
+from deckodds.language.arithmetic import on_texts
 from deckodds.language.comparisons import CATEGORY_NAMES, equal_to_each
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import ceiling
@@ -16,7 +17,7 @@ from deckodds.language.values import Dict, Poker, Range, Seq, Value, describe, i
 from deckodds.program.build import TRUE, any_of, integer, make
 from deckodds.program.expr import Expr
 from deckodds.program.poker import CATEGORY_STEP
-from deckodds.program.types import BOOL, list_of
+from deckodds.program.types import BOOL, TEXT, list_of
 
 _NAMED_IN_MESSAGE = 3
 
@@ -66,6 +67,11 @@ def subscript(c: Compiler, owner: Value, index: Value) -> Value:
             hint = "draw a card with `pile.draw()`, or index a sorted column, as in `sorted(hand.rank)[0]`"
             raise c.error("a pile has no order, and a card no items", hint)
         return attribute(c, found, expect.constant_text(c, index, "the name of an attribute"))
+    if isinstance(found, Expr) and found.type == TEXT:
+        at = expect.constant_whole(c, index, "an index into a text")
+        long_enough = on_texts(c, "a text that is indexed", BOOL, lambda text: -len(text) <= at < len(text), found)
+        c.check(long_enough, f'there is no character {at} in "', found, '"')
+        return on_texts(c, "a text that is indexed", TEXT, lambda text: text[at:][:1], found)
     seq = indexable(c, found)
     return sequences.item_at(c, seq, sequences.position_in(c, seq, index))
 
@@ -99,5 +105,9 @@ def slice_of(c: Compiler, owner: Value, node: ast.Slice) -> Value:
     stride = 1 if step is None else expect.constant_whole(c, step, "the step of a slice")
     if stride == 0:
         raise c.error("the step of a slice cannot be 0")
-    seq = as_seq(c, indexable(c, expect.content(c, owner)), "this")
+    found = expect.content(c, owner)
+    if isinstance(found, Expr) and found.type == TEXT:
+        low, high = (expect.constant(c, end, "a slice of a text") for end in (start, stop))
+        return on_texts(c, "a text that is sliced", TEXT, lambda text: text[low:high:stride], found)
+    seq = as_seq(c, indexable(c, found), "this")
     return sequences.value_of(c, sequences.sliced(c, seq, start, stop, stride))

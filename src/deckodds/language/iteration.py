@@ -44,7 +44,7 @@ def as_seq(c: Compiler, value: Value, what: str) -> Seq:
         case Dict():
             return Seq("list", found.keys)
         case Subsets():
-            return _subsets(c, found)
+            return _subsets(c, as_seq(c, found.cards, what), found.sizes, "column")
         case Lazy(kind="view", detail=View() as view):
             use_up(c, found)
             return view.whole()
@@ -72,14 +72,14 @@ def _selections(cards: Seq, size: Expr, flavor: Flavor) -> Seq:
     return Seq(flavor, make("each", make("combinations", cards.items, size), some, pile, TRUE), PILE)
 
 
-def _subsets(c: Compiler, subsets: Subsets) -> Seq:
-    cards, found = Seq("column", make("members", subsets.cards), CARD), c.new(Seq("list", ()))
+def _subsets(c: Compiler, cards: Seq, sizes: Expr, flavor: Flavor) -> Seq:
+    found = c.new(Seq("list", ()))
 
     def add(size: Value) -> None:
         sequences.extend(c, found, _selections(cards, expect.whole(c, size, "a size"), "list"))
 
-    for_each(c, sequences.spelled_out(c, Seq("list", subsets.sizes)), add)
-    return _finished(c, found, "column")
+    for_each(c, sequences.spelled_out(c, Seq("list", sizes)), add)
+    return _finished(c, found, flavor)
 
 
 def _finished(c: Compiler, ref: Ref, flavor: Flavor) -> Seq:
@@ -148,6 +148,8 @@ def for_each(c: Compiler, value: Value, body: Body, sight: Sight = "everybody") 
         case Lazy(kind="combinations of a pile"):
             use_up(c, found)
             _by_position(c, _selections(shuffled(c, found.source, "as source"), found.detail, "tuple"), body)
+        case Subsets():
+            _by_position(c, _subsets(c, shuffled(c, found.cards, "as source"), found.sizes, "tuple"), body)
         case _ if expect.is_pile(found):
             _one_card_at_a_time(c, c.new(found), body, sight)
         case _:

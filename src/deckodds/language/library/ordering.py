@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from deckodds.language import expect, sequences
+from deckodds.language.access import attribute
 from deckodds.language.comparisons import equal
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import split
@@ -16,7 +19,7 @@ from deckodds.language.values import Range, Seq, Value
 from deckodds.program.build import FALSE, ONE, ZERO, integer, make, subtract
 from deckodds.program.expr import Expr, var
 from deckodds.program.flow import Roll
-from deckodds.program.types import CARD, INT
+from deckodds.program.types import CARD, INT, PILE
 
 _REDUCTIONS = {"min": "least", "max": "greatest"}
 
@@ -106,7 +109,11 @@ def _sorted_list(c: Compiler, seq: Seq, key: Value, backwards: bool) -> Value:
         if c.heap.item_shape(seq) == CARD:
             return _best_first(c, pile_of(c, seq), key, "max" if backwards else "min")
         seq = _ascending(c, seq)
-    ranking = _ascending(c, _numbered(c, each(c, seq, lambda item: _key_of(c, key, item)), backwards))
+    return sequences.value_of(c, _ranked(c, seq, lambda item: _key_of(c, key, item), backwards), "list")
+
+
+def _ranked(c: Compiler, seq: Seq, key: Callable[[Value], Value], backwards: bool) -> Seq:
+    ranking = _ascending(c, _numbered(c, each(c, seq, key), backwards))
 
     def item(pair: Value) -> Value:
         assert isinstance(pair, Seq)
@@ -114,7 +121,19 @@ def _sorted_list(c: Compiler, seq: Seq, key: Value, backwards: bool) -> Value:
         return sequences.item_at(c, seq, subtract(ZERO, position) if backwards else position)
 
     ranking = sequences.spelled_out(c, sequences.reverse(ranking) if backwards else ranking)
-    return sequences.value_of(c, each(c, ranking, item), "list")
+    return each(c, ranking, item)
+
+
+def in_sorted_order(c: Compiler, column: Seq) -> Seq:
+    """A column as a list. Piles go by size, and then by the names of their cards."""
+    if column.shape != PILE:
+        return _ascending(c, column)
+
+    def key(pile: Value) -> Value:
+        names = as_seq(c, attribute(c, pile, "name"), "this")
+        return Seq("tuple", (sequences.length(names), _ascending(c, names)))
+
+    return _ranked(c, Seq("list", column.items, PILE), key, backwards=False)
 
 
 def _best_first(c: Compiler, cards: Expr, key: Value, name: str) -> Value:

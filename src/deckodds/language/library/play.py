@@ -8,12 +8,14 @@ from typing import Literal
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
 from deckodds.language.context import Compiler
+from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq, each
+from deckodds.language.library.ordering import in_sorted_order
 from deckodds.language.library.registry import PLAYER_METHODS, builtin
 from deckodds.language.reductions import exists, packed
-from deckodds.language.shapes import flat, widen
+from deckodds.language.shapes import widen
 from deckodds.language.truth import truth
-from deckodds.language.values import Maybe, Partial, Player, Poker, Range, Seq, Subsets, Value, describe, is_a
+from deckodds.language.values import Lazy, Maybe, Partial, Player, Poker, Range, Seq, Subsets, Value, describe, is_a
 from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make
 from deckodds.program.expr import Expr, var
 from deckodds.program.flow import Ask, Choose, Flip, Given, Goal, Reveal, Roll
@@ -145,15 +147,20 @@ def _subsets(c: Compiler, pile: Value, /, size: Value = None) -> Value:
 def _choose(c: Compiler, player: Player, options: Value, /) -> Value:
     c.permit("choose")
     found = expect.content(c, options)
+    if isinstance(found, Lazy) and found.kind == "combinations of a pile":
+        found = _subsets(c, found.source, found.detail)
     if isinstance(found, Subsets):
         held = make("size", found.cards)
         fits = exists(c, Seq("list", found.sizes), lambda size: _fits(expect.whole(c, size, "`size`"), held))
         return c.new(_chosen(c, player, "subset", found.cards, fits, found.sizes))
-    if expect.is_pile(found):
-        return _chosen(c, player, "card", flat(found), make("lt", ZERO, make("size", flat(found))))
     if is_a(found, "text"):
         raise expect.wrong(c, "the options", "a list", found)
-    seq = sequences.ordered(c, as_seq(c, found, "the options"), "chosen from")
+    seq = as_seq(c, found, "the options")
+    if seq.flavor == "column" and seq.shape == CARD:
+        cards = pile_of(c, seq)
+        return _chosen(c, player, "card", cards, make("lt", ZERO, make("size", cards)))
+    if seq.flavor == "column":
+        seq = in_sorted_order(c, seq)
     c.held.append(seq)
     offered = c.heap.pack(seq, c.heap.shape(seq))
     return sequences.item_at(c, seq, _chosen(c, player, "index", offered, make("lt", ZERO, sequences.length(seq))))

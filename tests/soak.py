@@ -1,6 +1,7 @@
 """Compares the oracle, the exact engine and the simulator on many generated models: `python -m tests.soak`."""
 
 import argparse
+import faulthandler
 import os
 import sys
 import time
@@ -20,6 +21,7 @@ BATCH = 25
 
 def run_batch(seeds, family, simulate):
     warnings.simplefilter("ignore", SyntaxWarning)
+    faulthandler.enable()
     tally, failures = Counter(), []
     for seed in seeds:
         text = generate.model(seed, family)

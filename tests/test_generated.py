@@ -19,10 +19,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("family", generate.FAMILIES)
 def test_the_engines_agree_with_the_oracle(family):
     tally = Counter()
-    count = {"free": 60, "poker": 3, "duel": 3, "large": 2}.get(family, 10)
+    count = {"free": 40, "poker": 3, "duel": 3, "large": 2}.get(family, 8)
     for seed in range(count):
         text = generate.model(seed, family)
-        native = seed % 5 == 0
+        native = seed % 4 == 0
         failure = check(text, engines.ways(seed, native), simulate=native, tally=tally)
         assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
     assert tally["checked against the oracle"] >= count // 3

@@ -3,7 +3,7 @@
 import ast
 import random
 
-from tests.generate import games, python, shapes, statements
+from tests.generate import games, likeness, python, shapes, statements
 
 FAMILIES = {
     "free": (statements.free_form, 6),
@@ -18,7 +18,9 @@ FAMILIES = {
     "seats": (shapes.seats, 1),
     "stages": (shapes.stages, 1),
     "poker": (shapes.poker, 0.3),
-    "symmetry": (shapes.symmetry, 1.5),
+    "symmetry": (likeness.symmetry, 1),
+    "books": (likeness.bookkeeping, 1),
+    "turns": (shapes.turns, 0.5),
     "stack": (games.stack, 1),
     "cycle": (games.cycle, 1),
     "choices": (games.choices, 1.5),

@@ -16,6 +16,10 @@ _FOLDS = """
     .5 min(@.count(<T>=t) for t in [<word>, <word>]) | .3 sum(@.<N>) / 2 | .3 max((-c.<N> for c in @), default=-9)
     .4 sum(a == b for a, b in combinations(@.<N>, 2)) | .3 sum(sum(s) % 3 == 0 for s in combinations(@.<N>, 2))
     1 <rich>sum(@.bonus) | 1 <rich>sum(@.weight) | .7 <rich>max(@.bonus, default=-2) | .7 <rich>distinct(@.bonus)
+    .5 sum((sorted(@.<N>) + [0, 0])[:2]) | .5 (lambda s: s[-1] + s[-2] if len(s) > 1 else 0)(sorted(@.<N>))
+    .3 sorted(@.<N>)[0] + sorted(@.<N>)[1] | .3 sum(sorted(@.<N>)[1:-1]) | .3 len(sorted(@.<N>)[1:3])
+    .5 sum(c.<N> > len(deck) % 4 for c in @) | .3 max([v * (len(deck) - 3) for v in @.<N>], default=0)
+    .3 distinct([v % (len(deck) + 1) for v in @.<N>]) | .3 len([c for c in @ if c.<N> != len(deck)])
     1 @.count(makes=<tag>) | .5 <rich>len(@.rare) | .2 <rich>min(@.bonus)
 """
 _TESTS = """
@@ -41,6 +45,18 @@ class Looker(Writer):
 
     def word_level(self):
         return self.rng.choice([1, 2, 2, 3, self.word_number(), self.word_number() + self.word_number()])
+
+    def word_loose(self):
+        """Something about the single cards x, y and z."""
+        function = self.rng.choice(["groups", "distinct", "longest_run", "max", "min", "sum", "sorted"])
+        items = self.rng.choice(["xyz", "xyz", "xy", "xxz", "zy"])
+        return f"{function}([{', '.join(f'{item}.{self.deck.number}' for item in items)}])"
+
+    def word_rolled(self):
+        """A fold of the hand `a` that depends on the number k."""
+        function = self.rng.choice(["groups", "distinct", "longest_run", "max", "min", "sum", "len"])
+        item = self.rng.choice(["v % k", "v // k", "max(v, k)", "v * (2 - k)"])
+        return self.fill(f"{function}([{item} for v in a.<N>{self.rng.choice(['', ' if v != k + 9', ' if v != k'])}])")
 
     def word_long(self):
         return self.rng.choice([5, 5, 40])
@@ -133,6 +149,9 @@ _DEALS = [
     ("a = deck.draw(2)\nb = deck.draw(a.count(<T>=<word>) + 1)", ["a", "b", "(a + b)"]),
     ("top = deck.draw()\na = deck.draw(3)", ["a", "(a + top)", "deck"]),
     ("top = deck.draw()\na = deck.draw(3)\nb = a.where(lambda c: c.<N> > top.<N>)", ["a", "b", "(b + top)"]),
+    ("x, y, z = deck.draw(), deck.draw(), deck.draw()\nask('c', <loose>)", ["(x + y + z)", "deck", "(x + z)"]),
+    ("k = roll(3)\na = deck.draw(3)\nask('k', <rolled>)", ["a", "deck"]),
+    ("a = [deck.where(<T>=<word>), deck.where(<name>)][roll(2) - 1]\nb = (deck + a).draw(2)", ["a", "b", "(a + b)"]),
     ("a = deck.take(<name>)\nb = deck.draw(3)", ["b", "(a + b)", "deck"]),
     ("a = deck.draw_up_to(2, <T>=<word>)\nb = deck.draw(2)", ["a", "b", "(a + b)"]),
 ]
@@ -186,12 +205,20 @@ _CHANGES = [
 ]
 
 
+def turns(rng):
+    """One question, asked after each draw."""
+    looker = _looker(rng, rng.randint(5, 7))
+    lines = [f"deck = {looker.deck.source}", f"hand = deck.draw({rng.randint(0, 1)})", "for turn in range(3):"]
+    return [*lines, "    hand += deck.draw()", f"    ask(f'turn {{turn}}', {looker.view(['hand'])})"]
+
+
 def poker(rng):
     ranks = sorted(rng.choice([[14, 2, 3, 4, 5, 6], [9, 10, 11, 12, 13, 14], rng.sample(range(2, 15), 4), [2, 7, 14]]))
     suits = rng.sample(decks.SUITS, 4 if len(ranks) == 3 else rng.choice([2, 2, 3]))
     names = [decks.RANK_LETTERS[rank] + suit[0].upper() for rank in ranks for suit in suits]
     rng.shuffle(names)
     lines = [f"deck = standard().where(rank={ranks}, suit={suits})"]
+    lines += rng.choices(["", "deck += standard(decks=0, jokers=1)", f"deck += deck.where({names[0]!r})"], [8, 1, 1])
     if rng.random() < 0.5:
         held = rng.randint(0, 4)
         lines += [f"a = deck.take({str(names[:held])[1:-1]})" if held else "a = Pile()"]
@@ -203,40 +230,3 @@ def poker(rng):
         lines += ["x, y = poker(a + board), poker(b + board)"]
         views = ["x > y", "x == y", "max(x, y).category", "(x.category, x <= y)", "x.category == y.category"]
     return lines + [f"ask('q{number}', {view})" for number, view in enumerate(rng.sample(views, rng.randint(1, 2)))]
-
-
-def symmetry(rng):
-    """Suits and ranks that are only compared for equality, and sometimes one use that tells them apart."""
-    deck = rng.choice([decks.gridded, decks.standard, decks.standard])(rng, rng.choice([4, 6, 6, 6, 8, 9, 12]))
-    looker = Looker(rng, deck, events=0)
-    lines = [f"deck = {deck.source}", looker.one_of(_OPENINGS).replace(";", "\n")]
-    lines += ["last = deck.draw()", "first = last", "hand = Pile() + last", "score = 0"]
-    step = ["card = deck.draw()", f"score += {looker.one_of(_MATCHES)}"]
-    step += rng.sample(_STEPS, rng.randint(1, 2))
-    loop = rng.choice(["for _ in range(2):", "while deck and score < 1:", "while len(deck) > 3 and score < 2:"])
-    lines += [loop] + [f"    {line}" for form in step for line in looker.fill(form).split("\n")]
-    return lines + [f"ask('q{number}', {looker.one_of(_ENDINGS)})" for number in range(rng.randint(1, 2))]
-
-
-_OPENINGS = "8 pass | 1 deck.take(<name>) | 1 deck += deck.where(<T>=<word>) | .5 deck += deck.where(<N>=<number>)"
-_MATCHES = """
-    3 card.<N> == last.<N> | 3 card.<T> == last.<T> | 2 card.<N> == last.<N> or card.<T> == first.<T> | 1 card in hand
-    2 card.<T> in hand.<T> | 2 hand.count(<N>=card.<N>) | 1 distinct((hand + card).<T>) > 1 | 1 card.<N> > last.<N>
-    .5 card.<T> == <word> | .5 card.<T> > last.<T> | .5 card.<N> == last.<N> + 1 | .5 card.name == <name>
-    .5 card.<T> == last.<T> and card.<N> != <number> | .5 deck.count(<T>=card.<T>) == 1 | .3 card.<N> == len(deck)
-    .5 <table>[card.<T>] == <table>[last.<T>] | .5 card.<N> % 2 == last.<N> % 2 | .3 longest_run((hand + card).<N>) > 1
-"""
-_STEPS = [
-    "last = card",
-    "last = card",
-    "hand += card",
-    "hand += card",
-    "if card.<T> == first.<T>:\n    last = card",
-    "hand += deck.draw_up_to(1, <T>=card.<T>)",
-    "deck -= deck.where(<N>=card.<N>).where(<T>=last.<T>)",
-]
-_ENDINGS = """
-    4 score | 2 len(deck) | 1 groups(hand.<T>) | 1 groups(deck.<N>) | 1 first.<T> == last.<T>
-    1 (score, distinct(hand.<N>))
-    .4 last.<T> | .4 (score, first.<N>) | .3 last | .3 hand.count(<T>=<word>) | .3 sum(hand.<N>)
-"""

@@ -25,14 +25,22 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """Tabs of one window share its cache, and so open much faster."""
+    return browser.new_context(reduced_motion="reduce")
+
+
 @pytest.fixture
-def visit(browser, server):
-    """Opens the page, or a link to a question or model, as a new visitor. No script may fail or go elsewhere."""
-    contexts, faults = [], []
+def visit(browser, window, server):
+    """Opens the page, or a link to a question or model, in a new tab; with `options`, in a new browser context.
+
+    No script may fail, and nothing may be fetched from elsewhere.
+    """
+    pages, faults = [], []
 
     def visit(what=None, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
+        pages.append(page := browser.new_page(reduced_motion="reduce", **options) if options else window.new_page())
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith((server, "blob:")) or faults.append(request.url))
@@ -41,6 +49,6 @@ def visit(browser, server):
 
     yield visit
     seen = list(faults)
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
     assert seen == []

@@ -79,7 +79,7 @@ def test_from_an_upload_to_an_answer_and_its_link_in_a_new_browser(visit):
     expect_fraction(page, any_of(5, 23, 7))
 
     click(page, "Share")
-    other = visit(page.get_by_label("Link", exact=True).input_value())
+    other = visit(page.get_by_label("Link", exact=True).input_value(), locale="de-DE")
     expect_fraction(other, any_of(5, 23, 7))
     expect(other.get_by_label("Group name")).to_have_value("Events")
 
@@ -187,7 +187,7 @@ def test_load_sees_only_this_visitors_files(visit):
     expect(visit(model).locator(".message")).to_contain_text("no deck file 'secret.txt'")
 
 
-def test_a_damaged_link_says_so_and_the_gallery_opens_an_example(visit, server):
+def test_from_a_damaged_link_by_the_gallery_to_the_other_views(visit, server):
     page = visit(f"{server}#1.eNqrVsrNT0nN")
     expect(page.get_by_text("This link is damaged")).to_be_visible()
     click(page, "Model", "tab")
@@ -197,3 +197,13 @@ def test_a_damaged_link_says_so_and_the_gallery_opens_an_example(visit, server):
     click(page, "Convergence", "tab")
     expect(current(page, ".chart svg")).to_contain_text("exact: 25.3968%")
     expect(current(page, ".mark")).to_have_text("Simulated")
+
+    type_model(page, 'me = Player("me")\nwin = me.choose([2, 5]) < roll(6)\nme.maximize(win)\nask("win", win)')
+    click(page, "Strategy", "tab")
+    expect(current(page, "h4")).to_contain_text("me, on line 2")
+    assert "2/3" in download(page, "CSV").decode()
+    expect(page.get_by_role("tab", name="Convergence")).to_be_hidden()
+    click(page, "Sample play", "tab")
+    page.get_by_role("combobox", name="Show").press("ArrowDown")
+    click(page, "a play where: win", "option")
+    expect(current(page, "table")).to_contain_text('"win": True')

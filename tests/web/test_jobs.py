@@ -60,6 +60,8 @@ def test_a_want_and_its_curve_match_the_count(want, counts):
         (question(Wanted(["A>=2"])), "holds a count"),
         (question(Wanted(["A"], "between", "3", "2")), "between 3 and 2"),
         (question(groups=[Group("x", ["A"]), Group("X ", ["B"])]), "same name"),
+        (question(text="1 A\n" * 30_000), "at most 100,000 typed"),
+        (Draft(ACE + "#" * 100_000), "at most 100,000 typed"),
         (Draft(ACE, params={"n": "two"}), "n: `two` is not a number"),
         (Draft(ACE, params={"n": "1..9999"}), "at most 2,500 points"),
         (Draft(ACE, params={"n": "53..54"}), "52"),
@@ -69,6 +71,24 @@ def test_a_want_and_its_curve_match_the_count(want, counts):
 def test_a_mistake_is_named(request_, message):
     with pytest.raises(DeckoddsError, match=message):
         shown(request_)
+
+
+@pytest.mark.parametrize("typed", ["1 A, 3 B", '{"A": 1, "B": 3}', "4 colours.txt"])
+def test_a_deck_parameter_is_typed_or_named(typed):
+    model = 'deck = param(Pile({"A": 1}))\nask("x", "A" in deck.draw(1))'
+    assert shown(Draft(model, {"4 colours.txt": b"1 A\n3 B"}, {"deck": typed})).figures[0].value == "25.00%"
+
+
+def test_the_working_is_for_the_first_point_of_a_sweep():
+    page = shown(Draft(ACE, params={"n": "2..4"}), jobs.working)
+    assert "33/221" in page.html
+    assert "n = 2" in page.caption
+
+
+def test_the_standard_deck_has_groups_that_the_visitors_own_replace():
+    wants = Wanted(["aces"]), Wanted(["face cards"])
+    page = shown(question(*wants, standard=True, seen="1", groups=[Group("Aces", ["AS"])]))
+    assert [figure.details[0] for figure in page.figures] == ["0", "1/52", "3/13"]
 
 
 def test_a_sweep_past_what_is_possible_says_what_it_left_out():

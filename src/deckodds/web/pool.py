@@ -16,16 +16,20 @@ from deckodds.web.updates import Ended
 from deckodds.web.wire import HEADER, Limits, frame
 
 WARM = 3
-"""Workers kept for quick jobs. One whose job turns out slow is replaced, so that nobody waits behind it."""
+"""Workers that are always kept. More are started once several jobs have turned out slow, so that nobody waits."""
 MOST_WORKERS = 10
 SLOW_SECONDS = 1.0
-GRACE_SECONDS = 0.7
+GRACE_SECONDS = 1.5
 """How long a job may take to stop by itself, which keeps its worker warm."""
 FAIR_SECONDS = 10.0
 """When every worker is taken and a job waits, the oldest that has run this long gives way."""
 
 _TICK = 0.1
-_START = "import sys; sys.path[:] = sys.argv[3:]; from deckodds.web.work.worker import main; main(*sys.argv[1:3])"
+_IDLE_MEGABYTES = 400
+_START = (  # Ctrl-C is for the server, which ends its workers.
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
+    "from deckodds.web.work.worker import main; main(*sys.argv[1:3])"
+)
 
 
 class _Worker:
@@ -53,8 +57,8 @@ class _Worker:
                 size = int.from_bytes(await self.process.stdout.readexactly(HEADER))
                 self.inbox.put_nowait(pickle.loads(await self.process.stdout.readexactly(size)))
         self.fate = self.fate or LimitError("the run stopped, perhaps for lack of memory", hint="make it smaller")
-        self.inbox.put_nowait(Ended(self.fate))
         await self.process.wait()
+        self.inbox.put_nowait(Ended(self.fate))
 
     async def until_ended(self, tell: Callable[[object], None] = lambda _: None) -> Ended:
         while not isinstance(update := await self.inbox.get(), Ended):
@@ -106,7 +110,7 @@ class Pool:
         except BaseException:
             self._beside(self._recall(worker))
             raise
-        self._release(worker, ended)
+        self._release(worker)
         if ended.error:
             raise ended.error
 
@@ -122,9 +126,10 @@ class Pool:
         finally:
             self._waiting -= 1
 
-    def _release(self, worker: _Worker, ended: Ended) -> None:
-        """A worker that was slow or met a limit may hold much memory, so it is not used again."""
-        if worker.busy_for > SLOW_SECONDS or isinstance(ended.error, LimitError):
+    def _release(self, worker: _Worker) -> None:
+        """A worker goes if it has grown large, or if it was slow and another has taken its place."""
+        replaced = worker.busy_for > SLOW_SECONDS and sum(not other.fate for other in self._workers) > WARM
+        if replaced or worker.megabytes() > min(_IDLE_MEGABYTES, self.limits.megabytes / 2):
             worker.kill()
         else:
             worker.began = None
@@ -133,7 +138,8 @@ class Pool:
     async def _recall(self, worker: _Worker) -> None:
         worker.send(None)
         try:
-            self._release(worker, await asyncio.wait_for(worker.until_ended(), GRACE_SECONDS))
+            await asyncio.wait_for(worker.until_ended(), GRACE_SECONDS)
+            self._release(worker)
         except TimeoutError:
             worker.kill()
 
@@ -148,7 +154,7 @@ class Pool:
             for worker in self._workers:
                 self._enforce(worker)
             quick = sum(worker.busy_for <= SLOW_SECONDS for worker in self._workers)
-            if quick < WARM and len(self._workers) < MOST_WORKERS:
+            if len(self._workers) < (MOST_WORKERS if quick < min(WARM, 2) else WARM):
                 await self._hire()
             elif self._waiting and not quick:
                 oldest = max(self._workers, key=lambda worker: worker.busy_for)
@@ -158,7 +164,7 @@ class Pool:
 
     def _enforce(self, worker: _Worker) -> None:
         """A worker keeps to the limits by itself where it can. This holds on any system and in any code."""
-        if worker.busy_for > self.limits.seconds + 2 * GRACE_SECONDS:
+        if worker.busy_for > self.limits.seconds + GRACE_SECONDS:
             worker.kill(self.limits.out_of_time())
         elif worker.busy_for > 2 * _TICK and worker.megabytes() > self.limits.megabytes:
             worker.kill(self.limits.out_of_memory())
@@ -167,7 +173,7 @@ class Pool:
         command = [sys.executable, "-P", "-c", _START, str(self.limits.seconds), str(self.limits.megabytes), *sys.path]
         pipe = asyncio.subprocess.PIPE
         try:
-            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, start_new_session=True)
+            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
         except OSError as error:
             print(f"cannot start a worker: {error}", file=sys.stderr)
             return await asyncio.sleep(SLOW_SECONDS)
@@ -176,4 +182,5 @@ class Pool:
         self._beside(self._welcome(worker))
 
     async def _welcome(self, worker: _Worker) -> None:
-        self._release(worker, await worker.until_ended())
+        await worker.until_ended()
+        self._release(worker)

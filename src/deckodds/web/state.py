@@ -13,6 +13,10 @@ MOST_ROWS = 50
 MOST_FILES = 50
 MOST_FILE_BYTES = 1_500_000
 """All the files of a question or a model together. More would not fit in the browser's storage."""
+MOST_TYPED = 100_000
+"""Characters of a model, or of a pasted deck."""
+TYPED_CUT = 2 * MOST_TYPED + 2
+"""The browser sends no more than this many UTF-16 units. A text that was cut is over the limit, and is refused."""
 
 MODEL_NAME = "model"
 PASTED_NAME = "deck.txt"
@@ -78,5 +82,5 @@ def sample_wants() -> list[list[Wanted]]:
     """For the first question's deck, and for the standard one."""
     return [
         [Wanted(["Land"], "between", "2", "4"), Wanted(["Lightning Bolt", "Goblin Guide"])],
-        [Wanted(["suit:hearts"], "at least", "2"), Wanted(["rank:14"])],
+        [Wanted(["suit:hearts"], "at least", "2"), Wanted(["aces"])],
     ]

@@ -15,16 +15,18 @@ const deckodds = (() => {
     } catch {}
   };
 
-  // Browsers limit how often the address may change, so it can lag behind what is stored. An address that this page
-  // wrote is marked in the history, and gives way to the stored forms. Any other is a link that was opened.
+  // Browsers limit how often the address may change, so it can lag behind what is stored. So after a reload the stored
+  // forms count, and the address counts only when it is a link that has just been opened.
   let addressTimer;
-  const setAddress = (link) => {
-    const stamp = `${Date.now()} ${Math.random()}`;
-    history.replaceState({ stamp }, "", link ? `#${link}` : location.pathname);
-    keep("sessionStorage", "stamp", stamp);
-  };
-  const isOwnAddress = () => history.state?.stamp === recall("sessionStorage", "stamp");
-  addEventListener("hashchange", () => location.reload());
+  let isLeaving = false;
+  const markOpened = () => keep("sessionStorage", "opened", "yes");
+  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") markOpened();
+  addEventListener("hashchange", () => {
+    isLeaving = true;
+    clearTimeout(addressTimer);
+    markOpened();
+    location.reload();
+  });
 
   const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
   addEventListener("dragover", (event) => {
@@ -50,16 +52,19 @@ const deckodds = (() => {
 
   return {
     saved() {
-      const opened = isOwnAddress() ? "" : location.hash.slice(1).replaceAll(" ", "%20");
-      return [opened, ...["tab", "question", "model"].map((key) => recall("sessionStorage", key))].join(" ");
+      const keys = ["opened", "tab", "question", "model"];
+      const [opened, tab, question, model] = keys.map((key) => recall("sessionStorage", key));
+      const isStored = !opened && recall("sessionStorage", tab);
+      return [isStored ? "" : location.hash.slice(1).replaceAll(" ", "%20"), tab, question, model].join(" ");
     },
     save(tab, link, isOpen, fitsAddress) {
+      if (isLeaving) return;
       keep("sessionStorage", tab, link);
       if (!isOpen) return;
       keep("sessionStorage", "tab", tab);
+      keep("sessionStorage", "opened", "");
       clearTimeout(addressTimer);
-      if (!isOwnAddress()) return setAddress(fitsAddress && link);
-      addressTimer = setTimeout(() => isOwnAddress() && setAddress(fitsAddress && link), 300);
+      addressTimer = setTimeout(() => history.replaceState(null, "", fitsAddress ? `#${link}` : location.pathname), 300);
     },
     async copy(selector) {
       const field = document.querySelector(selector);

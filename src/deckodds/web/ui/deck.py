@@ -8,12 +8,11 @@ from functools import partial
 from nicegui import ui
 
 from deckodds.decks.options import TYPES
-from deckodds.web.state import PASTED_NAME, Question
+from deckodds.web.state import MOST_TYPED, PASTED_NAME, TYPED_CUT, Question
 from deckodds.web.ui.parts import Warnings, box, choice, field, switch, text
 from deckodds.web.ui.uploads import file_chip, fits, upload_button
 from deckodds.web.updates import DeckRead
 
-_EDITABLE_BYTES = 100_000
 _GUESS = {"": "work it out"}
 _OPTIONS: dict[str, tuple[str, dict[str, str] | None]] = {
     "section": ("Section, such as sideboard", None),
@@ -40,6 +39,7 @@ class DeckForm:
                 self._kind = switch(kinds, question.standard, self._set_standard)
             self._list = ui.textarea(value=question.text, on_change=lambda event: self._set_text(event.value))
             self._list.props('outlined dense rows=5 spellcheck=false aria-label="Deck list"').classes("deck-list")
+            self._list.props["maxlength"] = TYPED_CUT
             self._list.props["placeholder"] = (
                 "Paste a deck list or cells from a spreadsheet, or type:\n24 Land\n36 Spell"
             )
@@ -143,5 +143,5 @@ def _as_text(data: bytes) -> str:
         listed = data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:
         return ""
-    is_plain = len(data) <= _EDITABLE_BYTES and not {"\0", "\r"} & set(listed)
+    is_plain = len(data) <= MOST_TYPED and not {"\0", "\r"} & set(listed)
     return listed if is_plain and "\n" in listed.strip() else ""

@@ -8,10 +8,11 @@ from functools import cache, partial
 from nicegui import ui
 
 from deckodds import examples
-from deckodds.errors import DeckoddsError, Place
+from deckodds.errors import DeckoddsError
 from deckodds.files import decode_model
 from deckodds.web.pool import Pool
-from deckodds.web.state import MODEL_NAME, Draft, Method
+from deckodds.web.state import MODEL_NAME, TYPED_CUT, Draft, Method
+from deckodds.web.ui.code import Code
 from deckodds.web.ui.controls import Controls
 from deckodds.web.ui.parts import box, button, choice, icon_button, in_words, sentence, tell, text
 from deckodds.web.ui.phrases import phrase_book
@@ -47,9 +48,7 @@ class ModelForm:
                         button("Examples", self._open_gallery, "auto_stories")
                         upload_button("Add a file", self._take, takes_drops=True)
                         icon_button("save_alt", "Save the model", self._save)
-                self._editor = ui.codemirror(draft.text, language="Python", line_wrapping=True).classes("editor")
-                self._editor.on_value_change(lambda event: self._set_text(event.value))
-                self._editor.props[":theme"] = "Quasar.Dark.isActive ? 'githubDark' : 'githubLight'"
+                self._code = Code(draft.text, self._set_text)
                 self._chips = box("line")
                 with box("line spread"):
                     text("Tab indents. Esc and then Tab leaves the editor.", "quiet small")
@@ -62,10 +61,10 @@ class ModelForm:
         self._results.refresh()
 
     def open(self, draft: Draft) -> None:
-        """Undo in the editor brings the old text back."""
         self._controls.clear()
-        self.request.files, self.request.params = draft.files, draft.params
-        self._editor.value, self._method.value = draft.text, draft.method
+        self.request.text, self.request.files, self.request.params = draft.text, draft.files, draft.params
+        self._code.replace(draft.text)
+        self._method.value = draft.method
         self._show_files()
         self._changed()
 
@@ -85,19 +84,9 @@ class ModelForm:
         if isinstance(update, Parameters):
             self._controls.show(update.found)
         elif isinstance(update, DeckoddsError) and update.place and update.place.file == MODEL_NAME:
-            self._mark(update.place, in_words(update))
-        elif isinstance(update, Shown | DeckoddsError) and self._editor.decorations:
-            self._editor.decorations, self._editor.line_tooltips = [], {}
-
-    def _mark(self, place: Place, message: str) -> None:
-        lines = self.request.text.split("\n")
-        line = max(1, min(place.line, len(lines)))
-        offset, length = sum(len(earlier) + 1 for earlier in lines[: line - 1]), len(lines[line - 1])
-        start = max(0, min(place.column, length) - 1)
-        end = min(start + max(1, place.width), length)
-        under = {"kind": "mark", "from": offset + start, "to": offset + end, "class": "wrong"}
-        self._editor.decorations = [{"kind": "line", "line": line, "class": "wrong-line"}, *[under] * (end > start)]
-        self._editor.line_tooltips = {line: message}
+            self._code.mark(self.request.text, update.place, in_words(update))
+        elif isinstance(update, Shown | DeckoddsError):
+            self._code.unmark()
 
     def _show_files(self) -> None:
         with self._chips.clear():
@@ -107,7 +96,7 @@ class ModelForm:
     def _take(self, name: str, data: bytes) -> None:
         if name.lower().endswith(".odds"):
             try:
-                model = decode_model(data, name)[0].replace("\r\n", "\n").replace("\r", "\n")
+                model = decode_model(data, name)[0].replace("\r\n", "\n").replace("\r", "\n")[:TYPED_CUT]
             except DeckoddsError as error:
                 return tell(in_words(error))
             self.open(Draft(model, self.request.files))

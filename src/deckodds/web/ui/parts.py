@@ -74,8 +74,8 @@ def in_words(error: DeckoddsError) -> str:
     return for_page(". ".join(sentence(part).rstrip(".") for part in (error.message, error.hint) if part) + ".")
 
 
-def tell(words: str, good: bool = False) -> None:
-    ui.notify(words, type="positive" if good else "negative", timeout=2_000 if good else 10_000, close_button=not good)
+def tell(words: str) -> None:
+    ui.notify(words, timeout=10_000, icon="error_outline", actions=[{"label": "Close", "color": "white"}])
 
 
 class Warnings:

@@ -12,12 +12,12 @@ from deckodds.cards import Deck, fold
 from deckodds.decks import memory_loader
 from deckodds.decks.listing import Reading
 from deckodds.decks.loaders import DeckLoader
-from deckodds.errors import InputError
+from deckodds.errors import InputError, LimitError
 from deckodds.render.deck import deck_blocks
 from deckodds.render.document import Heading, Text
 from deckodds.render.numbers import plural
 from deckodds.render.values import shown
-from deckodds.web.state import PASTED_NAME, Draft, Question, Wanted
+from deckodds.web.state import MOST_TYPED, PASTED_NAME, Draft, Question, Wanted
 from deckodds.web.updates import DeckRead
 from deckodds.web.work.showing import as_html
 
@@ -25,6 +25,7 @@ MOST_TERMS = 2_000
 """Offered in a list. Any other can be typed."""
 CURVE_POINTS = 20
 _FEW_KINDS = 12
+_COURT = {"aces": [14], "kings": [13], "queens": [12], "jacks": [11], "face cards": [11, 12, 13]}
 
 
 class Source(NamedTuple):
@@ -40,6 +41,8 @@ def read_deck(question: Question) -> Source:
         return _built_in(questions.standard(), "the standard deck")
     if not (question.file or question.text.strip()):
         raise InputError("there is no deck yet", hint="type lines such as “24 Land”, or drop a deck file on the page")
+    if not question.file:
+        check_length(question.text, "drop it on the page as a file")
     options: dict[str, object] = {name: value for name, value in question.reading.items() if value.strip()}
     if "sideboard" in options:
         options["sideboard"] = options["sideboard"] == "yes"
@@ -53,6 +56,11 @@ def read_deck(question: Question) -> Source:
     return Source(questions.from_file(name, options, load), load.read(name, options), files)
 
 
+def check_length(text: str, hint: str) -> None:
+    if len(text) > MOST_TYPED:
+        raise LimitError(f"the page takes at most {MOST_TYPED:,} typed characters", hint=hint)
+
+
 @lru_cache(maxsize=4)
 def _loader(files: tuple[tuple[str, bytes], ...]) -> DeckLoader:
     """A loader remembers what it read, and a workbook is slow to read at every keystroke."""
@@ -63,7 +71,7 @@ def _built_in(source: questions.DeckSource, format: str) -> Source:
     return Source(source, Reading(PASTED_NAME, format, source.deck, {}, source.warnings), {})
 
 
-def described(reading: Reading) -> DeckRead:
+def described(question: Question, reading: Reading) -> DeckRead:
     summary = f"{plural(sum(reading.deck.values()), 'card')}, {plural(len(reading.counts), 'name')}"
     summary += "".join(f"; {copies:,} in {section} left out" for section, copies in reading.left_out.items())
     blocks = [
@@ -71,7 +79,8 @@ def described(reading: Reading) -> DeckRead:
         for block in deck_blocks(reading)
         if not isinstance(block, Heading) and not (isinstance(block, Text) and block.text.startswith("Warning"))
     ]
-    names, terms = list(reading.counts)[:MOST_TERMS], list(dict.fromkeys(_terms(reading.deck)))[:MOST_TERMS]
+    names = list(reading.counts)[:MOST_TERMS]
+    terms = [*_court(question, reading.deck), *dict.fromkeys(_terms(reading.deck))][:MOST_TERMS]
     return DeckRead(summary, as_html(blocks), reading.warnings, names, terms, reading.types)
 
 
@@ -109,8 +118,14 @@ def wants(question: Question, deck: Deck) -> list[questions.Want]:
     named = [group for group in question.groups if group.name.strip()]
     if len({fold(group.name.strip()) for group in named}) < len(named):
         raise InputError("two groups have the same name")
-    groups = {group.name: group.cards for group in named}
+    groups = _court(question, deck) | {group.name: group.cards for group in named}
     return [_want(wanted, deck, groups) for wanted in question.wants if wanted.terms]
+
+
+def _court(question: Question, deck: Deck) -> dict[str, list[str]]:
+    """The groups that come with the standard deck."""
+    ranks = _COURT.items() if question.standard else ()
+    return {group: [card.name for card in deck if card.get("rank") in among] for group, among in ranks}
 
 
 def _want(wanted: Wanted, deck: Deck, groups: dict[str, list[str]]) -> questions.Want:

@@ -54,25 +54,34 @@ def answer(setting: Setting, request: Request) -> Iterator[object]:
 
 def _answer_question(setting: Setting, question: Question) -> Iterator[object]:
     source = asking.read_deck(question)
-    yield asking.described(source.reading)
-    model, seen = _model(asking.as_draft(question, source)), asking.cards_seen(question)
-    result = model.run(**setting.options())
-    if not any(wanted.terms for wanted in question.wants):
-        blocks = list(chances(Sweep([result]), source.deck.deck))[:-1]
-        page = showing.shown(Sweep([replace(result, answers=())]))
-        yield replace(page, html=showing.as_html(blocks), warnings=(), results=pickle.dumps(Sweep([result])))
+    yield asking.described(question, source.reading)
+    deck, seen = source.deck.deck, asking.cards_seen(question)
+    wants = asking.wants(question, deck)
+    # The deck goes in as a parameter, so that its file is not read a second time.
+    model = Model(questions.write_model(replace(source.deck, expression="param(Pile())"), wants, [seen]), files={})
+    given = {name: deck for name in model.defaults if name != questions.SEEN}
+
+    def at(points: list[int]) -> Sweep:
+        results = model.sweep({questions.SEEN: points}, given, **setting.options())
+        return Sweep(replace(result, params={questions.SEEN: n}) for n, result in zip(points, results, strict=True))
+
+    first = at([seen])
+    if not wants:
+        yield showing.with_body(first, list(chances(first, deck)))
         return
-    if result.seconds > _WORTH_A_PREVIEW:
-        yield replace(showing.shown(Sweep([result])), warnings=())
-    results = model.sweep({questions.SEEN: asking.curve(seen, source.deck.deck)}, **setting.options())
-    (result,) = (result for result in results if result.params[questions.SEEN] == seen)
-    curves = [panel._replace(across="cards seen") for panel in panels(results) if isinstance(panel, Curves)]
-    yield replace(
-        showing.shown(results),
-        figures=showing.figures(result) or [showing.figure(result.answers[0])],
-        charts=[chart(panel, seen) for panel in curves],
-        warnings=[warning for warning in results.warnings if not any(w in warning for w in source.deck.warnings)],
-    )
+    if first[0].seconds > _WORTH_A_PREVIEW:
+        yield showing.shown(first)
+    points = asking.curve(seen, deck)
+    results = at(points)
+    result = results[points.index(seen)]
+    charts = [
+        chart(panel._replace(across="cards seen"), seen)
+        if isinstance(panel, Curves) and panel.across == questions.SEEN
+        else chart(panel)
+        for panel in panels(results)
+    ]
+    figures = showing.figures(result) or [showing.figure(result.answers[0])]
+    yield replace(showing.shown(results), figures=figures, charts=charts)
 
 
 def estimate(setting: Setting, request: Request) -> Iterator[Shown]:
@@ -92,7 +101,9 @@ def convergence(setting: Setting, request: Request) -> Iterator[Shown]:
 
 def working(setting: Setting, request: Request) -> Iterator[Shown]:
     model, params, note = _one_point(request)
-    yield _document(model.explain(params=params), note)
+    method = request.method if isinstance(request, Draft) else "auto"
+    found = model.explain(params, method=method, time_limit=setting.limits.seconds, progress=setting.progress)
+    yield _document(found, note)
 
 
 def strategy(setting: Setting, request: Request) -> Iterator[Shown]:
@@ -132,6 +143,7 @@ def warm_up(setting: Setting) -> None:
 
 
 def _model(draft: Draft) -> Model:
+    asking.check_length(draft.text, "use deckodds run")
     return Model(draft.text, name=MODEL_NAME, files=draft.files)
 
 

@@ -50,6 +50,11 @@ def shown(results: Sweep) -> Shown:
     )
 
 
+def with_body(results: Sweep, body: Sequence[Block]) -> Shown:
+    """Only these blocks, in place of the usual report."""
+    return Shown(mark=mark(results), html=as_html(body), results=pickle.dumps(results))
+
+
 def converging(result: Result) -> Shown:
     """Only how the estimates closed in, where there are any to follow."""
     page, blocks = shown(Sweep([result])), report(Sweep([result]), warnings=False)

@@ -6,7 +6,6 @@ import faulthandler
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 import time
@@ -92,7 +91,6 @@ def _limit_memory(megabytes: int) -> None:
 
 
 def main(seconds: str, megabytes: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers.
     worker = _Worker(Limits(float(seconds), int(megabytes)), sys.stdout.buffer)
     sys.stdout = sys.stderr
     threading.Thread(target=worker.listen, daemon=True).start()

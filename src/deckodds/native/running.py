@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import itertools
 import mmap
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -86,8 +85,3 @@ class Run:
             counts.update((place, count) for place in places if (count := self._count(place)))
         counts.update((key, count) for place, key in self.keys().items() if (count := self._count(place)))
         return counts
-
-
-def cores() -> int:
-    """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

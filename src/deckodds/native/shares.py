@@ -8,13 +8,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from fractions import Fraction
 from functools import partial
 
-from deckodds.control import Control
+from deckodds.control import Control, cores
 from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.native.code import Overworked
 from deckodds.native.kernel import MOST_OUTCOMES, WORD, Header
 from deckodds.native.lowering import Lowered, lower, too_many_outcomes
 from deckodds.native.odometer import MOST_BRANCHES, WEIGHED, Odometer, Unsuitable
-from deckodds.native.running import Ending, Run, Stop, cores
+from deckodds.native.running import Ending, Run, Stop
 from deckodds.native.survey import count_words
 from deckodds.outcome import Counted
 from deckodds.program.flow import Check, Program

@@ -7,10 +7,9 @@ import secrets
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 
-from deckodds.control import Control
+from deckodds.control import Control, cores
 from deckodds.errors import InputError, LimitError
 from deckodds.native.lowering import Lowered, lower
-from deckodds.native.running import cores
 from deckodds.native.sampler import Sampler
 from deckodds.outcome import Sample, Simulated
 from deckodds.passes import prepare

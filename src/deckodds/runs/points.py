@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
-from deckodds.control import Control, Progress
+from deckodds.control import Control, Progress, cores
 from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.method import Options
 from deckodds.results import Interrupted, Result, Sweep
@@ -47,10 +47,6 @@ def answer_points(
     except KeyboardInterrupt:
         raise Interrupted(sweep.so_far()) from None
     return sweep.so_far()
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Sweeper:

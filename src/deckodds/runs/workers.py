@@ -51,7 +51,7 @@ class Workers(ThreadPoolExecutor):
             _send(task, process.stdin)
             failed, outcome = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise BrokenExecutor("one of them stopped, perhaps for lack of memory") from error
+            raise BrokenExecutor("one of them stopped, perhaps for lack of memory: try fewer --jobs") from error
         finally:
             self._idle.put(process)
         if failed:

@@ -133,3 +133,11 @@ def test_balance_a_sheet(storms, skiffs):
     assert result["the voyage fails"].probability == fails
     assert result["cargo"].mean == Fraction(5 * (8 + 12 + 6 + skiffs), sum(kinds))
     assert result.warnings == ()
+
+
+def test_a_copy_of_an_example_runs_with_the_sheet_that_its_note_names(cli, tmp_path):
+    printed = cli("examples", "balance_a_sheet")
+    assert "deckodds examples harbour.csv > harbour.csv" in printed.err
+    (tmp_path / "harbour.csv").write_text(cli("examples", "harbour.csv").out, encoding="utf-8")
+    copy = cli("run", "model.odds", "--format", "csv", model=printed.out)
+    assert copy.status == 0 and copy.out == cli("run", "example:balance_a_sheet", "--format", "csv").out

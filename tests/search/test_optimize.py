@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 from math import comb
 
@@ -73,6 +74,40 @@ def test_too_few_cards_and_an_impossible_given_make_no_deck(method):
     ranking = optimize(model, {"n": range(6)}, method=method, maximize="a", trials=2000, seed=1)
     assert ([params["n"] for params, _ in ranking.skipped], ranking.best.params) == ([0, 1, 4], {"n": 2})
     assert "a pile runs out at <model>:3" in ranking.warnings[0]
+
+
+@pytest.mark.parametrize("method", ["exact", "simulate"])
+@pytest.mark.parametrize("more", ["0", "roll(2) - 1"])
+@pytest.mark.parametrize(
+    ("line", "bad", "cause"),
+    [
+        ('cards(N, "A")', -1, "there cannot be -1 copies"),
+        ('cards(N, "A")', 0.5, "the number of copies must be a whole"),
+        ("deck.draw(N)", -1, "the number of cards to draw cannot be -1"),
+        ("deck.draw(N)", 0.5, "the number of cards to draw must be a whole"),
+        ("deck.deal(hands=N, size=1)", -1, "the number of hands cannot be -1"),
+        ("deck.deal(hands=N, size=1)", 0.5, "the number of hands must be a whole"),
+        ("deck.deal(hands=2, size=N)", -1, "the size of a hand cannot be -1"),
+        ("deck.deal(hands=2, size=N)", 0.5, "the size of a hand must be a whole"),
+        ("deck.draw(N)", 9, "cannot draw"),
+        ('(deck - cards(N, "A"))', 9, "cannot take"),
+        ('cards(N, "A").take("A")', 0, "cannot take 1"),
+        ("given(N < 5)", 9, "`given` never"),
+    ],
+)
+def test_each_wording_that_means_no_deck_is_recognised(line, bad, cause, more, method):
+    """The search tells these from mistakes by their messages, whether the compiler or an engine meets them."""
+    line = line.replace("N", f"(n + {more})")
+    model = Model(f'n = param(1)\ndeck = Pile({{"A": 6}})\n{line}\nask("a", roll(2))')
+    ranking = optimize(model, {"n": [1, bad]}, method=method, maximize="a", trials=1000, seed=1)
+    ((params, error),) = ranking.skipped
+    assert params == {"n": bad} and re.search(cause, error.message)
+
+
+def test_a_given_that_a_short_simulation_misses_is_tried_again():
+    model = Model('n = param(1)\ngiven(roll(n) == 1)\nask("n", n + roll(2))')
+    ranking = optimize(model, {"n": [1, 100_000]}, method="simulate", maximize="ask:n", seed=1)
+    assert not ranking.skipped and len(ranking.tried) == 2
 
 
 @pytest.mark.parametrize("fault", ['hand.count("Lnad")', "1 // (lands - 20)", "[1, 2][lands]"])

@@ -52,7 +52,11 @@ def _dot(texts: Iterable[str], width: int = _WIDTH) -> str:
 
 def as_dot(tree: Tree) -> str:
     font = 'fontname="Helvetica", fontsize=11'
-    lines = [f"graph [rankdir=LR, {font}, label={_dot(tree.notes, _LONGEST_LINE)}]", f"node [{font}]", f"edge [{font}]"]
+    lines = [
+        f"graph [rankdir=LR, nodesep=0.4, {font}, label={_dot(tree.notes, _LONGEST_LINE)}]",
+        f"node [{font}]",
+        f"edge [{font}]",
+    ]
     for number, node in enumerate(tree.nodes):
         shape, _, fill, dashed = _LOOKS[node.kind]
         style = f'style="filled{",dashed" * dashed}", fillcolor="{fill}"'

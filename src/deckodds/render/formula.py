@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
-from deckodds.render.numbers import decimal, short_fraction
+from deckodds.render.numbers import decimal, fraction
 
 _LARGEST_IN_FULL = 10**45
+_LONGEST_FRACTION = 13
 _FACTOR = r"C\(\d+,\d+\)(?:\^\d+)?"
 _TO_TEX = [
     (re.compile(pattern), replacement)
@@ -50,7 +52,18 @@ def whole(number: int) -> str:
     return f"{number:,}" if abs(number) < _LARGEST_IN_FULL else decimal(number)
 
 
-def ratio(number: Fraction | int) -> str:
-    """As a fraction where that is short enough to read, and else as a decimal."""
-    text = short_fraction(number)
-    return text if len(text) <= 17 and "…" not in text else decimal(number)
+def ratios(numbers: Sequence[Fraction]) -> list[str]:
+    """As fractions where all are short enough to read, and else all as decimals."""
+    if all(abs(n.numerator) < 10**7 > n.denominator and len(fraction(n)) <= _LONGEST_FRACTION for n in numbers):
+        return list(map(fraction, numbers))
+    return list(map(_decimal, numbers))
+
+
+def ratio(number: Fraction) -> str:
+    return ratios([number])[0]
+
+
+def _decimal(number: Fraction) -> str:
+    """Never rounded to 1, which would pass for certainty."""
+    text = decimal(number)
+    return text if text != "1" or number == 1 else "0.999999…" if number < 1 else "1.00000…"

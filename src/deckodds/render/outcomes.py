@@ -7,7 +7,7 @@ from typing import Any
 
 from deckodds.render.as_json import plain
 from deckodds.render.document import Block, Column, Heading, Text, table_of
-from deckodds.render.formula import ratio, whole
+from deckodds.render.formula import ratios, whole
 from deckodds.render.numbers import chance_as_float, fraction, plural
 from deckodds.render.records import Ratio, as_csv
 from deckodds.render.values import shown
@@ -22,7 +22,7 @@ def outcome_blocks(outcomes: Outcomes) -> Iterator[Block]:
         [
             (Column("play"), [" → ".join(play.steps) or "nothing is left to chance" for play in plays]),
             (Column("ways", "right"), [whole(int(play.chance * ways)) if ways else "" for play in plays]),
-            (Column("chance", "right", strong=True), [ratio(play.chance) for play in plays]),
+            (Column("chance", "right", strong=True), ratios([play.chance for play in plays])),
             *(
                 (
                     Column(question.label),

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import pairwise
 
 from deckodds.answers import Answer
 from deckodds.render import cells
 from deckodds.render.document import Block, Column, Heading, Text, table_of
-from deckodds.render.formula import Formula, ratio, whole
+from deckodds.render.formula import Formula, ratio, ratios, whole
 from deckodds.render.numbers import decimal, percent, plural, short_fraction
 from deckodds.render.values import shown
 from deckodds.results import Result
@@ -19,23 +19,31 @@ from deckodds.working.findings import Count, Dealt, Explained, Kind, Parts, Row,
 
 _MOST_KINDS_NAMED = 8
 _MOST_MEMBERS_NAMED = 5
+_MOST_FACTORS = 8
 _TOO_LARGE = "The engine counted this exactly, but breaking it down takes more work or time than a working is allowed."
 
 
 def working(result: Result, questions: Sequence[Explained], together: Sequence[Together]) -> Iterator[Block]:
+    """A remark is made only once, and the kinds of card are named only when they change."""
     if result.method == "simulate":
         yield from _simulation(result)
-    said: list[str] = []
+    remarks: set[Text] = set()
+    before = None
     for explained in questions:
         yield Heading(f"Working: {explained.answer.label}")
-        if (alike := _alike(explained.kinds)) not in said[-1:]:
-            yield from map(Text, filter(None, [alike]))
-        said.append(alike)
-        yield from _question(explained)
-    if len(questions) < len(result.answers):
-        yield Text(f"These are the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
+        if explained.kinds and explained.kinds != before:
+            yield Text(_alike(explained.kinds))
+        before = explained.kinds
+        for block in _question(explained):
+            if isinstance(block, Text) and block.quiet:
+                if block in remarks:
+                    continue
+                remarks.add(block)
+            yield block
     if together:
         yield from _together(together)
+    if len(questions) < len(result.answers):
+        yield Text(f"The working covers the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
 
 
 def _question(explained: Explained) -> Iterator[Block]:
@@ -46,33 +54,33 @@ def _question(explained: Explained) -> Iterator[Block]:
         yield Text("No play reaches this question.")
     elif not answer.exact:
         yield from _estimate(answer)
-    elif explained.count and space:
-        yield from _count(explained.count, space, answer, explained.parts)
-    elif explained.stages:
-        yield from _stages(explained.stages, answer)
-    else:
+    elif not (explained.count or explained.stages):
         yield Text(_TOO_LARGE)
+    if explained.count and space:
+        yield from _count(explained.count, space, answer, explained.parts)
+    if explained.stages:
+        yield from _stages(explained.stages, answer)
     if explained.parts:
         yield from _parts(explained.parts)
 
 
 def _alike(kinds: Sequence[Kind]) -> str:
     """Which cards the question cannot tell apart."""
-    if all(len(kind.cards) == 1 for kind in kinds) and len(kinds) > _MOST_KINDS_NAMED:
-        return f"The question tells all {len(kinds):,} different cards apart."
-    if len(kinds) > _MOST_KINDS_NAMED:
-        named = f"{_kind(kinds[0])}, {_kind(kinds[1])} and so on to {_kind(kinds[-1])}"
-    else:
-        named = "; ".join(map(_kind, kinds))
-    return named and f"Cards treated as alike, in {plural(len(kinds), 'kind')}: {named}."
+    many = len(kinds) > _MOST_KINDS_NAMED
+    if all(len(kind.cards) == 1 for kind in kinds):
+        if many or not all(kind.copies for kind in kinds):
+            return f"Only copies of the same card are treated as alike: there are {plural(len(kinds), 'kind')}."
+        return f"Only copies are treated as alike: {', '.join(f'{kind.name} ×{kind.copies}' for kind in kinds)}."
+    named = [*map(_kind, kinds[:2]), f"and so on to {_kind(kinds[-1])}"] if many else map(_kind, kinds)
+    return f"Cards treated as alike, in {plural(len(kinds), 'kind')}: {'; '.join(named)}."
 
 
 def _kind(kind: Kind) -> str:
-    size = [plural(kind.copies, "card")] if kind.copies else []
+    facts = [plural(kind.copies, "card")] if kind.copies else []
     if kind.name != "/".join(kind.cards):
         cut = len(kind.cards) > _MOST_MEMBERS_NAMED
-        size.append(" ".join([*kind.cards[:3], "…", kind.cards[-1]] if cut else kind.cards))
-    return kind.name + f" ({': '.join(size)})" * bool(size)
+        facts.append(", ".join([*kind.cards[:2], "…", kind.cards[-1]] if cut else kind.cards))
+    return kind.name + f" ({': '.join(facts)})" * bool(facts)
 
 
 def _noun(space: Space) -> str:
@@ -85,12 +93,20 @@ def _space(space: Space) -> Iterator[Block]:
     if not space.parts:
         yield Text("Nothing that is left to chance affects this question.")
         return
-    runs = [list(run) for _, run in groupby(space.parts, lambda part: (part.lines, part.size))]
-    unread = " Cards that the question never reads are left in the deck, which changes no chance." * space.leaves_out
-    yield Text(f"Sample space: {', then '.join(map(_dealt, runs))}.{unread}")
+    runs: list[list[Dealt]] = []
+    for part in space.parts:
+        last = runs[-1][-1] if runs else None
+        if last and (last.lines, last.size, last.out_of - (last.size or 0)) == (part.lines, part.size, part.out_of):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    dealt = ", then ".join(map(_dealt, runs)) if len(runs) <= _MOST_FACTORS else f"{len(space.parts)} steps in turn"
+    yield Text(f"Sample space: {dealt}.")
     factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else str(p.out_of) for p in space.parts)
-    sides = dict.fromkeys([factors, " × ".join(whole(part.ways) for part in space.parts), whole(space.total)])
-    yield Text(Formula(f"{' = '.join(sides)} equally likely {_noun(space)}"))
+    sides = [factors, " × ".join(whole(part.ways) for part in space.parts)] * (len(space.parts) <= _MOST_FACTORS)
+    yield Text(Formula(f"{' = '.join(dict.fromkeys([*sides, whole(space.total)]))} equally likely {_noun(space)}"))
+    if space.leaves_out:
+        yield Text("Cards that a question never reads are left in the deck, which changes no chance.", quiet=True)
 
 
 def _dealt(run: Sequence[Dealt]) -> str:
@@ -121,7 +137,7 @@ def _count(count: Count, space: Space, answer: Answer, parts: Parts | None) -> I
         yield table_of(
             [
                 (Column("answer"), ["" if yes_or_no else _answer(row, answer) for row in rows]),
-                (Column(title), [row.case for row in rows]),
+                (Column(f"case: {title}"), [row.case for row in rows]),
                 (Column("ways"), [Formula(row.ways) for row in rows]),
                 (Column(noun, "right", strong=True), [whole(row.count) for row in rows]),
             ]
@@ -144,7 +160,7 @@ def _mixed(number: Fraction) -> str:
 
 
 def _number(number: Fraction) -> str:
-    return " = ".join(dict.fromkeys([ratio(number), decimal(number)]))
+    return " = ".join(dict.fromkeys([ratio(number), *[decimal(number)] * (number.denominator > 1)]))
 
 
 def _chance(answer: Answer) -> str:
@@ -152,7 +168,7 @@ def _chance(answer: Answer) -> str:
 
 
 def _both(chance: Fraction) -> str:
-    return f"{short_fraction(chance)} = {percent(chance)}"
+    return f"{ratio(chance)} = " * ("/" in ratio(chance)) + percent(chance)
 
 
 def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Block]:
@@ -176,10 +192,13 @@ def _stages(stages: Stages, answer: Answer) -> Iterator[Block]:
     yield table_of(
         [
             (Column("branch"), [*(branch.steps or "nothing more" for branch in branches), "total"]),
-            (Column("ways", spare=1), [*(Formula(branch.ways) for branch in branches), ""]),
-            (Column("chance", "right"), [*(ratio(branch.chance) for branch in branches), ratio(reached)]),
-            (Column("then", "right"), [*(ratio(branch.adds / branch.chance) for branch in branches), ""]),
-            (Column("adds", "right", strong=True), [*(ratio(branch.adds) for branch in branches), ratio(total)]),
+            (Column("ways"), [*(Formula(branch.ways) for branch in branches), ""]),
+            (Column("chance", "right"), ratios([*(branch.chance for branch in branches), reached])),
+            (
+                Column("mean in it" if is_mean else "chance in it", "right"),
+                [*ratios([branch.adds / branch.chance for branch in branches]), ""],
+            ),
+            (Column("adds", "right", strong=True), ratios([*(branch.adds for branch in branches), total])),
         ]
     )
     if reached < 1:
@@ -188,34 +207,28 @@ def _stages(stages: Stages, answer: Answer) -> Iterator[Block]:
 
 
 def _parts(parts: Parts) -> Iterator[Block]:
-    before = [Fraction(1), *(part.so_far for part in parts.parts)]
-    yield Text(f"The question has {len(parts.parts)} parts, which must all hold.")
+    so_far = [Fraction(1), *(part.so_far for part in parts.parts)]
+    alone = [part.alone for part in parts.parts]
+    given = ratios([now / before for before, now in pairwise(so_far) if before])
+    yield Text(f"The question has {len(alone)} parts, which must all hold.")
     yield table_of(
         [
             (Column("part"), [part.name for part in parts.parts]),
-            (Column("chance alone", "right"), [ratio(part.alone) for part in parts.parts]),
-            (
-                Column("given those above", "right"),
-                [
-                    ratio(part.so_far / so_far) if so_far else ""
-                    for part, so_far in zip(parts.parts, before, strict=False)
-                ],
-            ),
+            (Column("chance alone", "right"), ratios(alone)),
+            (Column("given those above", "right"), given + [""] * (len(alone) - len(given))),
         ]
     )
-    alone = [part.alone for part in parts.parts]
     product = Fraction(math.prod(alone))
     yield Text("If they were independent, the chance would be")
-    yield Text(Formula(f"{' × '.join(map(ratio, alone))} = {ratio(product)} = {percent(product)}"))
-    yield Text(f"The true chance is {_both(before[-1])}: {_verdict(before[-1], product)}.")
+    yield Text(Formula(f"{' × '.join(ratios(alone))} = {_both(product)}"))
+    yield Text(f"The true chance is {_both(so_far[-1])}: {_verdict(so_far[-1], product)}.")
 
 
 def _verdict(joint: Fraction, product: Fraction) -> str:
     if joint == product or not joint:
         return "the same" if joint == product else "never together"
-    if Fraction(1, 2) < joint / product < 2:
-        return f"{decimal(abs(joint / product - 1) * 100, 3)}% {'more' if joint > product else 'less'}"
-    return f"{decimal(joint / product, 3)} times as much"
+    times = decimal(joint / product, 3)
+    return f"{times} times as much" if times != "1" else f"slightly {'more' if joint > product else 'less'}"
 
 
 def _together(together: Sequence[Together]) -> Iterator[Block]:
@@ -224,8 +237,8 @@ def _together(together: Sequence[Together]) -> Iterator[Block]:
     yield table_of(
         [
             (Column("all true"), [" & ".join(row.labels) for row in together]),
-            (Column("if independent", "right"), list(map(ratio, products))),
-            (Column("true chance", "right", strong=True), [ratio(row.joint) for row in together]),
+            (Column("if independent", "right"), ratios(products)),
+            (Column("true chance", "right", strong=True), ratios([row.joint for row in together])),
             (Column("which is"), [_verdict(row.joint, it) for row, it in zip(together, products, strict=True)]),
         ]
     )
@@ -238,6 +251,16 @@ def _simulation(result: Result) -> Iterator[Block]:
     yield Text(f"The model was played {plural(trials, 'time')} at random, from seed {result.seed}.")
     if kept < trials:
         yield Text(f"The `given` kept {kept:,} of those plays.")
+    if any(answer.kind != "number" for answer in result.answers):
+        yield Text(
+            f"A chance that came up k times in n plays gets Wilson's 95% interval. With z = {Z:.2f}, its ends are"
+        )
+        yield Text(Formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)"))
+    if any(answer.kind == "number" for answer in result.answers):
+        yield Text(
+            f"A mean gets Student's 95% interval, about {Z:.2f} standard errors each way, "
+            "widened in case an extreme value is commoner than it looked."
+        )
 
 
 def _estimate(answer: Answer) -> Iterator[Block]:
@@ -246,14 +269,10 @@ def _estimate(answer: Answer) -> Iterator[Block]:
         yield Text(f"The mean of {plural(n, 'play')} is {cells.mean(answer)}, with a standard error of")
         spread = answer.stdev or 0
         yield Text(Formula(f"{decimal(spread, 4)} / sqrt({n:,}) = {decimal(spread / math.sqrt(n), 3)}"))
-        yield Text(
-            f"The 95% interval, {cells.mean_span(answer)}, is Student's: about {Z:.2f} standard errors each way, "
-            "widened in case an extreme value is commoner than it looked."
-        )
+        yield Text(f"Its 95% interval is {cells.mean_span(answer)}.")
         return
     value = True if answer.kind == "boolean" else max(answer._weights, key=answer._weights.__getitem__)
     hits = answer._weights.get(value, 0)
     subject = "Yes" if answer.kind == "boolean" else f"The commonest answer, {shown(value, answer._type)},"
     yield Text(f"{subject} came up in k = {hits:,} of n = {n:,} plays, which is {percent(Fraction(hits, n))}.")
-    yield Text(f"The 95% interval, {cells.span(answer, hits)}, is Wilson's. With z = {Z:.2f}, its ends are")
-    yield Text(Formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)"))
+    yield Text(f"Its 95% interval is {cells.span(answer, hits)}.")

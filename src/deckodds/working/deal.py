@@ -10,7 +10,7 @@ from typing import NamedTuple
 from deckodds.errors import Place
 from deckodds.passes.burn import skip_burns
 from deckodds.program.build import EMPTY, FALSE, TRUE, all_of, any_of, integer, make, rebuild, substitute
-from deckodds.program.expr import Expr, var, variables, walk
+from deckodds.program.expr import Expr, const, var, variables, walk
 from deckodds.program.flow import (
     Ask,
     Block,
@@ -94,7 +94,21 @@ def as_deal(program: Program) -> Deal | None:
     while position + 1 < len(deal.hands):
         joined = _joined(deal, position)
         deal, position = (joined, position) if joined else (deal, position + 1)
-    return deal
+    return _without_certainties(deal)
+
+
+def _without_certainties(deal: Deal) -> Deal:
+    """A hand that is all of a known pile is no part of the sample space."""
+    done: dict[Expr, Expr] = {}
+    hands = []
+    for hand in deal.hands:
+        source = hand.source and rebuild(hand.source, done)
+        if source and source.known and hand.size == hand.out_of:
+            done[hand.taken] = source if hand.taken.type.sort == "pile" else const(source.data[0][0], hand.taken.type)
+        else:
+            hands.append(hand._replace(source=source))
+    kept, asked, value = (rebuild(e, done) for e in (deal.kept, deal.asked, deal.value))
+    return Deal(deal.of, tuple(hands), kept, asked, value)
 
 
 class _Flattener:
@@ -128,7 +142,7 @@ class _Flattener:
                     ways_in[otherwise] = [(all_of([here, make("not", self[condition])]), ())]
                 case End():
                     ways_in[None] = []
-        return self.value and Deal(self.program, tuple(self.hands), self.kept, self.asked, self.value)
+        return Deal(self.program, tuple(self.hands), self.kept, self.asked, self.value) if self.value else None
 
     def _take(self, statement: Statement, here: Expr) -> bool:
         """Whether a deal can hold this statement."""

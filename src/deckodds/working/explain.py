@@ -26,8 +26,11 @@ from deckodds.working.stages import find_stages
 from deckodds.working.words import Words, draw_names
 
 BUDGET = 12_000_000
-"""The most work that one working adds to its run."""
+"""The most work that one working adds to a quick run."""
+_PER_SECOND = 3_000_000
+"""What it may add for each second of an exact run, since splitting a count costs more than the count."""
 MOST_QUESTIONS = 12
+_FEW_DRAWS = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +51,7 @@ def explain(program: Program, result: Result, control: Control) -> Working:
     answers = result.answers[:MOST_QUESTIONS]
     rows = 12 if len(answers) <= 4 else 5
     explained = []
-    with control.allowing(BUDGET):
+    with control.allowing(BUDGET + _PER_SECOND * result.seconds * (result.method == "exact")):
         for number, answer in enumerate(answers):
             control.report("showing the working", number / len(answers))
             with control.allowing((control.budget - control.work) * max(0.4, 0.9 / (len(answers) - number))):
@@ -64,11 +67,12 @@ def _question(whole: Program, number: int, answer: Answer, prober: Prober, rows:
     deal = as_deal(program)
     draws = [(s.taken, s.place) for s in program.statements() if isinstance(s, Draw)]
     words = Words(program, draw_names([(hand.taken, hand.places[0]) for hand in deal.hands] if deal else draws))
-    space = deal and _space(deal, words, whole)
+    space = _space(deal, words, whole) if deal else None
     if not answer.exact:
         return Explained(answer, words.kinds(), space)
     count = _count(deal, answer, words, prober, rows) if deal else None
-    stages = None if deal else find_stages(program, answer, words, prober, rows)
+    is_long = deal and len(deal.hands) > _FEW_DRAWS and not (count and any(row.case for row in count.rows))
+    stages = find_stages(program, answer, words, prober, rows) if is_long or not deal else None
     parts = parts_of(program, deal, answer, words, prober) if answer.kind == "boolean" else None
     return Explained(answer, words.kinds(), space, count, stages, parts)
 
@@ -84,8 +88,8 @@ def _space(deal: Deal, words: Words, whole: Program) -> Space:
         )
         for hand in deal.hands
     )
-    read = sum(len(hand.places) for hand in deal.hands if hand.source)
-    return Space(parts, deal.total, read < sum(isinstance(s, Draw) for s in whole.statements()))
+    read, drawn = (sum(isinstance(s, Draw) for s in program.statements()) for program in (deal.of, whole))
+    return Space(parts, deal.total, read < drawn)
 
 
 def _count(deal: Deal, answer: Answer, words: Words, prober: Prober, rows: int) -> Count | None:

@@ -104,7 +104,7 @@ def _mixture(counts: _Counts) -> Fraction:
 
 
 def _by_comparison(deal: Deal, words: Words, prober: Prober) -> Breakdown | None:
-    named = [_named(e, words) for e in _compared(deal.value)]
+    named = [_named(e, words) for e in sorted(_compared(deal.value), key=lambda e: e.serial)]
     measures = {e: name for e, name in named if name}
     counts = _count(deal, list(measures), prober, 2 / 3) if 0 < len(measures) <= _MOST_MEASURES else None
     if not counts:

@@ -15,7 +15,7 @@ from deckodds.program.types import Value, plain
 from deckodds.render.strategy import label
 from deckodds.strategy.decisions import option_value
 from deckodds.working.hands import Classes, after, product, shapes
-from deckodds.working.words import Words, drawn_name
+from deckodds.working.words import Words, assigned_name
 
 Step: TypeAlias = Draw | Roll | Flip | Choose
 
@@ -105,15 +105,18 @@ class Position:
         assert self.step
         if isinstance(self.step, Choose) and self.step.how == "index":
             return label(option_value(self.step, self.walk[self.step.options], result, words.names))
-        return words.result(result, sets(self.step)[0])
+        told = words.result(result, sets(self.step)[0])
+        return f"[{told}]" if cards_of(self.step, result) else told
 
     def tell(self, result: Value, words: Words) -> str:
         """The coming step, with this result."""
         assert self.step
         if isinstance(self.step, Choose):
             return f"{self.program.players[self.step.player]}: {self.option(result, words)}"
-        name = drawn_name(sets(self.step)[0], self.step.place)
-        return f"{name}{' (face down)' * is_face_down(self.step)} = {self.option(result, words)}"
+        name, told = assigned_name(self.step.place), self.option(result, words)
+        if isinstance(self.step, Draw):
+            return f"{name} = " * bool(name) + told + " face down" * is_face_down(self.step)
+        return f"{name} = {told}" if name else f"{'roll' if isinstance(self.step, Roll) else 'chance'} {told}"
 
 
 def is_face_down(step: Step) -> bool:

@@ -9,13 +9,28 @@ from fractions import Fraction
 from deckodds import exact
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
+from deckodds.exact.needs import Ahead
 from deckodds.exact.symmetry import find_symmetry
 from deckodds.passes.lump import lump
 from deckodds.passes.rewrite import Rewriter, jumps_to
 from deckodds.passes.tidy import tidy
 from deckodds.program.build import make
 from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Ask, Block, Branch, Check, End, Jump, Program, Question, Statement, reachable
+from deckodds.program.flow import (
+    Ask,
+    Block,
+    Branch,
+    Check,
+    Choose,
+    End,
+    Given,
+    Goal,
+    Jump,
+    Program,
+    Question,
+    Statement,
+    reachable,
+)
 from deckodds.program.types import Value, tuple_of
 
 Chances = dict[Value, Fraction]
@@ -48,7 +63,23 @@ class _Keeper(Rewriter):
 
 def only(program: Program, questions: Container[int]) -> Program:
     """What these questions need of a program whose Checks are known to pass, with alike cards lumped."""
-    return lumped(_Keeper(program, questions).run())
+    program = _Keeper(program, questions).run()
+    matters = Ahead(program, lambda statement: isinstance(statement, Ask | Given))
+    steps = [(block, n, s) for block in program.blocks for n, s in enumerate(block.body)]
+    if not any(isinstance(s, Choose) and matters(block, n) for block, n, s in steps):
+        program = _cut_short(program, matters)
+    return lumped(program)
+
+
+def _cut_short(program: Program, matters: Ahead) -> Program:
+    """Ends each play where nothing that matters can follow. The blocks are changed in place."""
+    ends = {
+        block: next((n for n in range(len(block.body) + 1) if not matters(block, n)), None) for block in program.blocks
+    }
+    for block, end in ends.items():
+        block.body = [statement for statement in block.body[:end] if not isinstance(statement, Goal)]
+        block.exit = block.exit if end is None else End()
+    return replace(program, blocks=reachable(program.blocks[0]))
 
 
 def lumped(program: Program) -> Program:

@@ -8,18 +8,22 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from deckodds.answers import Answer
+from deckodds.control import OverBudget
+from deckodds.errors import LimitError
 from deckodds.program.build import ZERO, all_of, integer, make
 from deckodds.program.expr import Expr, const
 from deckodds.program.flow import Ask, Choose, Draw, Flip, Program, Roll, Statement, sets
 from deckodds.program.types import BOOL, INT, Value, list_of, tuple_of
 from deckodds.render.numbers import fraction, plural
 from deckodds.working.findings import Branch, Stages
+from deckodds.working.goals import goal_by_first_draw
 from deckodds.working.hands import Classes, likeness, product, written
 from deckodds.working.positions import Position, cards_of
 from deckodds.working.probes import Chances, Prober, bundle, carrying, interchangeable
 from deckodds.working.words import Words
 
 _DEEPEST = 6
+_DEEP_ENOUGH = 4
 _MOST_KINDS = 60
 _MANY_BRANCHES = 24
 _MOST_TIMES = 4
@@ -35,7 +39,9 @@ class _Arm(NamedTuple):
 
 def find_stages(program: Program, answer: Answer, words: Words, prober: Prober, most: int) -> Stages | None:
     """For a program with one question. None where that is too much work."""
-    arms = _openings(program, prober, most) if len(program.kinds) <= _MOST_KINDS else None
+    arms = _by_goal(program, answer, prober)
+    if not arms and len(program.kinds) <= _MOST_KINDS:
+        arms = _openings(program, prober, most)
     optional = _first_optional(program)
     if optional and (not arms or (len(arms) > _MANY_BRANCHES and not program.has_choices)):
         by_times = _split(program, ZERO, lambda s, times: _once_more(s, optional, times), prober, 1)
@@ -57,6 +63,21 @@ def find_stages(program: Program, answer: Answer, words: Words, prober: Prober, 
     return _stages(tuple(_replayed(program, arms[0].key[:shared], words)[0]), arms, text, answer, most)
 
 
+def _by_goal(program: Program, answer: Answer, prober: Prober) -> list[_Arm] | None:
+    """Much less work where it applies. It gives only means, so each arm of a number has its mean as its one answer."""
+    try:
+        found = goal_by_first_draw(program, prober.control, _MANY_BRANCHES) if answer.kind != "other" else None
+    except (OverBudget, LimitError):
+        return None
+    arms = []
+    for result, (chance, adds) in (found or {}).items():
+        held = dict(result if isinstance(result, tuple) else [(result, 1)])
+        history = ((True, tuple([held.get(kind, 0) for kind in range(len(program.kinds))])),)
+        answers = {adds / chance: chance} if answer.kind == "number" else {True: adds, False: chance - adds}
+        arms.append(_Arm(history, 1, answers))
+    return arms
+
+
 def _split(
     program: Program, start: Expr, update: Callable[[Statement, Expr], Expr], prober: Prober, share: float
 ) -> dict[Value, Chances] | None:
@@ -76,12 +97,14 @@ def _openings(program: Program, prober: Prober, most: int) -> list[_Arm] | None:
     best: list[_Arm] | None = None
     for depth in range(1, _DEEPEST + 1):
         forked = best is not None and len(best) > 1
-        split = _split(program, const((), _HISTORY), _recorder(program, depth), prober, 1 / 8 if forked else 0.9)
+        split = _split(program, const((), _HISTORY), _recorder(program, depth), prober, 1 / 16 if forked else 0.9)
         arms = split and _merged(split, classes)
         if not arms or (forked and len(arms) > most):
             break
         best = arms
-        if 2 * len(arms) > most + 2 or all(len(arm.key) < depth for arm in arms):
+        has_hands = any(cards and sum(step) > 1 for arm in arms for cards, step in arm.key)
+        enough = len(arms) > 1 and (has_hands or depth >= _DEEP_ENOUGH or 2 * len(arms) > most + 2)
+        if enough or all(len(arm.key) < depth for arm in arms):
             break
     return best
 
@@ -132,7 +155,7 @@ def _replayed(program: Program, history: Value, words: Words) -> tuple[list[str]
         result = numbers[0] if result is None else result
         formula, its_chance = _chance(position, result)
         steps.append(position.tell(result, words))
-        ways.append(formula)
+        ways.append(formula if its_chance < 1 else "")
         chance *= its_chance
         position.advance(result)
     return steps, ways, chance
@@ -175,12 +198,7 @@ def _how_often(watched: Statement, times: int) -> str:
 def _stages(
     opening: tuple[str, ...], arms: Sequence[_Arm], text: Callable[[_Arm], tuple[str, str]], answer: Answer, most: int
 ) -> Stages:
-    total: Chances = {}
-    for arm in arms:
-        for value, chance in arm.answers.items():
-            total[value] = total.get(value, 0) + chance
-    assert total == {value: chance for value, chance in answer._tally.items() if chance}, "the branches do not add up"
-    followed = max(total, key=total.__getitem__) if answer.kind == "other" else True
+    followed = max(answer._weights, key=answer._weights.__getitem__) if answer.kind == "other" else True
 
     def branch(steps: str, ways: str, members: Sequence[_Arm]) -> Branch:
         pairs = [pair for arm in members for pair in arm.answers.items()]
@@ -195,5 +213,8 @@ def _stages(
         arms, others = ranked[:shown], ranked[shown:]
     branches = [branch(*text(arm), [arm]) for arm in arms]
     if others:
-        branches.append(branch(f"{len(others):,} other branches", "", others))
+        branches.append(branch(f"{len(others):,} other branch{'es' * (len(others) > 1)}", "", others))
+    wanted = answer.mean if answer.kind == "number" else answer[followed]
+    assert sum(each.chance for each in branches) == answer.reached, "the branches leave out some plays"
+    assert sum(each.adds for each in branches) / answer.reached == wanted, "the branches do not add up to the answer"
     return Stages(opening, tuple(branches), followed)

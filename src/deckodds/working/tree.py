@@ -155,7 +155,7 @@ class _Grower:
     def _notes(self, same_sight: bool) -> list[str]:
         cut = sum((node.chance for node in self.nodes if node.kind == "cut"), Fraction(0))
         limit = f"Cut at {MOST_NODES} nodes and {MOST_BRANCHES} branches from each"
-        notes = [f"{limit}: plays with a chance of {ratio(cut)} in all go on." if cut else "Every play is shown."]
+        notes = [f"{limit}. The chance of meeting a cut is {ratio(cut)}." if cut else "Every play is shown."]
         if self.solved:
             notes.append("A goal is the chooser's expected value, on what the players have seen.")
         if same_sight:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from deckodds.cards import Attribute
+from deckodds.cards import Attribute, Card
 from deckodds.errors import Place
 from deckodds.program.expr import Expr
 from deckodds.program.flow import Draw, Program
@@ -23,16 +23,12 @@ _MOST_NAMED = 3
 _MEASURES = {"largest": "largest group of", "distinct": "different", "groups": "groups of", "run": "longest run of"}
 
 
-def drawn_name(taken: Expr, place: Place) -> str:
-    """The variable that a line sets to a draw or roll, or else what was drawn."""
-    assigned = _ASSIGNED.match(place.text)
-    if (
-        assigned
-        and assigned.end() == place.column - 1
-        and not place.text[assigned.end() + place.width :].split("#")[0].strip()
-    ):
-        return assigned[1]
-    return _noun(taken)
+def assigned_name(place: Place) -> str | None:
+    """The variable that a line sets to this very draw or roll."""
+    start = place.column - 1
+    before, call, after = place.text[:start], place.text[start:][: place.width], place.text[start + place.width :]
+    assigned = _ASSIGNED.fullmatch(before)
+    return assigned[1] if assigned and ".deal(" not in call and not after.split("#")[0].strip() else None
 
 
 def _noun(taken: Expr) -> str:
@@ -41,13 +37,27 @@ def _noun(taken: Expr) -> str:
 
 def draw_names(draws: Sequence[tuple[Expr, Place]]) -> dict[Expr, str]:
     """A different name for each."""
-    uses = Counter(drawn_name(*draw) for draw in draws)
-    names = {taken: name if uses[name := drawn_name(taken, place)] == 1 else _noun(taken) for taken, place in draws}
+    uses = Counter(assigned_name(place) for _, place in draws)
+    once = {name: name for name in uses if uses[name] == 1}
+    names = {taken: once.get(assigned_name(place)) or _noun(taken) for taken, place in draws}
     uses, numbers = Counter(names.values()), Counter[str]()
     for taken, name in names.items():
         if uses[name] > 1:
             numbers[name] += 1
             names[taken] = f"{name} {numbers[name]}"
+    return names
+
+
+def _short_names(kinds: Sequence[Sequence[Card]]) -> list[str]:
+    """As `kind_names`, but "clubs" for "suit clubs", and "other" for the one kind of assorted cards."""
+    names = kind_names(kinds)
+    for n, cards in enumerate(kinds):
+        for attribute, value in cards[0].attributes:
+            if isinstance(value, str) and names[n] == f"{attribute} {value}" and value not in names:
+                names[n] = value
+    mixed = [n for n, cards in enumerate(kinds) if len(cards) > 2 and names[n].startswith(f"{cards[0].name}/")]
+    if len(mixed) == 1 and "other" not in map(str.lower, names):
+        names[mixed[0]] = "other" if len(names) > 1 else "any card"
     return names
 
 
@@ -59,12 +69,8 @@ class Words:
     def __init__(self, program: Program, drawn: Mapping[Expr, str] | None = None) -> None:
         self.program = program
         self.drawn = drawn or {}
-        self.names = names = kind_names(program.kinds)
-        mixed = [
-            n for n, cards in enumerate(program.kinds) if len(cards) > 2 and names[n].startswith(f"{cards[0].name}/")
-        ]
-        if mixed and "other" not in names:
-            names[max(mixed, key=lambda n: len(program.kinds[n]))] = "other" if len(names) > 1 else "any card"
+        self.names = _short_names(program.kinds)
+        self._comma = " + " if any("," in name for name in self.names) else ", "
 
     def kinds(self) -> tuple[Kind, ...]:
         decks = {s.source for s in self.program.statements() if isinstance(s, Draw) and s.source.known}
@@ -77,7 +83,7 @@ class Words:
         )
 
     def pile(self, cards: Value) -> str:
-        return ", ".join(self.names[kind] + f" ×{n}" * (n > 1) for kind, n in cards) or "nothing"
+        return self._comma.join(self.names[kind] + f" ×{n}" * (n > 1) for kind, n in cards) or "nothing"
 
     def result(self, value: Value, of: Expr) -> str:
         """What a draw, roll or chance gave."""
@@ -120,6 +126,10 @@ class Words:
                 return _comparison(e, True, read)
             case "not", (inner,):
                 return _comparison(inner, False, read) if inner.op in ("lt", "eq") else f"not {read(inner)}"
+            case "or", args if all(a.op == "eq" and a.args[0] is args[0].args[0] and a.args[1].known for a in args):
+                return f"{read(args[0].args[0])} = {' or '.join(read(a.args[1]) for a in args)}"
+            case "covers", (masks,) if masks.op == "column":
+                return f"{read(masks.args[0])} covers what is wanted"
             case (("and" | "or" | "add" | "union"), args):
                 return {"add": " + ", "union": " + "}.get(e.op, f" {e.op} ").join(map(read, args)).replace("+ -", "- ")
             case "mul", (a, b) if b.known:
@@ -161,6 +171,8 @@ def _comparison(e: Expr, holds: bool, read: Callable[[Expr], str]) -> str:
     a, b = e.args
     if e.op == "eq":
         return f"{read(a)} {'=' if holds else 'is not'} {read(b)}"
+    if a.known and holds and a.type.sort == "int":
+        return f"{read(b)} ≥ {shown(a.data + 1)}"
     if a.known:
         return f"{read(b)} {'>' if holds else '≤'} {read(a)}"
     return f"{read(a)} {'<' if holds else '≥'} {read(b)}"

@@ -175,6 +175,19 @@ CASES = {
         "n = 0\nfor some in subsets(Pile([1, 1, 2])):\n    n += sum(some.value)\nask('q', n)",
         {16: 1},
     ),
+    "a pile in a list of random length": (
+        "hands = Pile([1] * 9).deal(hands=roll(3), size=2)\nlast = hands[-1]\nhands[0].draw()\nask('q', len(last))",
+        {1: F(1, 3), 2: F(2, 3)},
+    ),
+    "cards move between such piles": (
+        "hands = [Pile([1, 1]) for _ in range(roll(2))]\nhands[0] += hands[-1].draw()\n"
+        "for hand in hands:\n    hand += Pile([2])\nask('q', [len(hand) for hand in hands])",
+        {(3,): F(1, 2), (4, 2): F(1, 2)},
+    ),
+    "a row in a list of random length": (
+        "rows = [[0, 0] for _ in range(roll(2))]\nrows[-1][1] = 5\nrows[0].append(1)\nask('q', rows)",
+        {((0, 5, 1),): F(1, 2), ((0, 0, 1), (0, 5)): F(1, 2)},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

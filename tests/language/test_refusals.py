@@ -48,6 +48,18 @@ REFUSED = {
         "hands = []\nwhile chance(1 / 2): hands.append(deck)\ndeck.draw()",
         "length depends on chance",
     ),
+    "a name that missed a change": (
+        "hands = [deck]\nif chance(1 / 2): hands.append(Pile())\nhands[0].draw()\nask('q', len(deck))",
+        "cannot be read any more",
+    ),
+    "one pile twice in such a list": (
+        "hands = [deck for _ in range(roll(2))]\nhands[0].draw()",
+        "length depends on chance",
+    ),
+    "a slice that missed a change": (
+        "hands = deck.deal(hands=roll(2), size=1)\nsome = hands[:1]\nhands[0].draw()\nask('q', len(some[0]))",
+        "cannot be read any more",
+    ),
     "poker on other cards": ("ask('q', poker((standard() + deck).draw(5)).category)", "Bolt is not one"),
     "poker on two decks": ("ask('q', poker(standard(2).where(rank=[2, 3]).draw(5)).category)", "holds one twice"),
     "given after a choice": ("me = Player('me')\nn = me.choose([1, 2])\ngiven(n == 1)", "cannot follow a choice"),

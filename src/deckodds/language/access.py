@@ -72,8 +72,8 @@ def subscript(c: Compiler, owner: Value, index: Value) -> Value:
         long_enough = on_texts(c, "a text that is indexed", BOOL, lambda text: -len(text) <= at < len(text), found)
         c.check(long_enough, f'there is no character {at} in "', found, '"')
         return on_texts(c, "a text that is indexed", TEXT, lambda text: text[at:][:1], found)
-    seq = indexable(c, found)
-    return sequences.item_at(c, seq, sequences.position_in(c, seq, index))
+    position = sequences.position_in(c, indexable(c, found), index)
+    return sequences.item_in(c, expect.present(c, owner), position)
 
 
 def indexable(c: Compiler, found: Value) -> Seq | Range:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias, TypeVar, cast
 
-from deckodds.language.shapes import NOTHING, Mismatch, Packer, join, or_none, widen
+from deckodds.language.shapes import NOTHING, Mismatch, Missed, Packer, join, or_none, widen
 from deckodds.language.values import (
     Cell,
     Conflict,
@@ -15,6 +16,7 @@ from deckodds.language.values import (
     Function,
     Lazy,
     Maybe,
+    Outdated,
     Partial,
     Player,
     Poker,
@@ -57,12 +59,22 @@ def by_position(position: Expr) -> Leaf:
     return leaf
 
 
+class Shared:
+    """What the heaps of all paths have in common."""
+
+    def __init__(self) -> None:
+        self.numbers = itertools.count(1)
+        """Numbers cells and frames in the order in which they are made."""
+        self.repeats = False
+        """Whether some list of uncertain length may hold one pile or list twice."""
+
+
 class Heap(Packer):
     """The cells of one path through the model."""
 
-    def __init__(self, cells: dict[int, Cell], numbers: Iterator[int]) -> None:
+    def __init__(self, cells: dict[int, Cell], shared: Shared) -> None:
         self.cells = cells
-        self.numbers = numbers
+        self.shared = shared
 
     def read(self, value: Value) -> Value:
         if not isinstance(value, Ref):
@@ -70,20 +82,22 @@ class Heap(Packer):
         contents = [self.cells[cell].content for cell in value.cells]
         for content in contents:
             if isinstance(content, Conflict):
-                raise Mismatch(content.between)
+                raise (Missed if isinstance(content, Outdated) else Mismatch)(content.between)
         return contents[0] if len(contents) == 1 else self.pick(value.which, contents)
 
     def is_list(self, cell: int) -> bool:
-        return isinstance(self.cells[cell].content, Seq | Conflict)
+        content = self.cells[cell].content
+        return content.is_list if isinstance(content, Outdated) else isinstance(content, Seq | Conflict)
 
     def new(self, cell: Cell) -> Ref:
-        number = next(self.numbers)
+        number = next(self.shared.numbers)
         self.cells[number] = cell
         return Ref((number,))
 
     def freeze(self, ref: Ref) -> None:
         for number in ref.cells:
-            self.cells[number] = Cell(self.cells[number].content, frozen=True)
+            self.shared.repeats |= self.cells[number].frozen
+            self.cells[number] = replace(self.cells[number], frozen=True)
 
     def pick(self, position: Expr, values: Sequence[Value]) -> Value:
         """The value at a position that chance decides."""

@@ -78,6 +78,7 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
         raise c.error(f"{_name(function)} calls itself, and a model cannot use recursion", "use a `while` loop")
     if held is not None:
         del c.held[held:]
+    c.step(10)
     escapes = False
 
     def body(exit: Exit) -> None:

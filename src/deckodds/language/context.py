@@ -11,18 +11,22 @@ from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
 from deckodds.cards import Loader, fold
+from deckodds.control import Control
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place
+from deckodds.language.changes import change
 from deckodds.language.paths import Exit, Gone, Paths
 from deckodds.language.source import Source
 from deckodds.language.syntax import Names, names_of
 from deckodds.language.universe import Universe, texts_of
 from deckodds.language.values import Builtin, Cell, Ref, Scope, Value
-from deckodds.program.build import FALSE, TRUE, integer, make
+from deckodds.program.build import FALSE, TRUE, make
 from deckodds.program.expr import Expr, const
 from deckodds.program.flow import Ask, Check, Flip, Given, Goal, Statement
 from deckodds.program.types import TEXT, Type
 
 MOST_STEPS = 1_000_000
+_STEPS_BETWEEN_LOOKS = 4_096
+"""How often the time limit is looked at."""
 
 _DOING = {Flip: "use `chance`", Given: "use `given`", Goal: "set a goal"}
 
@@ -84,6 +88,7 @@ class Compiler(Paths):
         self._names: dict[ast.AST, Names] = {}
         self.scope = Scope(0, self.names_of(tree), None)
         self.describer = Describer()
+        self.control = Control()
         self.standing: dict[int, ast.stmt] = {}
         """For the top level and each function being inlined, by frame, the statement being compiled."""
         self.calling: list[tuple[ast.AST, Callable[[Value], NoReturn]]] = []
@@ -143,6 +148,8 @@ class Compiler(Paths):
 
     def step(self, steps: int = 1) -> None:
         self.steps += steps
+        if self.steps % _STEPS_BETWEEN_LOOKS < steps:
+            self.control.spend(0)
         if self.steps > MOST_STEPS:
             raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place)
 
@@ -227,6 +234,7 @@ class Compiler(Paths):
 
     def emit(self, statement: Statement) -> None:
         self.permit(_DOING.get(type(statement), type(statement).__name__.lower()))
+        self.step(10)
         self.work += 5
         self.path.own_block().body.append(statement)
 
@@ -239,14 +247,12 @@ class Compiler(Paths):
         return ref
 
     def write(self, ref: Ref, content: Value) -> None:
-        cells = self.heap.cells
-        for position, number in enumerate(ref.cells):
-            self.permit("change anything", number)
-            if cells[number].frozen:
-                raise NeedsConstant(
-                    "this cannot be changed: it is, or may be, an item of a list whose length depends on chance",
-                    self.place,
-                    "put a copy in that list or change a copy, or keep the list at a fixed length",
-                )
-            meant = make("eq", ref.which, integer(position))
-            cells[number] = Cell(content if meant is TRUE else self.heap.pick(meant, [content, cells[number].content]))
+        for number in ref.cells:
+            home = self.heap.cells[number].home
+            self.permit("change anything", home.cell if home else number)
+        if not change(self.path.memory, self.held, ref, content):
+            raise NeedsConstant(
+                "this cannot be changed: it is, or may be, an item of a list whose length depends on chance",
+                self.place,
+                "change it through that list, or put a copy in the list, or keep the list at a fixed length",
+            )

@@ -82,8 +82,9 @@ def _body(c: Compiler, item: Expr, shape: Type, mapper: Mapper) -> tuple[Expr, E
 
             c.branch(keep, pack)
         for number, cell in c.heap.cells.items():
-            if cell.frozen and number in outer.memory.heap.cells:
+            if cell.frozen and not outer.memory.heap.cells.get(number, cell).frozen:
                 outer.memory.heap.freeze(Ref((number,)))
+                outer.memory.heap.shared.repeats = True
     except (Gone, Mismatch):
         raise NotPure from None
     finally:

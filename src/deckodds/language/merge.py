@@ -36,7 +36,7 @@ class Memory:
     heap: Heap
 
     def copy(self) -> Memory:
-        return Memory(dict(self.names), Heap(dict(self.heap.cells), self.heap.numbers))
+        return Memory(dict(self.names), Heap(dict(self.heap.cells), self.heap.shared))
 
     def same_as(self, other: Memory) -> bool:
         return self.names == other.names and self.heap.cells == other.heap.cells
@@ -54,12 +54,18 @@ def merge(a: Memory, b: Memory, leaf: Leaf, frames: Container[int], held: Sequen
         names = {key: x if x is y else blender.variable((x, y)) for key, (x, y) in pairs.items()}
         cells = {n: cell for n, cell in ours.items() if n in theirs}
         for n in changed:
-            cells[n] = Cell(_content(blender, (ours[n].content, theirs[n].content)), ours[n].frozen or theirs[n].frozen)
+            cells[n] = _merged(_content(blender, (ours[n].content, theirs[n].content)), (ours[n], theirs[n]))
     else:
         merger = _Merger([_Survey(side, keys, held) for side in (a, b)], leaf)
         names = {key: merger.variable(pair) for key, pair in pairs.items()}
         cells = merger.cells()
-    return Memory(names, Heap(cells, a.heap.numbers))
+    return Memory(names, Heap(cells, a.heap.shared))
+
+
+def _merged(content: Value, cells: Sequence[Cell | None]) -> Cell:
+    first, second = cells
+    home = first.home if first and second and first.home == second.home else None
+    return Cell(content, any(cell.frozen for cell in cells if cell), home)
 
 
 def _content(blender: Blender, contents: Sequence[Value]) -> Value:
@@ -139,7 +145,7 @@ class _Merger(Blender):
         ours, theirs = surveys
         self.numbers = {b: a for a, b in self.partners.items()}
         for cell in theirs.routes.keys() - self.numbers.keys():
-            self.numbers[cell] = cell if cell in theirs.fixed else next(ours.heap.numbers)
+            self.numbers[cell] = cell if cell in theirs.fixed else next(ours.heap.shared.numbers)
 
     def renamed(self, side: int, cell: int) -> int:
         cell = self.surveys[side].absorbed.get(cell, cell)
@@ -153,7 +159,7 @@ class _Merger(Blender):
             n: _content(self, [cell.content if cell else ABSENT for cell in self._at(at)]) for n, at in sources.items()
         }
         # Blending lists can freeze their items, so the flags are read afterwards.
-        return {n: Cell(contents[n], any(cell.frozen for cell in self._at(at) if cell)) for n, at in sources.items()}
+        return {n: _merged(contents[n], self._at(at)) for n, at in sources.items()}
 
     def _at(self, numbers: Sequence[int | None]) -> list[Cell | None]:
         return [None if n is None else heap.cells[n] for heap, n in zip(self.heaps, numbers, strict=True)]

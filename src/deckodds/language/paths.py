@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn, TypeAlias
 
-from deckodds.language.blend import Heap, by_position
+from deckodds.language.blend import Heap, Shared, by_position
 from deckodds.language.merge import Key, Memory, merge
 from deckodds.language.shapes import Mismatch, nought
 from deckodds.language.values import Conflict, Value
@@ -62,9 +62,9 @@ Exit: TypeAlias = list[Path]
 class Paths:
     def __init__(self) -> None:
         self.entry = Block()
-        self.numbers = itertools.count(1)
-        """Numbers cells and frames in the order in which they are made."""
-        self.path = Path(Position(self.entry), (), Memory({}, Heap({}, self.numbers)))
+        shared = Shared()
+        self.numbers = shared.numbers
+        self.path = Path(Position(self.entry), (), Memory({}, Heap({}, shared)))
         self.frames = {0}
         self.held: list[Value] = []
         """Values that the compiler itself holds, in the middle of a statement. Their cells must outlive a merge."""

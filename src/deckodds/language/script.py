@@ -11,12 +11,13 @@ from functools import reduce
 from typing import Literal, TypeAlias
 
 from deckodds.cards import Card, Loader, fold
+from deckodds.control import Control
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place
 from deckodds.language import calls, expressions, library, names, statements, syntax
-from deckodds.language.blend import Heap
+from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
-from deckodds.language.shapes import Mismatch, ir, join
+from deckodds.language.shapes import Mismatch, Missed, ir, join
 from deckodds.language.source import Source
 from deckodds.language.universe import MoreCards, Universe, suggestion
 from deckodds.program.flow import Ask, Block, Program, Question, reachable
@@ -58,10 +59,14 @@ class Script:
 
     def defaults(self, load: Loader | None = None) -> dict[str, object]:
         last = self.tree.body.index(self._params[-1]) + 1 if self._params else 0
-        return self._run(self.tree.body[:last], {}, load, Describer()).params
+        return self._run(self.tree.body[:last], {}, load, Describer(), Control()).params
 
     def compile(
-        self, params: Mapping[str, object] | None = None, load: Loader | None = None, purpose: Purpose = "answers"
+        self,
+        params: Mapping[str, object] | None = None,
+        load: Loader | None = None,
+        purpose: Purpose = "answers",
+        control: Control | None = None,
     ) -> Compiled:
         """For a "strategy", each choice says what describes its situation. For a "narration", there are notes."""
         known = [target.id for s in self._params for target in s.targets if isinstance(target, ast.Name)]
@@ -69,7 +74,7 @@ class Script:
             if name not in known:
                 hint = suggestion(str(name), known, "`") or f"declare it with `{name} = param(default)`"
                 raise InputError(f"{self.source.file} has no parameter `{name}`", hint=hint)
-        c = self._run(self.tree.body, params or {}, load, self._describer(purpose))
+        c = self._run(self.tree.body, params or {}, load, self._describer(purpose), control or Control())
         if c.unknown:
             raise c.unknown[0]
         _refuse_bare_twins(c)
@@ -86,13 +91,18 @@ class Script:
         return ForStrategy(self.tree) if purpose == "strategy" else ForNarration(self.tree)
 
     def _run(
-        self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None, describer: Describer
+        self,
+        body: Sequence[ast.stmt],
+        params: Mapping[str, object],
+        load: Loader | None,
+        describer: Describer,
+        control: Control,
     ) -> Compiler:
         cards: Sequence[Card] = ()
         steps = 0
         while True:
             c = Compiler(_LANGUAGE, self.source, self.tree, Universe(cards), load)
-            c.settings, c.steps, c.describer = params, steps, describer
+            c.settings, c.steps, c.describer, c.control = params, steps, describer, control
             try:
                 with _errors_placed(c), suppress(Gone):
                     c.run(body)
@@ -112,6 +122,8 @@ def _errors_placed(c: Compiler) -> Iterator[None]:
     except (DeckoddsError, Mismatch, RecursionError) as error:
         if c.unknown:
             raise c.unknown[0] from None
+        if isinstance(error, Missed):
+            raise c.error(f"this cannot be read any more: {error}", "read it through that list") from None
         if isinstance(error, Mismatch):
             raise c.error(f"these values must have one type, but there are {error}") from None
         if isinstance(error, RecursionError):
@@ -143,7 +155,7 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
     if not sites:
         hint = 'end it with `ask("label", value)`'
         raise c.dead_end or InputError("the model asks no question", Place(c.source.file, 1), hint)
-    heap, labels = Heap({}, c.numbers), list(c.labels)
+    heap, labels = Heap({}, Shared()), list(c.labels)
     questions: list[Question] = []
     for label, asks in sorted(sites.items()):
         try:

@@ -7,8 +7,8 @@ from functools import reduce
 from deckodds.errors import LimitError
 from deckodds.language import expect
 from deckodds.language.context import Compiler
-from deckodds.language.shapes import NOTHING, ir, join
-from deckodds.language.values import Flavor, Range, Ref, Seq, Value
+from deckodds.language.shapes import NOTHING, can_change, ir, join
+from deckodds.language.values import Cell, Flavor, Home, Range, Ref, Seq, Value
 from deckodds.program.build import ONE, TRUE, ZERO, all_of, at_most, integer, items_of, make, subtract
 from deckodds.program.expr import Expr, var
 from deckodds.program.types import INT, list_of
@@ -107,6 +107,17 @@ def item_at(c: Compiler, seq: Seq | Range, position: Expr) -> Value:
     return item
 
 
+def item_in(c: Compiler, source: Value, position: Expr) -> Value:
+    """As `item_at`, of a list through which the item may then be changed."""
+    seq = c.read(source)
+    assert isinstance(seq, Seq | Range)
+    item = item_at(c, seq, position)
+    if isinstance(item, Ref) and isinstance(source, Ref) and isinstance(seq, Seq) and isinstance(seq.items, Expr):
+        home = Home(source.cells[0], position, seq.items) if len(source.cells) == 1 else None
+        c.heap.cells[item.cells[0]] = Cell(c.read(item), frozen=True, home=home)
+    return item
+
+
 def position_in(c: Compiler, seq: Seq | Range, index: Value) -> Expr:
     """An index as a position from the start, checked."""
     at, count = expect.whole(c, index, "an index"), length(seq)
@@ -138,6 +149,7 @@ def concat(c: Compiler, first: Seq, second: Seq) -> Seq:
     if first.items == ():
         return Seq(first.flavor, second.items, second.shape)
     shape = reduce(join, map(c.heap.item_shape, (first, second)))
+    c.heap.shared.repeats |= isinstance(second.items, Expr) and can_change(second.shape)
     parts = [c.heap.pack_items(seq, shape, lasting=True) for seq in (first, second)]
     return Seq(first.flavor, make("concat", *parts), shape)
 
@@ -154,6 +166,7 @@ def repeated(c: Compiler, seq: Seq, times: Expr) -> Seq:
         limit_length(c, len(seq.items) * max(times.data, 0))
         return Seq(seq.flavor, seq.items * max(times.data, 0) if seq.items else ())
     position, count = var(INT), length(seq)
+    c.heap.shared.repeats |= can_change(c.heap.item_shape(seq))
     return _at_positions(c, seq, make("mul", count, times), position, make("mod", position, count))
 
 

@@ -25,8 +25,17 @@ class Mismatch(Exception):
     """Values that must have one type do not. The message names the two."""
 
 
+class Missed(Mismatch):
+    """An `Outdated` cell was read."""
+
+
 def ir(shape: Type) -> Type:
     return Type(shape.sort, tuple(map(ir, shape.items)), "maybe" if shape.role == "maybe" else "")
+
+
+def can_change(shape: Type) -> bool:
+    """Whether a value of this shape is or holds a pile or a list."""
+    return shape.sort == "pile" or shape.role == "list" or any(map(can_change, shape.items))
 
 
 def nought(type: Type) -> Expr:

@@ -31,11 +31,23 @@ class Ref:
 
 
 @dataclass(frozen=True, slots=True)
+class Home:
+    """The place in a list of uncertain length from which an item was read."""
+
+    cell: int
+    position: Expr
+    items: Expr
+    """The list as it then stood."""
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
     content: Value
     """An `Expr` or `Stack` for a pile, a `Seq` for a list."""
     frozen: bool = False
     """Set once a list of uncertain length holds it by value. A change would not reach that copy, so it is refused."""
+    home: Home | None = None
+    """Where a frozen cell was read from. A change can be made there; see `changes`."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,13 @@ class Conflict:
     """A name that has different types in different plays. That is an error only if it is read."""
 
     between: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outdated(Conflict):
+    """The content of a cell that may have missed a change made through a list of uncertain length."""
+
+    is_list: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ class ListView(View):
         return sequences.length(self._current())
 
     def item(self, position: Expr) -> Value:
-        return sequences.item_at(self.c, self._current(), position)
+        return sequences.item_in(self.c, self.source, position)
 
     def whole(self) -> Seq:
         seq = self._current()

@@ -14,16 +14,17 @@ TARGET_MS = 300
 TABS = 20
 MODEL = 'deck = Pile({"Out": 4, "Other": 56})\nask("an out", "Out" in deck.draw(%d))'
 
-# Times, by the browser's clock, from the next key press to the frame that shows a new and finished answer.
+# Times, by the browser's clock, from the next key press to the frame that shows a new answer, and to the one that also
+# shows its charts and tables.
 WATCH = """() => {
-    const answer = () => [...document.querySelectorAll(".run[data-state=done][data-fresh=yes] .figure")]
-        .find((figure) => figure.offsetParent)?.textContent;
-    const before = answer();
-    window.took = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
-        const look = () => answer() && answer() !== before
+    const answer = (run) => [...document.querySelectorAll(`${run} .figure`)].find((it) => it.offsetParent)?.textContent;
+    const before = answer(".run");
+    const time = (run) => new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+        const look = () => answer(run) && answer(run) !== before
             ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(look);
         look();
     }, { once: true, capture: true }));
+    window.took = Promise.all([time(".run[data-fresh=yes]"), time(".run[data-state=done]")]);
 }"""
 
 
@@ -44,11 +45,11 @@ def timed_edits(page, select, what: str) -> None:
         page.evaluate(WATCH)
         page.keyboard.press(digit)
         times.append(page.evaluate("window.took"))
-    warm = sorted(times[4:])
+    warm, whole = zip(*times[4:], strict=True)
     median = statistics.median(warm)
     verdict = "met" if median < TARGET_MS else "MISSED"
-    print(f"edit to answer, {what}: median {median:.0f} ms, slowest {warm[-1]:.0f} ms of {len(warm)}", end="")
-    print(f" (target under {TARGET_MS} ms: {verdict})")
+    print(f"edit to answer, {what}: median {median:.0f} ms, slowest {max(warm):.0f} ms of {len(warm)}", end="")
+    print(f" (target under {TARGET_MS} ms: {verdict}); with charts and tables {statistics.median(whole):.0f} ms")
 
 
 def edits(context, server: str) -> None:
@@ -62,7 +63,7 @@ def edits(context, server: str) -> None:
 
     timed_edits(page, select_cards_drawn, "a small model")
     page.get_by_role("tab", name="Quick question").click()
-    timed_edits(page, page.get_by_label("Cards drawn").select_text, "the first quick question with its curve")
+    timed_edits(page, page.get_by_label("Cards drawn").select_text, "the first quick question")
     page.close()
 
 

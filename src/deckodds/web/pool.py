@@ -183,4 +183,4 @@ class Pool:
 
     async def _welcome(self, worker: _Worker) -> None:
         await worker.until_ended()
-        self._release(worker)
+        self._idle.put_nowait(worker)

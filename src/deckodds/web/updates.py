@@ -70,6 +70,8 @@ class Shown:
     charts: Sequence[Chart] = ()
     html: str = ""
     warnings: Sequence[str] = ()
+    figures_only: bool = False
+    """The rest follows at once. Until then the old charts stay in place, so that the page does not jump."""
     has_choices: bool = False
     yes_or_no: Sequence[str] = ()
     """The labels of the questions that a sample play can be asked to make true."""

@@ -30,6 +30,9 @@ class Display:
                     with box("detail quiet"):
                         for detail in figure.details:
                             text(detail)
+        self._figures.props["data-ahead"] = "yes" if shown.figures_only else "no"
+        if shown.figures_only:
+            return
         self._warnings.show(shown.warnings)
         self._show_charts(shown.charts)
         self._tables.content, self._caption.text = shown.html, shown.caption

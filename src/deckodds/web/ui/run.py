@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from nicegui import Client, background_tasks, ui
 
-from deckodds.errors import DeckoddsError
+from deckodds.errors import DeckoddsError, LimitError
 from deckodds.web.pool import Pool
 from deckodds.web.state import MODEL_NAME
 from deckodds.web.ui.display import Display
@@ -118,7 +118,7 @@ class Run:
         self.shown = shown
         self._problem.clear()
         self._display.show(shown)
-        self._mark.text, self._mark.props["data-mark"] = mark, mark
+        self._mark.text = self._mark.props["data-mark"] = mark
         self.element.props["data-fresh"] = "yes"
 
     def _set(self, state: str, doing: str = "") -> None:
@@ -131,9 +131,14 @@ class Run:
         self._set(state, doing)
 
     def _fail(self, error: DeckoddsError) -> None:
+        """An estimate outlasts a limit, but not a fault in the model that its trials missed."""
+        if error.place or not isinstance(error, LimitError):
+            self.shown, self.element.props["data-fresh"] = None, "no"
         self._end("failed")
         place = error.place
-        where = "" if not place else f"Line {place.line}: " if place.file == MODEL_NAME else f"{place.file}: "
+        where = f"Line {place.line}: " if place and place.file == MODEL_NAME else ""
+        if place and place.file not in (MODEL_NAME, "<model>"):  # The quick question's model is out of sight.
+            where = f"{place.file}: "
         with self._problem:
             text(where + for_page(error.message if where else sentence(error.message)), "message")
             if error.hint:

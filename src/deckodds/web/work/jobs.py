@@ -26,8 +26,8 @@ from deckodds.web.work.charts import chart
 ESTIMATE_TRIALS = 100_000
 ESTIMATE_SECONDS = 3
 CONVERGENCE_TRIALS = 1_000_000
-_WORTH_A_PREVIEW = 0.05
-"""Seconds for one point of a curve, above which that point is shown before the rest."""
+_QUICK_POINT = 0.1
+"""Seconds for one point of a curve, below which the whole curve is soon there."""
 
 
 class Setting(NamedTuple):
@@ -69,8 +69,8 @@ def _answer_question(setting: Setting, question: Question) -> Iterator[object]:
     if not wants:
         yield showing.with_body(first, list(chances(first, deck)))
         return
-    if first[0].seconds > _WORTH_A_PREVIEW:
-        yield showing.shown(first)
+    preview = showing.shown(first)
+    yield replace(preview, figures_only=bool(preview.figures) and first[0].seconds < _QUICK_POINT)
     points = asking.curve(seen, deck)
     results = at(points)
     result = results[points.index(seen)]

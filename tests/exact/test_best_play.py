@@ -1,5 +1,7 @@
 """Choices with every card face up."""
 
+import itertools
+import random
 from dataclasses import replace
 from fractions import Fraction
 
@@ -217,3 +219,94 @@ def test_the_tree_of_best_play_can_be_walked():
         ended += chance * (state == END)
     assert (ended, choosers) == (1, {0, 1})
     assert max(game.counted.opening[0].worths) == -Fraction(107, 2301)
+
+
+EARLY_GOALS = {
+    "in both arms": "x = roll(2)\nif x == 1:\n    a.maximize(5)\nelse:\n    a.minimize(-7)\ny = a.choose([7, 8])\n",
+    "on some paths": "x = roll(2)\nif x < 2:\n    a.maximize(5)\ny = a.choose([7, 8])\nif x > 1:\n    a.maximize(7)\n",
+    "by the opponent": "x = 3 + 2 * roll(2)\na.minimize(x)\ny = b.choose([7, 8]) + a.choose([0])\nb.maximize(x)\n",
+    "in a loop": "while True:\n    x = roll(3)\n    if x < 3:\n        a.maximize(3 + 2 * x)\n        break\n"
+    "y = a.choose([7, 8])\n",
+}
+
+
+@pytest.mark.parametrize("name", EARLY_GOALS)
+def test_a_goal_has_its_worth_wherever_it_is_stated(name):
+    text = TWO + EARLY_GOALS[name] + 'ask("y", y)'
+    assert sorted(it.worths for it in solve(prepared(text), Control()).opening) == [(5, 5), (7, 7)]
+
+
+def test_several_equilibria_are_refused():
+    # Stopping is best only if the other will not, so either player can be the one who stops.
+    with pytest.raises(LimitError, match="is not one thing") as raised:
+        answers("""
+            a, b = Player("a"), Player("b")
+            while True:
+                stopper = 0
+                if roll(10) == 1:
+                    break
+                stopper = 1
+                if a.choose([True, False]):
+                    break
+                stopper = 2
+                if b.choose([True, False]):
+                    break
+            a.maximize([0, 1, 3][stopper])
+            b.maximize([0, 3, 1][stopper])
+            ask("stopper", stopper)
+        """)
+    assert raised.value.place.line == 2
+
+
+def ring_game(seats, payoffs):
+    """Players in turn stop or pass it on, and after each round the game fizzles out one time in three."""
+    turns = "".join(
+        f"    end = {n}\n    if {'abc'[seat]}.choose([True, False]):\n        break\n" for n, seat in enumerate(seats)
+    )
+    goals = "".join(f"{name}.maximize({row}[end])\n" for name, row in zip("abc", payoffs, strict=True))
+    start = 'a, b, c = Player("a"), Player("b"), Player("c")\nwhile True:\n'
+    return f'{start}{turns}    end = {len(seats)}\n    if roll(3) == 1:\n        break\n{goals}ask("end", end)'
+
+
+def ring_equilibria(seats, payoffs):
+    """Every list of who stops in which each player does what is best, by trying them all."""
+    for stops in itertools.product([True, False], repeat=len(seats)):
+
+        def passing(n, row, stops=stops):
+            if True in stops[n + 1 :]:
+                return row[stops.index(True, n + 1)]
+            return Fraction(row[-1] + 2 * row[stops.index(True) if True in stops else -1], 3)
+
+        if all(stops[n] == (payoffs[seat][n] >= passing(n, payoffs[seat])) for n, seat in enumerate(seats)):
+            yield stops
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_unrelated_goals_are_answered_only_with_one_equilibrium(seed):
+    dice, seats = random.Random(seed), [0, 1, 2, 1, 0, 2]
+    payoffs = [[dice.randrange(9) for _ in range(len(seats) + 1)] for _ in range(3)]
+    found = list(ring_equilibria(seats, payoffs))
+    if len(found) == 1:
+        assert (found[0] + (True,)).index(True) in answers(ring_game(seats, payoffs))["end"]
+    else:
+        with pytest.raises(LimitError, match="best play"):
+            answers(ring_game(seats, payoffs))
+
+
+def test_a_race_of_three_is_proved_to_have_one_equilibrium():
+    found = answers("""
+        players = [Player("a"), Player("b"), Player("c")]
+        scores, winner = [0, 0, 0], None
+        while winner is None:
+            for seat in range(3):
+                if winner is None:
+                    bold = players[seat].choose([False, True])
+                    scores[seat] += (2 if roll(3) == 1 else 0) if bold else (1 if roll(4) > 1 else 0)
+                    if scores[seat] >= 2:
+                        winner = seat
+        for seat in range(3):
+            players[seat].maximize(winner == seat)
+        ask("winner", winner)
+    """)["winner"]
+    assert sum(found.values()) == 1
+    assert found[0] > found[1] > found[2]

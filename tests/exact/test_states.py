@@ -171,3 +171,19 @@ def test_representatives_stand_for_states():
 
     assert solve(program, Control(), canonical=canonical) == solve(program, Control())
     assert met
+
+
+def test_tabling_by_a_second_pile_changes_no_answer(monkeypatch):
+    text = """
+        deck, row = Pile({n: 3 for n in range(1, 6)}), Pile()
+        while sum(row.value) * len(row) < 20 and len(deck) > 6:
+            card = deck.draw()
+            if card in row:
+                row -= card
+            else:
+                row += card
+        ask("row", (row, len(deck)))
+    """
+    plain = answers(text)
+    monkeypatch.setattr("deckodds.exact.machine._MANY_STATES", 0)
+    assert answers(text) == plain

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from deckodds import exact
 from deckodds.control import Control
 from deckodds.exact.solve import solve
 from deckodds.exact.symmetry import find_symmetry
@@ -135,3 +136,21 @@ def random_model(rng):
 
 def test_random_models_keep_their_answers():
     assert sum(bool(sizes(random_model(random.Random(seed)))) for seed in range(24)) >= 8
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        "hand -= you.choose(subsets(hand))\nhand += deck.draw(3 - len(hand))\ngoal = largest_group(hand.rank)",
+        "card = you.choose(hand)\ngoal = deck.draw(2).count(rank=card.rank)",
+        "guess = you.choose([1, 2, 3])\ngoal = deck.draw().rank == guess",
+        "goal = 0\nwhile len(hand) < 6 and you.choose([False, True]):\n    hand += deck.draw()\n"
+        "    goal = 2 * distinct(hand.rank) - len(hand)",
+    ],
+)
+def test_best_play_is_the_same_with_symmetric_worths(play):
+    start = 'you = Player("you")\ndeck = grid(rank=range(1, 7), copies=3)\nhand = deck.draw(3)\n'
+    program = compiled(f'{start}{play}\nyou.maximize(goal)\nask("goal", goal)\nask("ones", hand.count(rank=1))')
+    found, plain = (exact.count(program, Control(), off=frozenset(off)) for off in ((), ["symmetry"]))
+    assert found.chances == plain.chances
+    assert sorted(it.worths for it in found.opening) == sorted(it.worths for it in plain.opening)

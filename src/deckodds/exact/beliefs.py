@@ -183,7 +183,7 @@ class _Unseen:
         assert isinstance(step, Chance)
         return step
 
-    def batch_step(self, stop: int) -> None:
+    def batch_step(self, stop: int, batch: Batch) -> None:
         return None
 
     def representative(self, stop: int) -> None:

@@ -15,7 +15,9 @@ from deckodds.exact.goals import Goals
 from deckodds.exact.layout import Chance, Choice, Shortcuts, State
 from deckodds.exact.machine import Lazy, Machine
 from deckodds.exact.meter import Meter
+from deckodds.exact.needs import hides_cards
 from deckodds.exact.piles import Packing
+from deckodds.exact.stated import Stated
 from deckodds.exact.worth import Worths
 from deckodds.outcome import Decided, Situation
 from deckodds.program.expr import Expr
@@ -40,9 +42,12 @@ def reader(machine: Machine, exprs: Mapping[Choose, Sequence[Expr]]) -> Callable
 
 
 class BestPlay:
-    def __init__(self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts) -> None:
+    def __init__(self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, stated: Stated) -> None:
         self._kinds = program.kinds
-        self._goals = goals = Goals(program)
+        self._goals = goals = Goals(program, stated)
+        # Unrelated goals can have equilibria that are not symmetric, and those must be found.
+        if shortcuts.for_worths and goals.accounts == 1 and not hides_cards(program):
+            shortcuts = shortcuts.for_worths(goals.program, shortcuts, meter)
         self._valuer = valuer = Machine(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer
         self._worths = Worths(valued.successors, goals.sides, valued.endless, meter)

@@ -32,10 +32,10 @@ class Course:
         assert isinstance(step, Chance)
         return step
 
-    def batch_step(self, stop: int) -> tuple[Any, list[int]] | None:
+    def batch_step(self, stop: int, batch: Batch) -> tuple[Any, list[int]] | None:
         if stop < 0 or (self.beliefs and stop in self.beliefs.face_down):
             return None
-        return self.machine.batch_step(stop)
+        return self.machine.batch_step(stop, batch)
 
     def representative(self, stop: int) -> Callable[[State], State] | None:
         return None if stop < 0 else self.machine.representative[stop]

@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from deckodds.errors import LimitError
+from deckodds.exact.equilibria import is_only_equilibrium
 from deckodds.exact.goals import Gains, Side
 from deckodds.exact.layout import Chance, Choice, Gain, State
 from deckodds.exact.linear import solve_linear
@@ -24,6 +25,7 @@ Strategy: TypeAlias = dict[int, list[int]]
 _MOST_STRATEGIES = 2_000
 _UNSETTLED = "best play in this loop does not settle: what is best for each player keeps changing with the others' play"
 _SEVERAL = "best play in this loop is not one thing: the players can settle on different ways to play it"
+_UNPROVED = "best play in this loop may not be one thing: there are too many other ways to play it to rule them out"
 _STANDOFF = "best play in this loop is a standoff: each player would rather go round for ever than be the one to leave"
 _TEMPTING = "best play never leaves this loop"
 
@@ -80,21 +82,34 @@ class Cycle:
 
     def worths(self) -> list[Worth]:
         everything = {n: list(range(len(choice.edges))) for n, choice in self.choices.items()}
-        values = self._iterate(self._way_out(everything))
-        if self.accounts > 1 and len(set(self.sides.values())) > 1:
-            # Unrelated goals can have several equilibria. A second start, from the other end, may show that.
-            backwards = self._way_out({n: options[::-1] for n, options in everything.items()})
-            if list(map(self._columns, self._iterate(backwards, reverse=True))) != list(map(self._columns, values)):
-                raise self.endless(self.states, _SEVERAL)
+        strategy, values = self._iterate(self._way_out(everything))
+        if len({side.account for side in self.sides.values()}) > 1:
+            only = is_only_equilibrium(self, strategy)
+            if not only:
+                raise self.endless(self.states, _UNPROVED if only is None else _SEVERAL)
         return [(value.numerator, value.denominator) for value in values]
 
-    def _iterate(self, strategy: Strategy, reverse: bool = False) -> list[Gain]:
+    def is_equilibrium(self, strategy: Strategy) -> bool:
+        """Whether the strategy ends every play, and takes just what each player would take, given that."""
+        if not self.always_leaves(strategy):
+            return False
+        values = self.values(strategy)
+        return all(preferred(self.choices[n], self._tied(n, values)) == taken for n, taken in strategy.items())
+
+    def always_leaves(self, strategy: Strategy) -> bool:
+        return len(self._leaving(strategy)) == len(self.states)
+
+    def can_stay(self, options: Strategy) -> bool:
+        """Whether some way to pick among these options goes round for ever."""
+        return bool(self._trap(options, None))
+
+    def _iterate(self, strategy: Strategy) -> tuple[Strategy, list[Gain]]:
         """Only the first side that can do better changes, so each later one faces a best reply (Hoffman and Karp)."""
-        sides = sorted(set(self.sides.values()), key=lambda side: (side.account, side.sign), reverse=reverse)
+        sides = sorted(set(self.sides.values()), key=lambda side: (side.account, side.sign))
         tried: set[tuple[tuple[int, ...], ...]] = set()
         while (key := tuple(map(tuple, strategy.values()))) not in tried and len(tried) < _MOST_STRATEGIES:
             tried.add(key)
-            values = self._values(strategy)
+            values = self.values(strategy)
             tied = {n: self._tied(n, values) for n in self.choices}
             best = {n: preferred(self.choices[n], tied[n]) for n in self.choices}
             worse = [n for n, taken in strategy.items() if not set(taken) <= set(tied[n])]
@@ -106,7 +121,7 @@ class Cycle:
             else:
                 for side in sides if len(sides) > 1 else ():
                     self._refuse_standoff(side, tied)
-                return values
+                return strategy, values
         raise self.endless(self.states, _UNSETTLED)
 
     def _leaving(self, options: Strategy) -> dict[int, int]:
@@ -134,7 +149,7 @@ class Cycle:
             raise self.endless(stuck, problem) if problem else self.endless(stuck)
         return {n: [found[n]] for n in self.choices}
 
-    def _values(self, strategy: Strategy) -> list[Gain]:
+    def values(self, strategy: Strategy) -> list[Gain]:
         self._way_out(strategy, _TEMPTING)
         rows, constants = [], []
         for n, moves in enumerate(self.moves):
@@ -157,20 +172,29 @@ class Cycle:
     def _columns(self, gain: Gain) -> list[Fraction]:
         return list(map(Fraction, gain.amounts)) if isinstance(gain, Gains) else [Fraction(gain)] * self.accounts
 
+    def worths_of(self, n: int, side: Side, values: Sequence[Gain]) -> list[Fraction]:
+        """What each option of a choice is worth to one side."""
+        self.meter.charge(8 * len(self.moves[n]))
+        return [side.of(move.gain) + sum(side.of(values[after]) for after in move.stays) for move in self.moves[n]]
+
     def _tied(self, n: int, values: Sequence[Gain]) -> list[int]:
         """The best options of a choice."""
-        of = self.sides[n].of
-        worths = [of(move.gain) + sum(of(values[after]) for after in move.stays) for move in self.moves[n]]
-        self.meter.charge(8 * len(worths))
+        worths = self.worths_of(n, self.sides[n], values)
         most = max(worths)
         return [option for option, worth in enumerate(worths) if worth == most]
 
     def _refuse_standoff(self, side: Side, tied: Strategy) -> None:
         """If the others can go round at no cost while this side would lose by leaving, the worths are arbitrary."""
+        trap = self._trap(tied, side)
+        if any(self.sides.get(n) == side and len(tied[n]) < len(self.moves[n]) for n in trap):
+            raise self.endless([self.states[n] for n in trap], _STANDOFF)
+
+    def _trap(self, options: Strategy, side: Side | None) -> set[int]:
+        """The states in which the others can keep the play for ever, whichever of its options this side takes."""
         trap = set(range(len(self.moves)))
 
         def held(n: int) -> bool:
-            moves = [self.moves[n][option] for option in tied.get(n, (0,))]
+            moves = [self.moves[n][option] for option in options.get(n, (0,))]
             staying = [not move.leaves and trap.issuperset(move.stays) for move in moves]
             return all(staying) if self.sides.get(n) == side else any(staying)
 
@@ -181,5 +205,4 @@ class Cycle:
             for n in sorted(trap, reverse=True):
                 if not held(n):
                     trap.remove(n)
-        if any(self.sides.get(n) == side and len(tied[n]) < len(self.moves[n]) for n in trap):
-            raise self.endless([self.states[n] for n in trap], _STANDOFF)
+        return trap

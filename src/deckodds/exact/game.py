@@ -15,6 +15,7 @@ from deckodds.exact.needs import hides_cards
 from deckodds.exact.opening import opening
 from deckodds.exact.piles import Packing
 from deckodds.exact.record import Record
+from deckodds.exact.stated import with_stated
 from deckodds.outcome import Counted
 from deckodds.program.flow import Program
 
@@ -23,7 +24,8 @@ class Game(Course):
     """Making one counts it. `watched` makes it hold what a `Watcher` needs."""
 
     def __init__(self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, watched: bool) -> None:
-        self.best = best = BestPlay(program, packing, meter, shortcuts) if program.has_choices else None
+        program, self.stated = with_stated(program)
+        self.best = best = BestPlay(program, packing, meter, shortcuts, self.stated) if program.has_choices else None
         listed = best is not None and any(choice.knows for choice in best.needed)
         keep = {} if best is None else best.described if listed or (watched and hides_cards(program)) else best.needed
         super().__init__(Machine(program, packing, meter, shortcuts, keep=keep))

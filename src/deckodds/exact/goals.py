@@ -16,6 +16,7 @@ from typing import TypeAlias
 
 from deckodds.errors import Place
 from deckodds.exact.layout import Gain
+from deckodds.exact.stated import Stated
 from deckodds.exact.timeline import Timeline
 from deckodds.program.build import ONE, linear
 from deckodds.program.expr import Expr, const, node
@@ -79,7 +80,7 @@ class Side:
 
 
 class Goals:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, stated: Stated) -> None:
         self.sides: dict[int, Side] = {}
         """For each player who chooses."""
         self._keepers: dict[int, Side] = {}  # the player whose goals fill each account
@@ -92,7 +93,7 @@ class Goals:
         self._settle(program.blocks)
         self.program = self._rewritten(program)
         """Without questions. Each `Goal` adds its value to the account that its `player` now names."""
-        self._add_stated(program.blocks)
+        self._add_stated(stated)
 
     def _open_accounts(self, program: Program) -> None:
         accounts: dict[frozenset[tuple[Block, Expr, Value]], Side] = {}
@@ -165,21 +166,12 @@ class Goals:
             if total:
                 owed[account, term] = total
 
-    def _add_stated(self, blocks: tuple[Block, ...]) -> None:
-        """A goal that every play states before a choice has been paid in full by then."""
-        on_entry: dict[Block, set[Goal]] = {blocks[0]: set()}
-        for block in blocks:
-            stated = set(on_entry[block])
-            for statement in block.body:
-                if isinstance(statement, Goal):
-                    stated.add(statement)
-                elif isinstance(statement, Choose):
-                    for goal in stated:
-                        if goal.player == statement.player:
-                            sign = goal.sign * self.sides[goal.player].sign
-                            self.paid[statement] = node("mul", RATIO, (goal.value, const(Fraction(sign), RATIO)))
-            for after in block.successors:
-                on_entry[after] = on_entry.get(after, stated) & stated
+    def _add_stated(self, stated: Stated) -> None:
+        """A goal that is stated before a choice has been paid in full by then."""
+        keepers = {side.account: player for player, side in self._keepers.items()}
+        for choice, goals in stated.items():
+            if goal := goals.get(keepers[self.sides[choice.player].account]):
+                self.paid[choice] = node("add", RATIO, (self.paid[choice], goal))
 
     def _payments(self, owed: Owed) -> list[Statement]:
         accounts = sorted({account for account, _ in owed})

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from deckodds.exact.meter import Meter
 from deckodds.exact.piles import Packing
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Block, Draw
+from deckodds.program.flow import Block, Draw, Program
 from deckodds.program.types import Value
 
 State: TypeAlias = tuple[Value, ...]
@@ -46,6 +47,9 @@ From the state, the packed source and the count, it gives (taken, ways) for one 
 the same answers and goals, with the ways of the whole set. `taken` is a card or a packed pile, as the draw's is.
 """
 
+ForWorths: TypeAlias = Callable[[Program, "Shortcuts", Meter], "Shortcuts"]
+"""Gives the shortcuts of the machine that finds best play, from its program. Used only where every card is face up."""
+
 
 @dataclass(frozen=True, slots=True)
 class Shortcuts:
@@ -55,6 +59,7 @@ class Shortcuts:
     """Whether states hold what is read of variables, instead of the variables."""
     canonical: Canonical | None = None
     splits: Splits | None = None
+    for_worths: ForWorths | None = None
 
 
 @dataclass(slots=True)

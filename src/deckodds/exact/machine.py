@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from deckodds.errors import LimitError
@@ -16,9 +17,12 @@ from deckodds.exact.source import Source
 from deckodds.exact.steps import StepWriter
 from deckodds.exact.stops import Stop, Stops
 from deckodds.exact.timeline import Timeline
+from deckodds.program.build import ONE
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Choose, Program, Statement
+from deckodds.program.flow import Choose, Draw, Program, Statement
 from deckodds.program.types import Value
+
+_MANY_STATES = 2_000
 
 Key = TypeVar("Key")
 Made = TypeVar("Made")
@@ -69,11 +73,26 @@ class Machine:
         self._watched: Lazy[int, Any] = Lazy(
             lambda stop: StepWriter(self, self.stops.numbered[stop], "watched").write()
         )
-        self.batch_step: Callable[[int], tuple[Any, list[int]] | None] = Lazy(self._batch_step).__getitem__
-        """The "batch" function of a stop with its target stops, or None at a choice."""
+        self._batch_steps = Lazy(self._batch_step)
 
     def successors(self, state: State) -> Chance | Choice:
         return self._steps[state[0]](state)
+
+    def batch_step(self, stop: int, batch: Collection[State]) -> tuple[Any, list[int]] | None:
+        """The "batch" function that suits these states of a stop, with its target stops, or None at a choice."""
+        return self._batch_steps[stop, len(batch) > _MANY_STATES and self._decks_differ(stop, batch)]
+
+    def _decks_differ(self, stop: int, batch: Collection[State]) -> bool:
+        """Whether the states hold a second pile, and mostly differ only in the one that a card is drawn from."""
+        exprs = self.layout(stop).exprs
+        draw = self.statement(stop) if self.stops.numbered[stop].kind == "chance" else None
+        if not isinstance(draw, Draw) or draw.count is not ONE or draw.source not in exprs:
+            return False
+        others = [1 + n for n, e in enumerate(exprs) if e is not draw.source]
+        if all(exprs[n - 1].type.sort != "pile" for n in others):
+            return False
+        self.meter.charge(len(batch) // 4)
+        return 3 * len(set(map(itemgetter(*others), batch))) < 2 * len(batch)
 
     def watch(self, state: State) -> tuple[int, Watched]:
         """As `successors` for chance, but as the total weight and each outcome apart."""
@@ -131,11 +150,12 @@ class Machine:
 
         return represented
 
-    def _batch_step(self, number: int) -> tuple[Any, list[int]] | None:
+    def _batch_step(self, key: tuple[int, bool]) -> tuple[Any, list[int]] | None:
+        number, decks_differ = key
         stop = self.stops.numbered[number]
         if _is_last(stop) or stop.kind == "choice":
             return None
-        writer = StepWriter(self, stop, "batch")
+        writer = StepWriter(self, stop, "batch", decks_differ)
         return writer.write(), list(writer.targets)
 
 

@@ -39,9 +39,14 @@ class Outcomes:
         taken = range(self.packing.kinds) if draw.taken.type.sort == "card" else self.packing.units
         return [features(card, 0) for card in taken]
 
-    def refinements(self, refine: Callable[[Value], list[tuple[Value, ...]]]) -> Memo:
-        """The rows that `tabling` makes of those by kind."""
-        return self.meter.memo(refine, refine, lambda rows: 300 + len(rows) * footprint(rows[0]))
+    def refinements(self, refine: Callable[[Value], list[tuple[Value, ...]]], work: int) -> Memo:
+        """The rows that `tabling` makes of those by kind, at this much work each."""
+
+        def refined(key: Value) -> list[tuple[Value, ...]]:
+            self.meter.charge(self.packing.kinds * work)
+            return refine(key)
+
+        return self.meter.memo(refine, refined, lambda rows: 300 + len(rows) * footprint(rows[0]))
 
     def by_operands(self, statement: Draw | Roll | Flip | Sweep, features: Features) -> Memo:
         """From the statement's operands to the total weight and the rows."""

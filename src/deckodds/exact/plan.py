@@ -9,19 +9,24 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from deckodds.control import Control
+from deckodds.errors import LimitError
+from deckodds.exact.by_cases import ByCases
+from deckodds.exact.needs import Needs
 from deckodds.exact.race import race
+from deckodds.exact.timeline import Timeline
 from deckodds.exact.ways import Method, Peers, Way, Ways, is_one_deal
 from deckodds.outcome import Counted, Decided
 from deckodds.passes.burn import skip_burns
 from deckodds.passes.curves import Curve, find_curves
 from deckodds.passes.lump import lump
+from deckodds.passes.ranges import drop_sure_checks
 from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import tidy
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Ask, Check, Choose, Program
+from deckodds.program.flow import Ask, Check, Choose, Program, sets
 from deckodds.program.types import Value
 
 _FEW_HANDS = 2_000
@@ -46,7 +51,7 @@ class Record:
 def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[Record]:
     """Counts a compiled program. Each question that some play asks is in exactly one record."""
     planner = _Planner(off, jobs)
-    program = tidy(program)
+    program = drop_sure_checks(tidy(program))
     wants_strategy = any(isinstance(s, Choose) and s.knows for s in program.statements())
     if "split" in off or wants_strategy or len(_wanted(program)) < 2:
         return _count(planner.ways(planner.lumped(program)), control)
@@ -70,7 +75,10 @@ def _wanted(program: Program) -> set[int | None]:
 
 def _count(ways: Ways, control: Control, apart: _Apart | None = None) -> list[Record]:
     before = control.work
-    way, counted = race(ways, control, Way("apart", ways.program, apart.run) if apart else None)
+    more = [Way("apart", ways.program, apart.run)] if apart else []
+    if "split" not in ways.off:
+        more.insert(0, Way("cases", ways.program, ByCases(ways.with_piles, partial(_chances, ways)).run))
+    way, counted = race(ways, control, more)
     if apart and way.method == "apart":
         return apart.records
     chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}
@@ -78,21 +86,46 @@ def _count(ways: Ways, control: Control, apart: _Apart | None = None) -> list[Re
     return [Record(chances, counted.opening, counted.decisions, way.program, way.method, way.peers, work)]
 
 
+def _chances(ways: Ways, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:
+    records = count_slices(program, control, ways.off | {"enumerate"}, ways.jobs)  # too small to be worth compiling
+    return {question: found for record in records for question, found in record.chances.items()}
+
+
 class _Apart:
     """Counts slices one by one, the smallest first. After running out of budget it goes on where it stopped."""
 
-    def __init__(self, slices: Sequence[Slice], ways_of: Callable[[Sequence[Slice]], Ways]) -> None:
+    def __init__(self, whole: Ways, slices: Sequence[Slice], ways_of: Callable[[Sequence[Slice]], Ways]) -> None:
+        self.whole = whole
         self.waiting = checks_first([piece] for piece in sorted(slices, key=lambda piece: piece.bulk))
         self.ways_of = ways_of
         self.records: list[Record] = []
 
     def run(self, control: Control) -> Counted:
         """The answers are in `records`."""
+        if self._is_futile:
+            raise LimitError("one of these questions costs as much as all")
         while self.waiting:
             with control.allowing((control.budget - control.work) / len(self.waiting)):
                 self.records += _count(self.ways_of(self.waiting[0]), control)
             del self.waiting[0]
         return Counted(())
+
+    @cached_property
+    def _is_futile(self) -> bool:
+        """Whether the largest slice goes round the same loop as the whole, and holds as much on the way."""
+        whole = self.whole.program
+        if not any(block.loop for block in whole.blocks):
+            return False
+        largest = self.ways_of([max((piece for (piece,) in self.waiting), key=lambda piece: piece.bulk)]).program
+        return len(largest.kinds) == len(whole.kinds) and _held(largest) == _held(whole)
+
+
+def _held(program: Program) -> list[int]:
+    """How many values a state holds at each draw, roll or choice."""
+    timeline = Timeline(program)
+    needs = Needs(program, timeline, {}, scored=False)
+    stops = ((block, n) for block in program.blocks for n, statement in enumerate(block.body) if sets(statement))
+    return [len(timeline.essential(needs.before[stop])) for stop in stops]
 
 
 class _Planner:
@@ -127,7 +160,7 @@ class _Planner:
         for group in groups:
             ways = largest if largest and group[0] is family[0] else ways_of(group)
             several = sum(not piece.checks for piece in group) > 1
-            records += _count(ways, control, _Apart(group, ways_of) if several else None)
+            records += _count(ways, control, _Apart(ways, group, ways_of) if several else None)
         return records
 
     def _cut(self, splitter: Splitter, slices: Sequence[Slice]) -> Ways:

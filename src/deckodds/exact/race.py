@@ -7,6 +7,7 @@ spent or foresees. So a quick count never pays for them, and a slow one costs a 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
@@ -20,9 +21,9 @@ _NATIVE_LOOK = 200_000
 _GROWTH = 4
 
 
-def race(ways: Ways, control: Control, apart: Way | None = None) -> tuple[Way, Counted]:
-    """The way that finished first, and its answer. `apart` is one more rival, which takes the questions one by one."""
-    referee = _Referee(ways, apart, control)
+def race(ways: Ways, control: Control, more: Sequence[Way] = ()) -> tuple[Way, Counted]:
+    """The way that finished first, and its answer. `more` are further rivals, which cut the slice up."""
+    referee = _Referee(ways, more, control)
     try:
         return referee.finish()
     finally:
@@ -37,11 +38,11 @@ class _Overtaken(Exception):
 class _Referee(Control):
     """Works under the limits of another control."""
 
-    def __init__(self, ways: Ways, apart: Way | None, outer: Control) -> None:
+    def __init__(self, ways: Ways, more: Sequence[Way], outer: Control) -> None:
         super().__init__(outer.time_limit, outer.progress)
         self.deadline, self.work, self.budget = outer.deadline, outer.work, outer.budget
         self.ways = ways
-        self.apart = apart
+        self.more = more
         self._others = self.work
         """The work that is not the first way's."""
         self._next_look: float = _FIRST_LOOK
@@ -58,7 +59,7 @@ class _Referee(Control):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for way in (self.ways.native, self.apart, self.ways.sweep, self.ways.listing):
+        for way in (self.ways.native, *self.more, self.ways.sweep, self.ways.listing):
             if way and way is not first and (counted := self._attempt(way, math.inf)):
                 return way, counted
         raise failure
@@ -75,11 +76,11 @@ class _Referee(Control):
     def _let_rivals_run(self, cost: float) -> float:
         """Gives the cost at which native code will be worth running."""
         ways = self.ways
-        native = ways.native if cost >= _NATIVE_LOOK else None
+        native = self.ways.native if cost >= _NATIVE_LOOK else None
         native_due = native.work / 2 if native and native not in self._failed else math.inf
         # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
         rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
-        for way in filter(None, (rival, self.apart)):
+        for way in filter(None, (rival, *self.more)):
             if counted := self._attempt(way, min(cost, native_due) / 2):
                 raise _Overtaken(way, counted)
         if native and cost >= native_due:

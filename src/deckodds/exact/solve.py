@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from deckodds.control import Control
 from deckodds.exact.game import Game
-from deckodds.exact.layout import Canonical, Shortcuts, Splits
+from deckodds.exact.layout import Canonical, ForWorths, Shortcuts, Splits
 from deckodds.exact.meter import Meter
 from deckodds.exact.piles import Overflow, Packing
 from deckodds.outcome import Counted
@@ -22,10 +22,11 @@ def solve(
     observe: bool = True,
     canonical: Canonical | None = None,
     splits: Splits | None = None,
+    for_worths: ForWorths | None = None,
 ) -> Counted:
     """The answers under best play. The options are those of `Shortcuts`."""
     with _collector_paused():
-        return _game(program, control, Shortcuts(observe, canonical, splits), watched=False).counted
+        return _game(program, control, Shortcuts(observe, canonical, splits, for_worths), watched=False).counted
 
 
 def study(program: Program, control: Control) -> Game:

@@ -15,7 +15,7 @@ from deckodds.exact.outcomes import Outcomes
 from deckodds.exact.source import LINES_PER_WORK, Scope, indented
 from deckodds.exact.stops import Stop
 from deckodds.exact.tabling import Tabled, tabled
-from deckodds.program.expr import Expr, node
+from deckodds.program.expr import Expr, node, walk
 from deckodds.program.flow import Block, Branch, Check, Choose, Draw, Flip, Given, Goal, Jump, Roll, Sweep, reads, sets
 from deckodds.program.types import PILE, Value
 
@@ -39,7 +39,9 @@ class StepWriter:
     """What depends only on the state is computed before the loop over outcomes, and what depends only on the outcome
     is computed once for all states, as its "features"."""
 
-    def __init__(self, machine: Machine, stop: Stop, form: Form) -> None:
+    def __init__(self, machine: Machine, stop: Stop, form: Form, decks_differ: bool = False) -> None:
+        self.decks_differ = decks_differ
+        """Whether many of the states are the same but for the pile that is drawn from."""
         self.machine = machine
         self.stop = stop
         self.form = form
@@ -167,15 +169,16 @@ class StepWriter:
         rows = self.source.constant(partial(listed, statement))
         setup = [f"def features({results}):", *indented(listing.lines), f"rows = {rows}(features)"]
         row = tuple_text(list(self.features.values()))
-        work = _work(body) + self.machine.packing.length // 600
+        copying = self.machine.packing.length // 600
         if self.by_kind:
             rows = "rows"
             if table := self._tabled(statement, body):
                 body.lines, row, rows = table.body, table.row, f"refinements[{table.key}]"
-                setup += [*table.function, f"refinements = {self.source.constant(outcomes.refinements)}(refine)"]
-            return setup, self._kinds_loop(operands[0], row, rows, work)
+                refinements = partial(outcomes.refinements, work=1 + table.moved // (2 * LINES_PER_WORK))
+                setup += [*table.function, f"refinements = {self.source.constant(refinements)}(refine)"]
+            return setup, self._kinds_loop(operands[0], row, rows, _work(body) + copying)
         return setup, [
-            f"total, listed = rows[{tuple_text(operands)}]; work = len(listed) * {work}",
+            f"total, listed = rows[{tuple_text(operands)}]; work = len(listed) * {_work(body) + copying}",
             f"for {row}, w in listed:",
         ]
 
@@ -183,8 +186,12 @@ class StepWriter:
         if reads(draw)[0].known or self.machine.packing.kinds > 2 * _FEW_KINDS:
             return None
         names = self.before.names | self.features
-        numbers = {name for e, name in names.items() if e.type.sort in ("int", "bool")}
-        return tabled(body.lines, list(self.features.values()), numbers)
+        if self.decks_differ:
+            deck = reads(draw)[0]
+            known = {name for e, name in names.items() if deck not in walk([e])}
+        else:
+            known = {name for e, name in names.items() if e.type.sort in ("int", "bool")}
+        return tabled(body.lines, list(self.features.values()), known, self.decks_differ)
 
     def _kinds_loop(self, pile: str, row: str, rows: str, work: int) -> list[str]:
         packing, constant = self.machine.packing, self.source.constant

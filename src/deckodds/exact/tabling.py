@@ -14,6 +14,7 @@ from deckodds.exact.operations import tuple_text
 from deckodds.exact.source import indented
 
 _ARITHMETIC = re.compile(r" *(v\d+) = ((?:[vk]\d+|if|else|and|or|not|[-+*/%<>= 0])+)")
+_ANY_OPERATION = re.compile(r"(v\d+) = ((?!.*\bleft\b).*)")  # `left` is the size of the deck
 _FEWEST = 10
 """Fewer lines than this are not worth a table."""
 
@@ -24,14 +25,20 @@ class Tabled(NamedTuple):
     key: str
     row: str
     body: list[str]
+    moved: int
+    """How many lines."""
 
 
-def tabled(body: Sequence[str], features: Sequence[str], numbers: Collection[str]) -> Tabled | None:
-    """`numbers` names the integers and booleans among the features and among what is known before the loop."""
-    movable = set(numbers)
+def tabled(body: Sequence[str], features: Sequence[str], known: Collection[str], everything: bool) -> Tabled | None:
+    """`known` names the features and the values from before the loop that the table may read.
+
+    Only arithmetic moves, unless `everything` says that operations on piles and lists do too.
+    """
+    movable = set(known)
+    everything = everything and not any(line.lstrip().startswith("for ") for line in body)
     moved, staying, made = [], [], list(features)
     for line in body:
-        found = _ARITHMETIC.fullmatch(line)
+        found = _ARITHMETIC.fullmatch(line) or (everything and _ANY_OPERATION.fullmatch(line))
         if found and movable.issuperset(NAME.findall(found[2])):
             moved.append(line.lstrip())
             made.append(found[1])
@@ -44,6 +51,5 @@ def tabled(body: Sequence[str], features: Sequence[str], numbers: Collection[str
     row = tuple_text([name for name in made if name in read])
     key = tuple_text(sorted(set(NAME.findall(" ".join(moved))).difference(made)))
     loop = [f"for {tuple_text(features)} in rows:", *indented([*moved, f"refined.append({row})"])]
-    return Tabled(
-        ["def refine(key):", *indented([f"{key} = key", "refined = []", *loop, "return refined"])], key, row, staying
-    )
+    function = ["def refine(key):", *indented([f"{key} = key", "refined = []", *loop, "return refined"])]
+    return Tabled(function, key, row, staying, len(moved))

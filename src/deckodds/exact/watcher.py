@@ -12,7 +12,7 @@ from deckodds.exact.meter import footprint
 from deckodds.exact.sights import is_seen, on_show, sight
 from deckodds.outcome import Decided
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Choose, Draw, Flip, Roll, Statement, sets
+from deckodds.program.flow import Choose, Draw, Flip, Goal, Roll, Statement, sets
 from deckodds.program.meaning import evaluate
 from deckodds.program.types import Value
 
@@ -28,9 +28,13 @@ class Watcher:
         self._packing = game.machine.packing
         self._state: State | None = game.start
         """Kept only where cards lie face down. None once no choice can come."""
+        self._stated: dict[int, Fraction] = {}
 
     def passed(self, statement: Statement, values: Mapping[Expr, Value]) -> None:
         """To be called after every statement of the play."""
+        if isinstance(statement, Goal):
+            value = statement.sign * Fraction(evaluate(statement.value, values))
+            self._stated[statement.player] = self._stated.get(statement.player, 0) + value
         if not (self._game.beliefs and self._state and is_seen(statement)):
             return
         self._state = self._after_seeing(statement, values)
@@ -50,7 +54,9 @@ class Watcher:
             assert state
             readings = self._game.read(state)
         else:
-            readings = [Reading(choice, 1, self._packed(best.described[choice], values))]
+            goals = self._game.stated.get(choice, {}).items()
+            stated = {goal: self._stated.get(player, Fraction(0)) for player, goal in goals}
+            readings = [Reading(choice, 1, self._packed(best.described[choice], {**values, **stated}))]
         return best.decided(readings, Fraction(1))
 
     def _packed(self, exprs: Iterable[Expr], values: Mapping[Expr, Value]) -> list[Value]:

@@ -9,20 +9,20 @@ from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 from deckodds.control import Control
+from deckodds.exact.layout import Shortcuts
+from deckodds.exact.meter import Meter
 from deckodds.exact.solve import solve
 from deckodds.outcome import Counted
 from deckodds.passes.scalarise import scalarise
 from deckodds.program.flow import Choose, Draw, Program
 
-Method: TypeAlias = Literal["list", "sweep", "enumerate", "apart"]
+Method: TypeAlias = Literal["list", "sweep", "enumerate", "apart", "cases"]
 Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 
 _MOST_NATIVE_WORK = 10**12
 _MANY_HANDS = 100_000
 _USUAL_HAND = 5
-_WEAKEST_SYMMETRY = math.log(5)
-"""With fewer rearrangements than this, putting states in order costs more than it saves."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,13 +84,21 @@ class Ways:
     def _listing(self, method: Method, programs: Sequence[Program]) -> Way:
         """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
         plain, observe = programs[0], "observe" not in self.off
-        if "symmetry" not in self.off and len(plain.kinds) > 2 and _draws(plain) and not plain.has_choices:
-            from deckodds.exact.symmetry import find_symmetry
+        if "symmetry" not in self.off and len(plain.kinds) > 2 and _draws(plain):
+            if plain.has_choices:
+                return Way(method, plain, partial(solve, plain, observe=observe, for_worths=_symmetric_worths))
+            from deckodds.exact.symmetry import WEAKEST, find_symmetry
 
             best = max(filter(None, map(find_symmetry, programs)), key=lambda found: found.strength, default=None)
-            if best and best.strength > _WEAKEST_SYMMETRY:
+            if best and best.strength > WEAKEST:
                 return Way(method, best.program, partial(best.solve, observe=observe), tuple(map(tuple, best.peers)))
         return Way(method, plain, partial(solve, plain, observe=observe))
+
+
+def _symmetric_worths(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
+    from deckodds.exact.symmetry import worth_shortcuts
+
+    return worth_shortcuts(program, shortcuts, meter)
 
 
 def is_one_deal(program: Program) -> bool:

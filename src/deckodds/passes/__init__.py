@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deckodds.passes.lump import lump
+from deckodds.passes.ranges import drop_sure_checks
 from deckodds.passes.scalarise import scalarise
 from deckodds.passes.tidy import tidy
 from deckodds.program.flow import Program
@@ -12,7 +13,7 @@ __all__ = ["prepare"]
 
 def prepare(program: Program, off: frozenset[str] = frozenset()) -> Program:
     """The program tidied, lumped and scalarised. `off` may name "lump" and "scalarise"."""
-    program = tidy(program)
+    program = drop_sure_checks(tidy(program))
     if "lump" not in off:
         program = lump(program)
     if "scalarise" not in off:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from deckodds.control import Control
-from deckodds.exact.layout import Layout, State
+from deckodds.exact.layout import Layout, Shortcuts, State
 from deckodds.exact.meter import Meter, footprint
 from deckodds.exact.piles import Packing
 from deckodds.exact.solve import solve
@@ -15,15 +17,29 @@ from deckodds.exact.symmetry.orbits import Hands, Stock, orbits
 from deckodds.exact.symmetry.search import Peers, Search, orderings
 from deckodds.outcome import Counted
 from deckodds.program.expr import Expr
-from deckodds.program.flow import Choose, Draw, Program, Sweep
+from deckodds.program.flow import Draw, Program, Sweep
 from deckodds.program.types import Value
+
+WEAKEST = math.log(5)
+"""With fewer rearrangements than this, putting states in order costs more than it saves."""
 
 
 def find_symmetry(program: Program) -> Symmetry | None:
     """The trades of kinds that leave a program without choices the same, if there are any."""
+    return None if program.has_choices else _trades(program)
+
+
+def worth_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
+    """For the machine that finds best play. A trade keeps what a state is worth, though not what players are shown."""
+    found = _trades(program)
+    if found is None or found.strength <= WEAKEST:
+        return shortcuts
+    hooks = _Hooks(found.actions, meter)
+    return replace(shortcuts, canonical=hooks.canonical, splits=hooks.splits)
+
+
+def _trades(program: Program) -> Symmetry | None:
     for statement in program.statements():
-        if isinstance(statement, Choose):
-            return None
         if isinstance(statement, Sweep) and any(e.type.holds_cards for e in statement.inputs):
             return None  # what it does with them cannot be seen
     search = Search(program)

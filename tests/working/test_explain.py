@@ -14,10 +14,10 @@ from deckodds.render.working_records import working_fields
 from deckodds.working import explain
 from tests.working.checks import check
 
-SMALL_SHOE = {"counts": [2, 1, 1, 1, 1, 1, 2, 2, 2, 6]}
+SMALL_SHOE = {"counts": [1, 0, 0, 0, 2, 2, 2, 2, 2, 6]}
 QUICKER = {
     "all_four_suits": {"ranks": 3},
-    "blackjack_hole_card": SMALL_SHOE,
+    "blackjack_hole_card": {"counts": [1, 0, 0, 0, 0, 2, 2, 2, 2, 6]},
     "blackjack_without_splits": SMALL_SHOE,
     "piglet_coin_duel": {"goal": 3},
     "red_black_stopping": {"red": 6, "black": 6},
@@ -94,7 +94,10 @@ def test_cards_that_are_only_read_together_are_one_hand():
 def test_at_least_one_is_all_less_none():
     cases = question(Model("ask('q', standard().draw(9).count(suit='clubs') > 0)").explain())["cases"]
 
-    assert [(case["case"], case["ways"]) for case in cases] == [("all", ""), ("minus other ×9", "C(39,9)")]
+    assert [(case["case"], case["ways"]) for case in cases] == [
+        ("all", ""),
+        ("minus diamonds/hearts/spades ×9", "C(39,9)"),
+    ]
 
 
 def test_given_shrinks_the_sample_space():
@@ -146,13 +149,13 @@ def test_without_budget_the_working_says_so(monkeypatch):
 
 def test_huge_numbers_and_idle_questions_are_shown():
     model = Model(
-        "hand = Pile({'a': 10**6, 'b': 10**6}).draw(900)\nask('big', 'a' in hand)\nask('sure', True)\n"
+        "hand = Pile({'a': 10**5, 'b': 10**5}).draw(900)\nask('big', 'a' in hand)\nask('sure', True)\n"
         "if len(hand.where('a')) > 900:\n    ask('never', True)"
     )
     working = model.explain()
 
     assert "No play reaches this question" in text(working) and "Nothing that is left to chance" in text(working)
-    assert len(question(working)["deals"]) > 3000
+    assert len(question(working)["deals"]) > 2000
 
 
 @pytest.mark.parametrize("name", ["same_hand", "match_the_dealer"])

@@ -102,7 +102,7 @@ def _space(space: Space) -> Iterator[Block]:
             runs.append([part])
     dealt = ", then ".join(map(_dealt, runs)) if len(runs) <= _MOST_FACTORS else f"{len(space.parts)} steps in turn"
     yield Text(f"Sample space: {dealt}.")
-    factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else str(p.out_of) for p in space.parts)
+    factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else whole(p.out_of) for p in space.parts)
     sides = [factors, " × ".join(whole(part.ways) for part in space.parts)] * (len(space.parts) <= _MOST_FACTORS)
     yield Text(Formula(f"{' = '.join(dict.fromkeys([*sides, whole(space.total)]))} equally likely {_noun(space)}"))
     if space.leaves_out:
@@ -274,5 +274,5 @@ def _estimate(answer: Answer) -> Iterator[Block]:
     value = True if answer.kind == "boolean" else max(answer._weights, key=answer._weights.__getitem__)
     hits = answer._weights.get(value, 0)
     subject = "Yes" if answer.kind == "boolean" else f"The commonest answer, {shown(value, answer._type)},"
-    yield Text(f"{subject} came up in k = {hits:,} of n = {n:,} plays, which is {percent(Fraction(hits, n))}.")
+    yield Text(f"{subject} came up in k = {hits:,} of n = {n:,} plays.")
     yield Text(f"Its 95% interval is {cells.span(answer, hits)}.")

@@ -49,7 +49,8 @@ def list_cases(deal: Deal, words: Words, control: Control) -> Breakdown | None:
     """None where there are too many. Raises `OverBudget`."""
     read = bundle(deal.kept, deal.asked, deal.value)
     classes = interchangeable(deal.program(read))
-    each = sum(_WORK_OF_A_LOOP if e.op == "each" else 2 for e in walk([read])) + 10 * len(deal.hands)
+    each = sum(_WORK_OF_A_LOOP if e.op == "each" else 2 for e in walk([read]))
+    each += len(deal.hands) * (20 + len(deal.hands) + sum(map(len, classes)) // 2)
     most = int(min(_MOST_CASES, (control.budget - control.work) / 2 / each))
     listed = [_Listed((), classes, (), ())]
     for hand in deal.hands:

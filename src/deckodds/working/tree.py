@@ -69,7 +69,7 @@ class _Grower:
             self.control.spend(0)
             _, number, results, position = heapq.heappop(self.waiting)
             self._expand(number, results, position)
-        same_sight = [numbers for numbers in self.sights.values() if len(numbers) > 1]
+        same_sight = [sorted(numbers) for numbers in self.sights.values() if len(numbers) > 1]
         for count, numbers in enumerate(same_sight, 1):
             for number in numbers:
                 self.nodes[number].lines.append(f"sees situation {count}")

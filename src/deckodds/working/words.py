@@ -53,8 +53,9 @@ def _short_names(kinds: Sequence[Sequence[Card]]) -> list[str]:
     names = kind_names(kinds)
     for n, cards in enumerate(kinds):
         for attribute, value in cards[0].attributes:
-            if isinstance(value, str) and names[n] == f"{attribute} {value}" and value not in names:
-                names[n] = value
+            short = names[n].removeprefix(f"{attribute} ")
+            if isinstance(value, str) and short.split("/")[0] == value and short not in names:
+                names[n] = short
     mixed = [n for n, cards in enumerate(kinds) if len(cards) > 2 and names[n].startswith(f"{cards[0].name}/")]
     if len(mixed) == 1 and "other" not in map(str.lower, names):
         names[mixed[0]] = "other" if len(names) > 1 else "any card"

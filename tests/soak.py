@@ -3,6 +3,7 @@
 import argparse
 import faulthandler
 import os
+import signal
 import sys
 import time
 import warnings
@@ -12,11 +13,29 @@ from functools import partial
 from pathlib import Path
 
 from tests import generate
-from tests.generate.compare import check
+from tests.generate.compare import Disagreement, check
 from tests.generate.engines import ALL_OFF, ways
 from tests.generate.shrink import shrink
 
 BATCH = 25
+PATIENCE = 15
+"""The seconds of CPU that one model may take."""
+
+
+def _give_up(*_):
+    raise Disagreement("too slow")
+
+
+def check_patiently(*arguments, **options):
+    """As `check`, but a hang is a failure, on systems that have the timer."""
+    if not hasattr(signal, "setitimer"):
+        return check(*arguments, **options)
+    signal.signal(signal.SIGPROF, _give_up)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    try:
+        return check(*arguments, **options)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def run_batch(seeds, family, simulate):
@@ -25,7 +44,9 @@ def run_batch(seeds, family, simulate):
     tally, failures = Counter(), []
     for seed in seeds:
         text = generate.model(seed, family)
-        if failure := check(text, ways(seed, native=simulate and seed % 4 == 0), simulate=simulate, tally=tally):
+        if failure := check_patiently(
+            text, ways(seed, native=simulate and seed % 4 == 0), simulate=simulate, tally=tally
+        ):
             failures.append((failure.kind, seed, text))
     return tally, failures
 
@@ -33,8 +54,8 @@ def run_batch(seeds, family, simulate):
 def save(kind, seed, text, folder):
     """Shrinks a failing model, and writes it with what went wrong."""
     named = {name: way for name, way in ways(native=True).items() if kind.startswith(f"{name}:")}
-    failure_of = partial(check, ways=ALL_OFF | named, simulate=kind.startswith("simulation"))
-    small = shrink(text, lambda text: getattr(failure_of(text), "kind", None) == kind)
+    failure_of = partial(check_patiently, ways=ALL_OFF | named, simulate=kind.startswith("simulation"))
+    small = text if kind == "too slow" else shrink(text, lambda text: getattr(failure_of(text), "kind", None) == kind)
     notes = f"{kind}\n{getattr(failure_of(small), 'detail', 'It did not fail again.')}"
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{seed}.odds"

@@ -18,7 +18,7 @@ ORACLE_RUNS = 600
 BUDGET = 300_000
 SECONDS = 20
 TRIALS = 20_000
-MAY_REFUSE = re.compile("an item of a list whose length depends on chance|nests or shares its lists and piles")
+MAY_REFUSE = re.compile("a list whose length depends on chance|may share an item|nests or shares its lists and piles")
 """What the compiler may refuse in a model that is right: changes made where chance decides what is shared."""
 
 

@@ -106,6 +106,13 @@ def test_given_shrinks_the_sample_space():
     assert "6 × 6 = 36 equally likely outcomes The `given` keeps 30 of them. Favourable: 4 of 30 outcomes" in said
 
 
+def test_branches_are_among_the_plays_that_given_keeps():
+    working = Model("n = roll(2)\nm = roll(2 * n)\ngiven(m == 1)\nask('q', n == 1)").explain()
+
+    assert [branch["chance"] for branch in question(working)["branches"]] == ["2/3", "1/3"]
+    assert "among the plays that the `given` keeps" in text(working)
+
+
 def test_best_play_is_split_into_branches():
     branches = question(Model.example("match_the_dealer").explain())["branches"]
 

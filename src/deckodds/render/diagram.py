@@ -87,7 +87,7 @@ def as_mermaid(tree: Tree) -> str:
         if node.parent is not None:
             arrow = "==>" if node.best else "-->" if node.chance else "-.->"
             lines.append(f"n{node.parent} {arrow}|{_mermaid(node.edge)}| n{number}")
-    lines.append(f"notes[{_mermaid(tree.notes)}]:::{_class('end')}")
+    lines.append(f"notes[{_mermaid(tree.notes, _LONGEST_LINE)}]:::{_class('end')}")
     for kind, (_, _, fill, dashed) in _LOOKS.items():
         lines.append(f"classDef {_class(kind)} fill:{fill},color:#000,stroke:#333{',stroke-dasharray:4' * dashed}")
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)

@@ -187,6 +187,8 @@ def _stages(stages: Stages, answer: Answer) -> Iterator[Block]:
     what = "the mean" if is_mean else f"the chance of {followed}"
     reached, total = Fraction(answer.reached), sum((branch.adds for branch in branches), Fraction(0))
     yield Text(f"The play goes in stages. Each branch adds its own chance times {what} within it.")
+    if stages.has_given:
+        yield Text("All these chances are among the plays that the `given` keeps.")
     if stages.opening:
         yield Text(f"Every play that reaches the question begins: {' → '.join(stages.opening)}.")
     yield table_of(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deckodds.answers import Answer
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.passes.tidy import tidy
-from deckodds.program.flow import Draw, Program
+from deckodds.program.flow import Draw, Given, Program
 from deckodds.render.document import Block
 from deckodds.render.readable import Readable
 from deckodds.render.working import working
@@ -73,6 +73,8 @@ def _question(whole: Program, number: int, answer: Answer, prober: Prober, rows:
     count = _count(deal, answer, words, prober, rows) if deal else None
     is_long = deal and len(deal.hands) > _FEW_DRAWS and not (count and any(row.case for row in count.rows))
     stages = find_stages(program, answer, words, prober, rows) if is_long or not deal else None
+    if stages and any(isinstance(s, Given) for s in program.statements()):
+        stages = replace(stages, has_given=True)
     parts = parts_of(program, deal, answer, words, prober) if answer.kind == "boolean" else None
     return Explained(answer, words.kinds(), space, count, stages, parts)
 

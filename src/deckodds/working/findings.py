@@ -80,6 +80,7 @@ class Stages:
     branches: tuple[Branch, ...]
     followed: Value
     """For a question with no probability or mean, the commonest answer, whose chance the branches add up to."""
+    has_given: bool = False
 
 
 class Part(NamedTuple):

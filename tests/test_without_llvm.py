@@ -19,7 +19,11 @@ def refuse():
     raise OSError(1, "cannot allocate executable memory")
 
 
-@pytest.fixture(params=["missing", "forbidden", "big-endian"])
+def fail(*_):
+    raise RuntimeError("this target has no JIT")
+
+
+@pytest.fixture(params=["missing", "forbidden", "failing", "big-endian"])
 def cause(request, monkeypatch):
     jit._compile.cache_clear()
     if request.param == "missing":
@@ -28,6 +32,9 @@ def cause(request, monkeypatch):
     if request.param == "forbidden":
         monkeypatch.setattr("llvmlite.binding.check_jit_execution", refuse)
         return "executable memory"
+    if request.param == "failing":
+        monkeypatch.setattr("llvmlite.binding.create_mcjit_compiler", fail)
+        return "no JIT"
     monkeypatch.setattr(sys, "byteorder", "big")
     return "little-endian"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import sys
 import threading
+import weakref
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -20,12 +21,12 @@ _TIDY = ("sroa", "aggressive_dce", "simplify_cfg")
 _IMPROVE = ("instruction_combine", "loop_rotate", "simplify_cfg")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Function:
+    """The machine code is freed with this object."""
+
     call: Any
     """Runs without Python's global lock."""
-    engine: object
-    """Owns the machine code."""
 
 
 def compiled(kernel: Kernel) -> Function:
@@ -35,17 +36,41 @@ def compiled(kernel: Kernel) -> Function:
 
 @lru_cache(maxsize=16)
 def _compile(text: str, hasty: bool) -> Function:
+    """LLVM crashes if a context is freed before its module, so that order is never left to Python's collector."""
     llvm, machine = _machine(hasty)
-    module = llvm.parse_assembly(text, llvm.create_context())
+    context = llvm.create_context()
+    module = llvm.parse_assembly(text, context)
+    try:
+        engine = _engine(llvm, module, machine, hasty)
+        if not (address := engine.get_function_address("play")):
+            raise _unavailable("LLVM gave no machine code")
+    except BaseException:
+        for part in (module, machine, context):  # LLVM may have freed some of these already
+            part.detach()
+        raise
+    function = Function(_SIGNATURE(address))
+    weakref.finalize(function, _free, engine, context).atexit = False
+    return function
+
+
+def _free(engine: Any, context: Any) -> None:
+    engine.close()
+    context.close()
+
+
+def _engine(llvm: Any, module: Any, machine: Any, hasty: bool) -> Any:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     passes = llvm.create_new_module_pass_manager()
     for name in _TIDY if hasty else _TIDY + _IMPROVE:
         getattr(passes, f"add_{name}_pass")()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
-    engine = llvm.create_mcjit_compiler(module, machine)
+    try:
+        engine = llvm.create_mcjit_compiler(module, machine)
+    except RuntimeError as error:
+        raise _unavailable(error) from error
     engine.finalize_object()
-    return Function(_SIGNATURE(engine.get_function_address("play")), engine)
+    return engine
 
 
 def _machine(hasty: bool) -> tuple[Any, Any]:
@@ -65,10 +90,14 @@ def _machine(hasty: bool) -> tuple[Any, Any]:
             cpu = features = ""
         return llvm, target.create_target_machine(cpu, features, opt=0 if hasty else 1, jit=True)
     except (ImportError, OSError, RuntimeError) as error:
-        raise NoNativeCode(
-            f"native code cannot be made on this machine, so nothing can be simulated: {error}",
-            hint="check that llvmlite is installed and may create executable memory, or use --method exact",
-        ) from error
+        raise _unavailable(error) from error
+
+
+def _unavailable(cause: object) -> NoNativeCode:
+    return NoNativeCode(
+        f"native code cannot be made on this machine, so nothing can be simulated: {cause}",
+        hint="check that llvmlite is installed and may create executable memory, or use --method exact",
+    )
 
 
 class NoNativeCode(LimitError):

@@ -50,6 +50,7 @@ QUICK = {
     "model": ("#" * 1_000_001, "at most 1,000,000 characters"),
     "file": ("#" * (17 << 20), "over 16 MB"),
     "power": (asking("10 ** 10 ** 10"), "100,000 binary digits"),
+    "power by chance": (asking("10 ** 10 ** (9 + roll(2))"), "neither counted (a power has more than 100,000 binary"),
     "squaring": ("x = 3\nfor _ in range(100):\n    x *= x\n" + asking("x"), "100,000 binary digits"),
     "decimal": (asking("1e999999999"), "too many digits"),
     "format": ('ask(f"{1:1000000000000}", 1)', "too wide"),
@@ -75,7 +76,7 @@ SLOW = {
     "range as a loop": ("n = 0\nfor _ in range(10 ** 12):\n    n += roll(2)\n" + asking("n"), "for too long"),
     "range in a comprehension": (asking("len([2 * n for n in range(10 ** 12)])"), LONG_LIST),
     "endless trial": ("n = roll(2)\nwhile n > 0:\n    n += roll(2)\n" + asking("n"), "for too long"),
-    "steps": ("x = [1]\n" + "x = [x, x]\n" * 60 + asking("x"), "steps to compile"),
+    "steps": ('for n in range(10 ** 12):\n    ask(f"q{n}", n)', "steps to compile"),
 }
 ANSWERED = {
     "a huge die": (asking("roll(10 ** 12) > 5"), "Simulated"),
@@ -111,6 +112,15 @@ def test_brackets_nest_as_deep_as_pythons(run):
 def test_too_many_points(run, values):
     done = run("a = param(1)\nb = param(1)\n" + asking("a + b"), *(f"--set={value}" for value in values))
     assert_refused(done, "at most 100,000 points")
+
+
+def test_compiling_keeps_to_the_time_limit(run):
+    assert_refused(run(SLOW["steps"][0], "--time-limit", "0.1"), "the time limit of 0.1 s")
+
+
+@pytest.mark.parametrize("option", ["--trials=1e18", "--precision=1e-200"])
+def test_too_many_trials(run, option):
+    assert_refused(run(asking("roll(6) > 3"), "--method=simulate", option), "1,000,000,000,000,000 trials")
 
 
 @pytest.mark.slow

@@ -85,7 +85,31 @@ def answer(
     counted = _try_count(program, options, _with_share(control, 1 / 2), BUDGET)
     if isinstance(counted, Result):
         return counted
-    return replace(_simulate(program, options, _with_share(control, time_share), executor), why_simulated=counted)
+    try:
+        simulated = _simulate(program, options, _with_share(control, time_share), executor)
+    except LimitError as error:
+        return _last_resort(program, options, control, counted, error)
+    return replace(simulated, why_simulated=counted if isinstance(counted, str) else counted.message)
+
+
+def _last_resort(
+    program: Program, options: Options, control: Control, not_counted: str | LimitError, not_simulated: LimitError
+) -> Result:
+    """On a machine that cannot simulate, counts for as long as that takes. Otherwise says what stopped each method."""
+    from deckodds.native.jit import NoNativeCode
+
+    if isinstance(not_counted, str):
+        if not isinstance(not_simulated, NoNativeCode):
+            raise not_simulated
+        try:
+            return replace(_count(program, options, control), warnings=(not_simulated.message,))
+        except LimitError as error:
+            not_counted = error
+    raise LimitError(
+        f"this can be neither counted ({not_counted.message}) nor simulated ({not_simulated.message})",
+        not_simulated.place,
+        "make the model smaller" if "--method exact" in (not_simulated.hint or "") else not_simulated.hint,
+    ) from None
 
 
 def _with_share(control: Control, share: float) -> Control:
@@ -130,8 +154,8 @@ def _with_decisions(result: Result, program: Program, counted: Counted) -> Resul
     )
 
 
-def _try_count(program: Program, options: Options, control: Control, budget: int) -> Result | str:
-    """The exact result, or what stood in its way."""
+def _try_count(program: Program, options: Options, control: Control, budget: int) -> Result | str | LimitError:
+    """The exact result, or what stood in its way: a text if more work or time might do, and else the limit."""
     try:
         with control.allowing(budget):
             return _count(program, options, control)
@@ -140,7 +164,8 @@ def _try_count(program: Program, options: Options, control: Control, budget: int
     except LimitError as error:
         if error.place and any(block.loop == error.place for block in program.blocks):
             raise  # A play never leaves this loop, and may be too rare for a simulation to meet.
-        return "an exact count did not fit in the time limit" if control.expired else error.message
+        # A new error, because the old one holds on to the count's states.
+        return "an exact count did not fit in the time limit" if control.expired else LimitError(error.message)
 
 
 def _simulate(

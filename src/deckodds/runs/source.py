@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING
 from deckodds import language
 from deckodds.cards import Loader
 from deckodds.control import Control
-from deckodds.errors import LimitError
 from deckodds.method import Options, answer
-from deckodds.program.flow import Program
 from deckodds.results import Result
 from deckodds.runs.params import Point
 
@@ -38,8 +36,8 @@ class Source:
         self, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
     ) -> Result:
         start = time.perf_counter()
-        compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers")
-        result = _answer(compiled.program, options, control, executor, time_share)
+        compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers", control)
+        result = answer(compiled.program, options, control, executor, time_share)
         return replace(
             result,
             params={**compiled.params, **point.files},
@@ -50,28 +48,7 @@ class Source:
     def play(self, point: Point, seed: int | None, where: str | None, control: Control) -> Play:
         from deckodds.play.story import find_play
 
-        compiled = self.script.compile(point.values, self.load, "narration")
+        compiled = self.script.compile(point.values, self.load, "narration", control)
         found = find_play(compiled.program, seed, where, control)
         warnings = (*self.warnings, *point.warnings, *compiled.warnings)
         return replace(found, params={**compiled.params, **point.files}, warnings=warnings)
-
-
-def _answer(
-    program: Program, options: Options, control: Control, executor: Executor | None, time_share: float
-) -> Result:
-    """Where nothing can be simulated, "auto" counts for as long as that takes."""
-    try:
-        return answer(program, options, control, executor, time_share)
-    except LimitError as error:
-        from deckodds.native.jit import NoNativeCode
-
-        if options.method != "auto" or options.convergence or not isinstance(error, NoNativeCode):
-            raise
-        why = error.message
-    try:
-        result = answer(program, replace(options, method="exact"), control)
-    except LimitError as error:
-        raise LimitError(
-            f"{error.message}, and {why}", error.place, "mend llvmlite, or make the model smaller"
-        ) from None
-    return replace(result, warnings=(*result.warnings, why))

@@ -19,6 +19,8 @@ from deckodds.simulate import schedule
 from deckodds.simulate.dispatch import Dispatch, NeedsRoom, OutOfTime, Totals
 
 _HASTY_SLOWNESS = 4
+_SURE_OF_GOAL = 10**7
+"""Fewer trials than this overstate how many a rare event needs."""
 _REMOTE_WORKERS = 32
 """How many workers somebody else's executor is kept busy for, unless `jobs` says."""
 
@@ -102,6 +104,11 @@ class _Simulation:
             sample.kept
             and (goal := schedule.for_precision(sample, self.lowered.legend.questions, precision)) > sample.trials
         ):
+            if goal > schedule.MOST_TRIALS and sample.trials > _SURE_OF_GOAL and not self.dispatch.control.time_limit:
+                raise LimitError(
+                    f"a precision of {precision:g} needs more than {schedule.MOST_TRIALS:,} trials",
+                    hint="ask for less, or set --time-limit",
+                )
             self.dispatch.goal = goal
             sample = self._sample(self._advance(min(goal, 30 * sample.trials)))
 

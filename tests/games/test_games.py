@@ -186,8 +186,8 @@ def test_catan_development():
 
 
 def test_booster_box():
-    result = counted("booster_box", packs=12)
-    chase = 1 - Fraction(139, 140) ** 12
+    result = counted("booster_box")
+    chase = 1 - Fraction(139, 140) ** 36
     assert result["the chase mythic"].probability == chase
     assert result["different mythics"].mean == 20 * chase
 

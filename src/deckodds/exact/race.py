@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
@@ -17,6 +18,7 @@ from deckodds.outcome import Counted
 _FIRST_LOOK = 60_000
 """The work that the first way may spend before any other is thought of."""
 _NATIVE_LOOK = 200_000
+_NATIVE_SURVEY = 40_000
 """Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
 
@@ -59,7 +61,7 @@ class _Referee(Control):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for way in (self.ways.native, *self.more, self.ways.sweep, self.ways.listing):
+        for way in (self._native, *self.more, self.ways.sweep, self.ways.listing):
             if way and way is not first and (counted := self._attempt(way, math.inf)):
                 return way, counted
         raise failure
@@ -76,7 +78,7 @@ class _Referee(Control):
     def _let_rivals_run(self, cost: float) -> float:
         """Gives the cost at which native code will be worth running."""
         ways = self.ways
-        native = self.ways.native if cost >= _NATIVE_LOOK else None
+        native = self._native if cost >= _NATIVE_LOOK else None
         native_due = native.work / 2 if native and native not in self._failed else math.inf
         # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
         rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
@@ -88,6 +90,13 @@ class _Referee(Control):
                 raise _Overtaken(native, counted)
             return math.inf
         return native_due
+
+    @cached_property
+    def _native(self) -> Way | None:
+        """Estimating it is work too."""
+        if native := self.ways.native:
+            self.work += _NATIVE_SURVEY
+        return native
 
     def _attempt(self, way: Way, allowance: float) -> Counted | None:
         if way in self._failed:

@@ -13,6 +13,8 @@ from deckodds.exact.layout import Shortcuts
 from deckodds.exact.meter import Meter
 from deckodds.exact.solve import solve
 from deckodds.outcome import Counted
+from deckodds.passes.caps import cap_counters
+from deckodds.passes.collect import drop_doubles
 from deckodds.passes.scalarise import scalarise
 from deckodds.program.flow import Choose, Draw, Program
 
@@ -40,7 +42,7 @@ class Ways:
 
     def __init__(self, program: Program, off: frozenset[str], jobs: int | None) -> None:
         self.with_piles = program
-        self.program = program if "scalarise" in off else scalarise(program)
+        self.program = program if "scalarise" in off else cap_counters(scalarise(program))
         self.off = off
         self.jobs = jobs
 
@@ -57,7 +59,8 @@ class Ways:
     @cached_property
     def listing(self) -> Way:
         """Scalarising can hide a symmetry, so the program from before it is tried as well."""
-        return self._listing("list", list(dict.fromkeys([self.program, self.with_piles])))
+        programs = list(dict.fromkeys([self.program, self.with_piles]))
+        return self._listing("list", programs if "scalarise" in self.off else list(map(drop_doubles, programs)))
 
     @cached_property
     def sweep(self) -> Way | None:

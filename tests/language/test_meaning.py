@@ -188,6 +188,14 @@ CASES = {
         "rows = [[0, 0] for _ in range(roll(2))]\nrows[-1][1] = 5\nrows[0].append(1)\nask('q', rows)",
         {((0, 5, 1),): F(1, 2), ((0, 0, 1), (0, 5)): F(1, 2)},
     ),
+    "zip stops at the shorter list": (
+        "n = 0\nfor a, b in zip([1] * roll(2), [5]):\n    n += a + b\nask('q', n)",
+        {6: 1},
+    ),
+    "two names drift over new piles": (
+        "a = b = Pile()\nwhile chance(1 / 2):\n    a = b if chance(1 / 2) else a\n    b = Pile([1])\nask('q', len(a))",
+        {0: F(5, 6), 1: F(1, 6)},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",
@@ -215,3 +223,7 @@ def test_a_written_number_that_no_card_has_is_a_warning():
     assert "1:10" in warning
     assert "rank=1" in warning
     assert not Model("ask('q', sum(standard().draw(2).count(rank=n) for n in range(3)))").run().warnings
+
+
+def test_a_list_is_shown_as_a_list():
+    assert "(1, [2])" in str(Model("ask('q', (1, [2]))").run())

@@ -7,11 +7,12 @@ Where names share a cell on one path and not on the other, both cells stay, and 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from deckodds.language.blend import ABSENT, Blender, Heap, Leaf
 from deckodds.language.shapes import Mismatch
+from deckodds.language.sharing import compacted, with_refs
 from deckodds.language.values import (
     Cell,
     Conflict,
@@ -43,7 +44,7 @@ class Memory:
 
 
 def merge(a: Memory, b: Memory, leaf: Leaf, frames: Container[int], held: Sequence[Value]) -> Memory:
-    """Only the names of `frames` are kept. Cells of `held` values, and all cells of `a`, keep their numbers."""
+    """Only the names of `frames` are kept. Cells of `held` values keep their numbers, as mostly do those of `a`."""
     keys = [key for key in a.names | b.names if key[0] in frames]
     pairs = {key: (a.names.get(key, ABSENT), b.names.get(key, ABSENT)) for key in keys}
     ours, theirs = a.heap.cells, b.heap.cells
@@ -56,8 +57,8 @@ def merge(a: Memory, b: Memory, leaf: Leaf, frames: Container[int], held: Sequen
         for n in changed:
             cells[n] = _merged(_content(blender, (ours[n].content, theirs[n].content)), (ours[n], theirs[n]))
     else:
-        merger = _Merger([_Survey(side, keys, held) for side in (a, b)], leaf)
-        names = {key: merger.variable(pair) for key, pair in pairs.items()}
+        merger = _Merger([_surveyed(side, keys, held) for side in (a, b)], leaf)
+        names = {key: merger.variable([side.names.get(key, ABSENT) for side in (a, b)]) for key in keys}
         cells = merger.cells()
     return Memory(names, Heap(cells, a.heap.shared))
 
@@ -85,12 +86,11 @@ class _Survey:
         self.heap = memory.heap
         self.routes: dict[int, list[Hashable]] = {}
         self.fixed: set[int] = set()
-        self.alternatives: list[Ref] = []
+        self.refs: dict[Ref, None] = {}
         for key in keys:
             self._visit(memory.names.get(key), key)
         for value in held:
             self._fix(value)
-        self.absorbed = self._collapse()
 
     def _fix(self, value: Value) -> None:
         for ref in refs_in(value):
@@ -105,8 +105,7 @@ class _Survey:
         elif isinstance(value, Maybe | Partial):
             self._visit(value.value, route)
         elif isinstance(value, Ref):
-            if len(value.cells) > 1:
-                self.alternatives.append(value)
+            self.refs[value] = None
             for cell in value.cells:
                 routes = self.routes.setdefault(cell, [])
                 routes.append(route)
@@ -116,25 +115,17 @@ class _Survey:
             for position, child in enumerate(children(value)):
                 self._visit(child, (route, position))
 
-    def _collapse(self) -> dict[int, int]:
-        """Cells that only one and the same `Ref` reaches become one, or a loop would gather ever more of them."""
-        absorbed: dict[int, int] = {}
-        cells = self.heap.cells
-        for ref in self.alternatives:
-            own = [
-                n for n in ref.cells if len(self.routes[n]) == 1 and n not in self.fixed and is_plain(cells[n].content)
-            ]
-            if len(own) > 1:
-                contents = [cells[n].content if n in own else ABSENT for n in ref.cells]
-                try:
-                    content = self.heap.pick(ref.which, contents)
-                except Mismatch:
-                    continue
-                cells[own[0]] = Cell(content, any(cells[n].frozen for n in own))
-                for n in own[1:]:
-                    absorbed[n] = own[0]
-                    del self.routes[n]
-        return absorbed
+
+def _surveyed(memory: Memory, keys: Sequence[Key], held: Sequence[Value]) -> _Survey:
+    survey, cells = _Survey(memory, keys, held), memory.heap.cells
+    if all(len(ref.cells) == 1 for ref in survey.refs):
+        return survey
+    movable = {n for n in survey.routes if n not in survey.fixed and is_plain(cells[n].content)}
+    if not (new := compacted(memory.heap, survey.refs, movable)):
+        return survey
+    memory.names.update({key: with_refs(value, new) for key, value in memory.names.items()})
+    cells.update({n: replace(cells[n], content=with_refs(cells[n].content, new)) for n in survey.routes})
+    return _Survey(memory, keys, held)
 
 
 class _Merger(Blender):
@@ -148,7 +139,6 @@ class _Merger(Blender):
             self.numbers[cell] = cell if cell in theirs.fixed else next(ours.heap.shared.numbers)
 
     def renamed(self, side: int, cell: int) -> int:
-        cell = self.surveys[side].absorbed.get(cell, cell)
         return self.numbers[cell] if side else cell
 
     def cells(self) -> dict[int, Cell]:

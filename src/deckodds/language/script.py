@@ -167,5 +167,5 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
         for block, position, ask in asks:
             value = ask.value if c.asked[ask] == shape else heap.pack(heap.unpack(ask.value, c.asked[ask]), shape)
             block.body[position] = replace(ask, question=len(questions), value=value)
-        questions.append(Question(labels[label], ir(shape), asks[0][2].place))
+        questions.append(Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place))
     return tuple(questions)

@@ -91,16 +91,16 @@ def spelled_out(c: Compiler, seq: Seq, most: int = _LONGEST_SPELLED_OUT) -> Seq:
 
 
 def item_at(c: Compiler, seq: Seq | Range, position: Expr) -> Value:
-    """The position must be in range."""
+    """The position must be in range in every play that gets here. Where it cannot be, none does."""
     if isinstance(seq, Range):
         return _nth(seq, position)
     if isinstance(seq.items, Expr):
         if seq.shape == NOTHING:
-            c.fail("this list is empty")
+            c.fail("there is no such item")
         item = c.heap.unpack(make("index", seq.items, position), seq.shape)
     else:
-        if not seq.items:
-            c.fail("this list is empty")
+        if not seq.items or (position.known and not 0 <= position.data < len(seq.items)):
+            c.fail("there is no such item")
         item = seq.items[position.data] if position.known else c.heap.pick(position, seq.items)
     if not isinstance(item, Expr):
         c.held.append(item)

@@ -29,8 +29,9 @@ class Missed(Mismatch):
     """An `Outdated` cell was read."""
 
 
-def ir(shape: Type) -> Type:
-    return Type(shape.sort, tuple(map(ir, shape.items)), "maybe" if shape.role == "maybe" else "")
+def ir(shape: Type, roles: tuple[str, ...] = ("maybe",)) -> Type:
+    """The shape with only these roles."""
+    return Type(shape.sort, tuple([ir(item, roles) for item in shape.items]), shape.role if shape.role in roles else "")
 
 
 def can_change(shape: Type) -> bool:

@@ -33,7 +33,7 @@ def shown(value: object, type: Type | None = None) -> str:
     if not isinstance(value, list | tuple):
         return str(value) or '""'
     if type and type.sort == "tuple":
-        return f"({', '.join(map(shown, value, type.items))})"
+        return ("[{}]" if type.role == "list" else "({})").format(", ".join(map(shown, value, type.items)))
     items = ", ".join(shown(item, type.item if type else None) for item in value)
     return f"[{items}]" if type or isinstance(value, list) else f"({items})"
 

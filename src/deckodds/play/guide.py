@@ -12,6 +12,7 @@ from deckodds.exact.sweep import find_sweeps
 from deckodds.exact.watcher import Watcher
 from deckodds.outcome import Decided
 from deckodds.passes import prepare
+from deckodds.passes.caps import cap_counters
 from deckodds.play.interpreter import Walk
 from deckodds.program import meaning
 from deckodds.program.flow import Choose, Program, Statement, Sweep, sets
@@ -22,7 +23,7 @@ class Solved:
     """The game as it was counted: with alike cards lumped, and without what makes no difference."""
 
     def __init__(self, program: Program, control: Control) -> None:
-        self.program = _swept_after_choices(prepare(program))
+        self.program = _swept_after_choices(cap_counters(prepare(program)))
         self.game = study(self.program, control)
         lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
         self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]

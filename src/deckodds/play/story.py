@@ -145,7 +145,7 @@ class _Narrator:
                 question = self.program.questions[statement.question]
                 return f'"{question.label}": {self._value(event.value, question.type)}'
             case Goal():
-                return f"the goal of {self.program.players[statement.player]} comes to {shown(event.value)}"
+                return f"{self.program.players[statement.player]}: goal = {shown(event.value)}"
             case Note():
                 values = map(self._value, event.value, (e.type for e in statement.values))
                 return "; ".join(f"{name} = {value}" for name, value in zip(statement.names, values, strict=True))

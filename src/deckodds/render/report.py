@@ -112,7 +112,7 @@ def how_answered(results: Sweep) -> list[str]:
     for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
         lines.append(f"Not counted because {why}.")
     if len(lines) > 1:
-        lines.append("To insist on a count, use --method exact.")
+        lines.append("To insist on a count, use --method exact. A question asked alone may be easier to count.")
     return lines
 
 

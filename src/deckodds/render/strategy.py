@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import groupby
+from operator import or_
 from typing import Any
 
 from deckodds.render.document import Block, Column, Heading, Table, Text, table_of
 from deckodds.render.numbers import decimal, percent, plural, short_fraction
 from deckodds.render.values import settings, shown
 from deckodds.results import Sweep
-from deckodds.strategy.charts import Chart, find_chart, hashable, is_numeric
+from deckodds.strategy.charts import MOST_COLUMNS, Chart, find_chart, hashable, is_numeric
 from deckodds.strategy.decisions import Decision, Option, frequency_of
 
 _MOST_OPTIONS = 12
 _MOST_LISTED = 14
-_MOST_COLUMNS = 13
-_MOST_ROWS = 250
 _MOST_PANELS = 4
 _LONGEST_VALUE = 40
 _MOST_SPELT_OUT = 7
@@ -71,13 +72,15 @@ def first_decision(decision: Decision) -> Iterator[Block]:
         yield Text(f"This is the first decision in {percent(decision.frequency, 1)} of plays.", quiet=True)
     if averaged:
         yield Text(
-            f"The figures are averages over {decision.situations:,} situations; --strategy shows each.", quiet=True
+            "The figures are averages over what chance has brought by then; --strategy shows each case.", quiet=True
         )
 
 
 def _sight(seen: Sequence[int], unseen: Sequence[int]) -> str:
     """Which draws the players saw, and how to hide one."""
     hidden = f" Those on {_lines(unseen)} were face down." if unseen else ""
+    if not seen and not unseen:
+        return "No cards are drawn before a choice. The players saw every roll and choice."
     if not seen:
         return "The players saw no cards drawn before choosing." + hidden
     return f"The players saw the cards drawn on {_lines(seen)}.{hidden} To hide a draw, give it face_down=True."
@@ -97,7 +100,8 @@ def strategy(decisions: Sequence[Decision], point: str = "") -> Iterator[Block]:
         for decision in here:
             panels.setdefault(tuple(map(_name, decision.options)), []).append(decision)
         title = f"Strategy: {player}, on line {line}" + (f" ({point})" if point else "")
-        if len(here) <= _MOST_LISTED or len(panels) > _MOST_PANELS:
+        alike = len(here) > _MOST_PANELS and len({_name(decision.best) for decision in here}) == 1
+        if (len(here) <= _MOST_LISTED and not alike) or len(panels) > _MOST_PANELS:
             yield Heading(title)
             yield from _listing(here)
             continue
@@ -112,7 +116,7 @@ def _grouped(decisions: Sequence[Decision], labels: Sequence[str]) -> Iterator[B
     chart = find_chart(decisions) if len(advice) > 1 else None
     if len(advice) == 1:
         yield Text(f"The best option is always {advice.pop()}.")
-    elif chart and len(chart.advice) <= _MOST_ROWS:
+    elif chart:
         yield from _chart(chart, labels, frequency_of(decisions))
     else:
         yield from _listing(decisions)
@@ -149,14 +153,21 @@ def _listing(decisions: Sequence[Decision]) -> Iterator[Block]:
     listed = (
         decisions if len(decisions) <= _MOST_LISTED else sorted(decisions, key=lambda d: -d.frequency)[:_MOST_LISTED]
     )
-    facts = [_facts(decision) for decision in listed]
+    fullest = _fullest(listed)
+    facts = [_facts(decision, fullest) for decision in listed]
     names = _telling_apart(listed, facts)
     varying = [name for name in names if len({known.get(name) for known in facts}) > 1]
     if fixed := [f"{name} = {_cut(facts[0][name])}" for name in names if name not in varying]:
         yield Text("Here " + "; ".join(fixed) + ".", quiet=True)
     yield table_of(
         [
-            *((Column(name), [_cut(known.get(name, "")) for known in facts]) for name in varying),
+            *(
+                (
+                    Column(f"{name}, short of its fullest" if name in fullest else name),
+                    [_cut(known.get(name, "")) for known in facts],
+                )
+                for name in varying
+            ),
             (Column("times a play", "point"), [decimal(d.frequency, 3) for d in listed]),
             (Column("best", strong=True), [" or ".join(_name(o) for o in d.options if o.share) for d in listed]),
             (Column("goal", "point"), [decimal(d.best.worth, 4) for d in listed]),
@@ -182,9 +193,22 @@ def _telling_apart(decisions: Sequence[Decision], facts: Sequence[Mapping[str, s
     return names
 
 
-def _facts(decision: Decision) -> dict[str, str]:
+def _fullest(decisions: Sequence[Decision]) -> dict[str, Counter[str]]:
+    """For each pile that varies and is too long to show, the most copies of each card that it holds."""
+    found: dict[str, Counter[str]] = {}
+    for name in decisions[0].knows:
+        piles = [decision.knows.get(name) for decision in decisions]
+        if all(isinstance(pile, Mapping) for pile in piles) and piles.count(piles[0]) < len(piles):
+            most = reduce(or_, map(Counter[str], piles))
+            if len(known_value(most)) > _LONGEST_VALUE:
+                found[name] = most
+    return found
+
+
+def _facts(decision: Decision, fullest: Mapping[str, Counter[str]]) -> dict[str, str]:
+    known = {name: fullest[name] - Counter(v) if name in fullest else v for name, v in decision.knows.items()}
     unsure = {name: belief_text(odds) for name, odds in decision.believes.items()}
-    return {name: known_value(value) for name, value in decision.knows.items()} | unsure
+    return {name: known_value(value) for name, value in known.items()} | unsure
 
 
 def known_value(value: object) -> str:
@@ -208,7 +232,7 @@ def belief_text(odds: Sequence[tuple[Any, Fraction]]) -> str:
 
 def _costs(decision: Decision) -> str:
     others = sorted((option for option in decision.options if not option.share), key=lambda option: option.cost)
-    return ", ".join(f"{_name(option)} {decimal(option.cost, 3)}" for option in others[:4]) + ", …" * (len(others) > 4)
+    return ", ".join(f"{_name(option)}: {decimal(option.cost, 3)}" for option in others[:4]) + ", …" * (len(others) > 4)
 
 
 def _chart(chart: Chart, labels: Sequence[str], frequency: Fraction) -> Iterator[Block]:
@@ -220,7 +244,7 @@ def _chart(chart: Chart, labels: Sequence[str], frequency: Fraction) -> Iterator
             return ""
         return labels[chart.advice[row][column]] + "*" * ((row, column) in chart.exceptions)
 
-    if chart.down and (len(across) <= _MOST_COLUMNS or not is_numeric(across)):
+    if chart.down and (len(across) <= MOST_COLUMNS or not is_numeric(across)):
         yield Text(f"Across: {chart.across}.", quiet=True)
         titles = list(map(known_value, across))
         cells = [[advice(row, column) for column in across] for row in rows]

@@ -12,6 +12,8 @@ from typing import Any
 
 from deckodds.strategy.decisions import Decision
 
+MOST_COLUMNS = 13
+MOST_ROWS = 250
 _MOST_FEATURES = 3
 _BEAM = 4
 _SAMPLE = 3_000
@@ -76,6 +78,7 @@ class _Search:
         step = math.ceil(len(decisions) / _SAMPLE)
         self.features = {name: column[::step] for name, column in features.items()}
         self.ordered = {name for name, column in self.features.items() if is_numeric(column)}
+        self.few = {name for name, column in self.features.items() if len(set(column)) <= MOST_COLUMNS}
         self.advice = [_position(decision) for decision in decisions[::step]]
         weights = [math.sqrt(decision.frequency) + 1e-300 for decision in decisions[::step]]
         totals: dict[int, float] = {}
@@ -109,13 +112,17 @@ class _Search:
         wrong = round(1 - sum(weight for _, weight in winners.values()), 9)
         size, across = min((self._size(names, n, winners), n) for n in range(len(names)))
         layout = (*names[:across], *names[across + 1 :], names[across])
+        if size == math.inf:  # too large to show, though with one more feature to go across it may do
+            return 1 + wrong, 1, layout
         return wrong + _PRICE_OF_SIZE * math.log(size), wrong, layout
 
-    def _size(self, names: Sequence[str], across: int, winners: Mapping[tuple[Any, ...], tuple[int, float]]) -> int:
+    def _size(self, names: Sequence[str], across: int, winners: Mapping[tuple[Any, ...], tuple[int, float]]) -> float:
         """How much there is to read: the rows, and the stretches of equal advice along each."""
         rows: dict[tuple[Any, ...], list[tuple[Any, int]]] = {}
         for cell, (advice, _) in winners.items():
             rows.setdefault(cell[:across] + cell[across + 1 :], []).append((cell[across], advice))
+        if len(rows) > MOST_ROWS or (names[across] not in self.ordered and names[across] not in self.few):
+            return math.inf
         if names[across] not in self.ordered:
             return len(rows) + len(winners)
         runs = (1 + sum(a[1] != b[1] for a, b in pairwise(row)) for row in map(sorted, rows.values()))
@@ -139,7 +146,7 @@ def find_chart(decisions: Sequence[Decision]) -> Chart | None:
         chart.advice.setdefault(row, {})[column] = position
         if odd := [decision for decision in members if decision.options[position].cost]:
             chart.exceptions[row, column] = odd
-    return chart
+    return chart if len(chart.advice) <= MOST_ROWS else None
 
 
 def _cheapest(decisions: Sequence[Decision]) -> int:

@@ -50,7 +50,7 @@ class DeckForm:
             with ui.expansion("How it was read").props("dense").classes("reading") as self._reading:
                 self._table = ui.html("").classes("tables deck-table")
                 self._options = box("stack")
-        self._show_options()
+        self._reading.on_value_change(self._show_options)
         self._show_source()
 
     def show(self, read: DeckRead) -> None:
@@ -59,7 +59,8 @@ class DeckForm:
         self._warnings.show(read.warnings)
         if read.types.keys() != self._columns.keys():
             self._columns = read.types
-            self._show_types()
+            if self._reading.value:
+                self._show_types()
 
     def unread(self) -> None:
         self._reading.text, self._table.content = "Not read: correct how it is read", ""
@@ -74,7 +75,11 @@ class DeckForm:
                 file_chip(name, partial(self._remove, name))
 
     def _show_options(self) -> None:
-        with self._options.clear():
+        """Only while they are in view: hidden controls would slow every redrawing of the page."""
+        self._options.clear()
+        if not self._reading.value:
+            return
+        with self._options:
             text("Reading options", tag="h3")
             with box("options"):
                 for name, (label, choices) in _OPTIONS.items():

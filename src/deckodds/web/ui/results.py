@@ -54,7 +54,6 @@ class Results:
         self._tabs.on_value_change(self._open).set_value(ANSWER)
 
     def refresh(self) -> None:
-        self._peek.text = "…"
         counts = isinstance(self._request, Question) or self._request.method != "simulate"
         self._answer.start("answer", self._request, estimate=counts)
         self._refresh_other()

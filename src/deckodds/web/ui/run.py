@@ -19,6 +19,8 @@ from deckodds.web.wording import for_page
 
 SETTLE_SECONDS = 0.02
 """Edits that come together start one run."""
+GREY_SECONDS = 0.12
+"""Before old results are greyed. Each change redraws the page, which would delay a quick answer."""
 PATIENCE_SECONDS = 0.4
 """Before progress, an estimate or an error is shown. Half-typed text is usually wrong."""
 ABSENCE_SECONDS = 3
@@ -33,6 +35,7 @@ class Run:
         """Only while it is up to date."""
         self._pool = pool
         self._tell = tell
+        self._reports = False
         self._task: asyncio.Task[None] | None = None
         self._last: tuple[str, tuple[object, ...], bool] | None = None
         with box("run") as self.element:
@@ -50,19 +53,22 @@ class Run:
 
     def start(self, job: str, *arguments: object, estimate: bool = False) -> None:
         """Whatever was running is out of date, and stops."""
-        self.stop()
+        self._stop()
         self._last = job, arguments, estimate
         self._task = background_tasks.create(self._run(job, arguments, estimate), name=job)
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         if self._task:
             self._task.cancel()
-        self.shown = None
-        self.element.props.update({"data-state": "waiting", "data-fresh": "no"})
+        self.shown, self._reports = None, False
 
     def clear(self) -> None:
         self._show(Shown(), "")
-        self.stop()
+        self._stop()
+        self._wait()
+
+    def _wait(self) -> None:
+        self.element.props.update({"data-state": "waiting", "data-fresh": "yes" if self.shown else "no"})
 
     async def _left(self, client: Client) -> None:
         """A closed tab's run stops. One that only lost its connection for a moment goes on."""
@@ -86,6 +92,7 @@ class Run:
             await self._pool.run(job, *arguments, tell=self._update)
         except DeckoddsError as error:
             meanwhile.cancel()
+            self._wait()
             await asyncio.sleep(began + PATIENCE_SECONDS - time.monotonic())
             self._fail(error)
         else:
@@ -94,7 +101,10 @@ class Run:
             meanwhile.cancel()
 
     async def _meanwhile(self, to_estimate: tuple[object, ...] | None) -> None:
-        await asyncio.sleep(PATIENCE_SECONDS)
+        await asyncio.sleep(GREY_SECONDS)
+        self._wait()
+        await asyncio.sleep(PATIENCE_SECONDS - GREY_SECONDS)
+        self._reports = True
         self._problem.clear()
         self._set("running", "Working…")
         self._bar.props["indeterminate"] = True
@@ -109,7 +119,7 @@ class Run:
     def _update(self, update: object) -> None:
         if isinstance(update, Shown):
             self._show(update, update.mark)
-        elif isinstance(update, Progressed) and self.element.props["data-state"] == "running":
+        elif isinstance(update, Progressed) and self._reports:
             self._doing.text = f"{sentence(update.doing or 'working')}…"
             self._bar.props["indeterminate"], self._bar.value = update.share is None, update.share or 0
         self._tell(update)
@@ -119,10 +129,11 @@ class Run:
         self._problem.clear()
         self._display.show(shown)
         self._mark.text = self._mark.props["data-mark"] = mark
-        self.element.props["data-fresh"] = "yes"
+        self.element.props.update({"data-state": "running" if self._reports else "waiting", "data-fresh": "yes"})
 
     def _set(self, state: str, doing: str = "") -> None:
         self.element.props["data-state"], self._doing.text = state, doing
+        self.element.props["data-fresh"] = "yes" if self.shown else "no"
         if not self.shown and self._mark.text:
             self._mark.text = self._mark.props["data-mark"] = "Out of date"
 
@@ -133,7 +144,7 @@ class Run:
     def _fail(self, error: DeckoddsError) -> None:
         """An estimate outlasts a limit, but not a fault in the model that its trials missed."""
         if error.place or not isinstance(error, LimitError):
-            self.shown, self.element.props["data-fresh"] = None, "no"
+            self.shown = None
         self._end("failed")
         place = error.place
         where = f"Line {place.line}: " if place and place.file == MODEL_NAME else ""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 from dataclasses import dataclass
 
+from deckodds.control import cores
 from deckodds.errors import LimitError
 
 HEADER = 8
@@ -21,7 +21,7 @@ class Limits:
     @property
     def jobs(self) -> int:
         """Half of the cores are left for other tabs."""
-        return max(1, (os.cpu_count() or 1) // 2)
+        return max(1, cores() // 2)
 
     def out_of_time(self) -> LimitError:
         hint = "make the model smaller, or start deckodds serve with a higher --time-limit"

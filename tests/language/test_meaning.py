@@ -196,6 +196,7 @@ CASES = {
         "a = b = Pile()\nwhile chance(1 / 2):\n    a = b if chance(1 / 2) else a\n    b = Pile([1])\nask('q', len(a))",
         {0: F(5, 6), 1: F(1, 6)},
     ),
+    "combinations of more than there are": ("ask('q', len(list(combinations([1], 10 ** 30))))", {0: 1}),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

@@ -180,6 +180,8 @@ def _combinations(c: Compiler, items: Value, size: Value, /) -> Value:
 def _combinations_of(c: Compiler, seq: Seq, size: Expr) -> Seq:
     listed = sequences.spelled_out(c, seq)
     if size.known and isinstance(listed.items, tuple):
+        if size.data > len(listed.items):
+            return Seq("list", ())
         ways = math.comb(len(listed.items), size.data)
         if ways <= _MOST_COMBINATIONS_WRITTEN_OUT or not listed.plain:
             sequences.limit_length(c, ways)

@@ -150,7 +150,7 @@ class Model:
         """How the answers come about: the cases or branches that add up to each, or how it was estimated."""
         from deckodds.working.explain import explain
 
-        control = Control(Options(time_limit=time_limit).time_limit, progress)
+        control = checked_control(time_limit, progress)
         result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
         return explain(self._program(params), result, control)
 
@@ -180,3 +180,8 @@ class Model:
     def _points(self, given: Sequence[Mapping[str, object]]) -> list[Point]:
         defaults = self.defaults if any(given) else {}
         return [point(params, defaults, self._source.load) for params in given]
+
+
+def checked_control(time_limit: float | None, progress: Progress | None) -> Control:
+    """Starts the clock, once the limit is known to be a number above 0."""
+    return Control(Options(time_limit=time_limit).time_limit, progress)

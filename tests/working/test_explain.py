@@ -10,8 +10,8 @@ from deckodds import Model, examples
 from deckodds.answers import Answer
 from deckodds.control import Control
 from deckodds.render.formula import Formula, ratio
-from deckodds.render.working_records import working_fields
 from deckodds.working import explain
+from deckodds.working.show.records import working_fields
 from tests.working.checks import check
 
 SMALL_SHOE = {"counts": [1, 0, 0, 0, 2, 2, 2, 2, 2, 6]}

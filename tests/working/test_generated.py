@@ -6,8 +6,8 @@ import pytest
 
 from deckodds import DeckoddsError, LimitError, Model
 from deckodds.control import Control
-from deckodds.render.diagram import as_dot, as_mermaid
 from deckodds.working.outcomes import list_outcomes
+from deckodds.working.show.diagram import as_dot, as_mermaid
 from deckodds.working.tree import MOST_NODES, grow
 from tests import generate
 from tests.working.checks import check

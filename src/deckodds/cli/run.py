@@ -8,12 +8,10 @@ from typing import Any
 
 import click
 
-from deckodds.api import Model
+from deckodds.api import Model, checked_control
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
 from deckodds.cli.session import FILE, Session, session_options
-from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.method import Options
 from deckodds.results import Sweep
 from deckodds.runs.params import combinations
 
@@ -52,7 +50,7 @@ def run(
         raise InputError("one CSV file cannot hold both a strategy and the outcomes", hint="ask for one at a time")
     extras = Extras(opened, combinations(values, {}), session, explain, tree, outcomes)
     with session.working() as options:
-        control = Control(Options(time_limit=session.time_limit).time_limit, options["progress"])
+        control = checked_control(session.time_limit, options["progress"])
         extras.before(control)
         results = _answers(opened, values, strategy, options)
         extras.after(results, control)

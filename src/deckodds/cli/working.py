@@ -11,14 +11,14 @@ from deckodds.cli.session import Session, check_folder
 from deckodds.control import Control
 from deckodds.errors import InputError
 from deckodds.files import write_whole
-from deckodds.render.diagram import writer_for
 from deckodds.render.document import Block, Heading
-from deckodds.render.outcomes import outcome_blocks, outcome_csv, outcome_fields
 from deckodds.render.values import settings
-from deckodds.render.working_records import working_fields
 from deckodds.results import Sweep
 from deckodds.working.explain import explain
 from deckodds.working.outcomes import list_outcomes
+from deckodds.working.show.diagram import writer_for
+from deckodds.working.show.outcomes import outcome_blocks, outcome_csv, outcome_fields
+from deckodds.working.show.records import working_fields
 from deckodds.working.tree import grow
 
 

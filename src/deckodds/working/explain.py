@@ -13,7 +13,6 @@ from deckodds.passes.tidy import tidy
 from deckodds.program.flow import Draw, Given, Program
 from deckodds.render.document import Block
 from deckodds.render.readable import Readable
-from deckodds.render.working import working
 from deckodds.results import Result
 from deckodds.working.cases import list_cases
 from deckodds.working.deal import Deal, as_deal
@@ -22,6 +21,7 @@ from deckodds.working.independence import parts_of, together
 from deckodds.working.measures import measure_cases
 from deckodds.working.probes import Prober, only
 from deckodds.working.rows import count_of
+from deckodds.working.show.blocks import working
 from deckodds.working.stages import find_stages
 from deckodds.working.words import Words, draw_names
 

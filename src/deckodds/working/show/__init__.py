@@ -1,0 +1,1 @@
+"""The working, the tree and the list of outcomes as documents, diagrams, JSON and CSV."""

@@ -154,3 +154,19 @@ def test_best_play_is_the_same_with_symmetric_worths(play):
     found, plain = (exact.count(program, Control(), off=frozenset(off)) for off in ((), ["symmetry"]))
     assert found.chances == plain.chances
     assert sorted(it.worths for it in found.opening) == sorted(it.worths for it in plain.opening)
+
+
+@pytest.mark.parametrize("goes_on", ["len(path) < 4", "len(path) < 4 and you.choose([False, True])"])
+def test_a_few_peers_among_many_kinds(goes_on):
+    program = compiled(f"""
+        deck = Pile(range(1, 6)) + grid(hazard=["a", "b", "c", "d"], value=[0], copies=2)
+        you, path, lost = Player("you"), Pile(), False
+        while not lost and {goes_on}:
+            card = deck.draw()
+            lost = card in path
+            path += card
+        you.maximize(0 if lost else sum(path.value))
+        ask("gems", (lost, sum(path.value), deck.draw().value))
+    """)
+    plain = exact.count(program, Control(), off=frozenset(["symmetry"]))
+    assert exact.count(program, Control()).chances == plain.chances

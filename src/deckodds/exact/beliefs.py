@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from deckodds.errors import LimitError
 from deckodds.exact.flow import Batch, Flow
-from deckodds.exact.layout import Chance, Choice, Gain, State
+from deckodds.exact.layout import Chance, Choice, Gain, State, Successors
 from deckodds.exact.machine import Lazy, Machine, Watched
 from deckodds.exact.sights import on_show, sight
 from deckodds.exact.stops import Schedule, loop_of, restricted, stops_of
@@ -61,6 +61,7 @@ class Beliefs:
         """The stops at which one situation becomes a set."""
         self._unseen_schedule = restricted(machine.stops.schedule, self._unseen.__contains__)
         self._sights = Lazy(self._sight)
+        self.steps = Lazy(self._step)
 
     @property
     def schedule(self) -> Schedule:
@@ -71,13 +72,19 @@ class Beliefs:
         return [loop_of([*deciding, MOVING, CHOOSING]), ANSWERED, *rest]
 
     def successors(self, state: State) -> Chance | Choice:
-        if state[0] == CHOOSING:
-            return self._choose(state)
-        if state[0] == MOVING or state[0] in self.face_down:
-            step, groups = self._move(state)
-            step.edges += [(sum(group.values()), belief(phase, group)) for (phase, _), group in groups.items()]
-            return step
-        return Chance(1, []) if state[0] == ANSWERED else self.machine.successors(state)
+        return self.steps[state[0]](state)
+
+    def _step(self, stop: int) -> Successors:
+        if stop == CHOOSING:
+            return self._choose
+        if stop == MOVING or stop in self.face_down:
+            return self._onward
+        return (lambda _: Chance(1, [])) if stop == ANSWERED else self.machine.steps[stop]
+
+    def _onward(self, state: State) -> Chance:
+        step, groups = self._move(state)
+        step.edges += [(sum(group.values()), belief(phase, group)) for (phase, _), group in groups.items()]
+        return step
 
     def endless(self, states: Iterable[State], *problem: str) -> LimitError:
         plain = [member for state in states for member, _ in situations(state)]

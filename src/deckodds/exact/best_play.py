@@ -50,7 +50,7 @@ class BestPlay:
             shortcuts = shortcuts.for_worths(goals.program, shortcuts, meter)
         self._valuer = valuer = Machine(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer
-        self._worths = Worths(valued.successors, goals.sides, valued.endless, meter)
+        self._worths = Worths(valued.steps, goals.sides, valued.endless, meter)
         self.needed = {choice: valuer.layout(stop).exprs for choice, stop in valuer.choices.items()}
         """What `follow` must be told at each choice."""
         self.described = {c: (*exprs, goals.paid[c], c.options, *c.knows) for c, exprs in self.needed.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -92,3 +92,6 @@ class Choice:
 
 Successors: TypeAlias = Callable[[State], Chance | Choice]
 """What follows a state. Where the play is over, that is a `Chance` with no edges."""
+
+Steps: TypeAlias = Mapping[int, Successors]
+"""For each stop, what follows its states."""

@@ -69,14 +69,14 @@ class Machine:
         self.layout: Callable[[int], Layout] = Lazy(self._layout).__getitem__
         self.representative = Lazy(self._representative)
         """For each stop, what `canonical` gave."""
-        self._steps = Lazy(self._step)
+        self.steps = Lazy(self._step)
         self._watched: Lazy[int, Any] = Lazy(
             lambda stop: StepWriter(self, self.stops.numbered[stop], "watched").write()
         )
         self._batch_steps = Lazy(self._batch_step)
 
     def successors(self, state: State) -> Chance | Choice:
-        return self._steps[state[0]](state)
+        return self.steps[state[0]](state)
 
     def batch_step(self, stop: int, batch: Collection[State]) -> tuple[Any, list[int]] | None:
         """The "batch" function that suits these states of a stop, with its target stops, or None at a choice."""

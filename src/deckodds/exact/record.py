@@ -30,7 +30,7 @@ class Record:
         self.decided: dict[State, Fraction] = {}
         self.decisions = decisions
         self.given_ahead = Ahead(program, lambda statement: isinstance(statement, Given))
-        self.losses = Worths(self._towards_loss, {}, machine.endless, machine.meter)
+        self.losses = Worths(Lazy(lambda _: self._towards_loss), {}, machine.endless, machine.meter)
         """The chance that the play is still thrown out, from each state."""
         self.talliers = Lazy(machine.tallier)
         machine.meter.watch(lambda: sum(answer.bytes() for answer in self.answers) + 1_500 * len(self.decided))

@@ -10,7 +10,7 @@ from deckodds.errors import LimitError
 from deckodds.exact.cycles import Cycle, Worth, preferred
 from deckodds.exact.goals import Side
 from deckodds.exact.graph import components
-from deckodds.exact.layout import END, Chance, Choice, Gain, State, Successors
+from deckodds.exact.layout import END, Chance, Choice, Gain, State, Steps
 from deckodds.exact.meter import Meter, footprint, table_bytes
 
 _STATE_WORK = 3
@@ -22,9 +22,9 @@ class Worths:
     """The expected gains from each state to the end of the play."""
 
     def __init__(
-        self, successors: Successors, sides: Mapping[int, Side], endless: Callable[..., LimitError], meter: Meter
+        self, steps: Steps, sides: Mapping[int, Side], endless: Callable[..., LimitError], meter: Meter
     ) -> None:
-        self.successors = successors
+        self.steps = steps
         self.sides = sides
         self.endless = endless
         self.meter = meter
@@ -34,6 +34,9 @@ class Worths:
         self._cyclic = False
         self._several_accounts = any(side.account for side in sides.values())
         meter.watch(self._bytes)
+
+    def successors(self, state: State) -> Chance | Choice:
+        return self.steps[state[0]](state)
 
     def of(self, state: State) -> Worth:
         if state not in self.known:
@@ -61,28 +64,30 @@ class Worths:
 
     def _descend(self, root: State) -> bool:
         """Depth first. False if a state leads back to itself."""
-        known, path, successors, back_up = self.known, self._path, self.successors, self._back_up
-        look_up = known.get
+        known, path, steps, look_up = self.known, self._path, self.steps, self.known.get
         known[root] = _UNFINISHED
-        state, step = root, successors(root)
+        state, step = root, steps[root[0]](root)
         edges, worths = iter(step.edges), list[Worth]()
         while True:
             for _, after in edges:
                 worth = look_up(after)
                 if worth is None:
-                    path.append((state, step, edges, worths))
-                    known[after] = _UNFINISHED
-                    state, step = after, successors(after)
-                    edges, worths = iter(step.edges), []
-                    break
-                if worth is _UNFINISHED:
+                    next_step = steps[after[0]](after)
+                    if next_step.edges or isinstance(next_step, Choice):
+                        path.append((state, step, edges, worths))
+                        known[after] = _UNFINISHED
+                        state, step, edges, worths = after, next_step, iter(next_step.edges), []
+                        break
+                    gain = next_step.gain  # the play ends whatever comes, as it does from most states
+                    worth = known[after] = gain.numerator, gain.denominator * next_step.total
+                elif worth is _UNFINISHED:
                     for unfinished in [state, *[frame[0] for frame in path]]:
                         del known[unfinished]
                     path.clear()
                     return False
                 worths.append(worth)
             else:
-                worth = known[state] = back_up(step, worths)
+                worth = known[state] = self._back_up(step, worths)
                 if not path:
                     return True
                 state, step, edges, worths = path.pop()
@@ -108,8 +113,11 @@ class Worths:
             return self._choose(step, _with_gains(step, following))
         gain, denominator = step.gain.numerator, step.gain.denominator
         for (ways, _), (its_gain, its_denominator) in zip(step.edges, following):  # noqa: B905 (strict is slow)
-            if its_denominator == denominator:
-                gain += ways * its_gain
+            if not denominator % its_denominator:
+                gain += ways * its_gain * (denominator // its_denominator)
+            elif not its_denominator % denominator:
+                gain = gain * (its_denominator // denominator) + ways * its_gain
+                denominator = its_denominator
             else:
                 common = math.lcm(denominator, its_denominator)
                 gain = gain * (common // denominator) + its_gain * (ways * (common // its_denominator))

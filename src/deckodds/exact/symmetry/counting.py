@@ -16,6 +16,7 @@ from deckodds.exact.symmetry.frame import Action, Frame, Values, frame_of
 from deckodds.exact.symmetry.orbits import Hands, Stock, orbits
 from deckodds.exact.symmetry.search import Peers, Search, orderings
 from deckodds.outcome import Counted
+from deckodds.program.build import ONE
 from deckodds.program.expr import Expr
 from deckodds.program.flow import Draw, Program, Sweep
 from deckodds.program.types import Value
@@ -69,6 +70,9 @@ class _Hooks:
     def __init__(self, actions: Sequence[Action], meter: Meter) -> None:
         self.actions = actions
         self.meter = meter
+        self.kinds = {kind for action in actions for block in action.peers for kind in block}
+        self.few = 2 * len(self.kinds) <= len(actions[0].search.kinds)
+        """Whether most kinds are no peers, so that whole states seldom come twice but their peers often do."""
         self._frames: dict[tuple[Expr, ...], list[Frame]] = {}
 
     def frames(self, layout: Layout) -> list[Frame]:
@@ -94,12 +98,37 @@ class _Hooks:
             self.meter.charge(work)
             return tuple(values.values())
 
+        if self.few and all(layout.exprs[place - 1].type.sort == "pile" for place in places):
+            return self._by_shifts(sort, places, packing)
         in_order = self.meter.memo(sort, sort, lambda key: 200 + 2 * footprint(key))
         return lambda state: joined(state + in_order[key_of(state)])
 
+    def _by_shifts(
+        self, sort: Callable[[State], State], places: list[int], packing: Packing
+    ) -> Callable[[State], State]:
+        """What sorting adds to each pile depends only on the peers in it, and is remembered by those alone."""
+        mask = sum(packing.most << kind * packing.width for kind in self.kinds)
+
+        def shifts(key: State) -> list[tuple[int, int]]:
+            piles = tuple([packing.from_counts(packing.counts(fields)) for fields in key])
+            return [(n, new - old) for n, old, new in zip(places, piles, sort(piles), strict=True) if new != old]
+
+        remembered = self.meter.memo(shifts, shifts, lambda found: 300 + 2 * len(places) * packing.length)
+
+        def in_order(state: State) -> State:
+            changes = remembered[tuple([state[place] & mask for place in places])]
+            if not changes:
+                return state
+            values = list(state)
+            for place, shift in changes:
+                values[place] += shift
+            return tuple(values)
+
+        return in_order
+
     def splits(self, layout: Layout, draw: Draw) -> Callable[[State, int, int], Hands] | None:
         frames, packing = self.frames(layout), layout.packing
-        if not frames:
+        if not frames or (self.few and draw.count is ONE):
             return None
         places = _places(frames)
         key_of = _getter(places)

@@ -5,13 +5,17 @@ wherever they apply, and give None elsewhere.
 """
 
 from functools import lru_cache, partial
+from unittest.mock import patch
 
-from deckodds import exact
+from deckodds import LimitError, exact
+from deckodds.exact.by_cases import ByCases
 from deckodds.exact.solve import solve
 from deckodds.exact.sweep.find import sweep_chains
 from deckodds.exact.symmetry import find_symmetry
 from deckodds.native.enumeration import deals, enumerate_deals
 from deckodds.passes import prepare
+from deckodds.program.build import ONE
+from deckodds.program.flow import Draw
 
 _MOST_DEALS = 10**6
 
@@ -39,6 +43,31 @@ def _enumerated(program, control):
     return enumerate_deals(prepared(program), control, 1)
 
 
+def _by_cases(program, control):
+    cases = ByCases(prepared(program, "scalarise"), lambda case, left: dict(enumerate(exact.count(case, left).chances)))
+    try:
+        return cases.run(control) if cases._split else None
+    except LimitError as error:
+        if "kept" in error.message:  # No play passes `given`. The planner then has another way say so.
+            return None
+        raise
+
+
+def _eagerly(program, control):
+    """With the shortcuts that are otherwise kept for large counts: symmetric worths, and tables by a second pile."""
+
+    def decks_differ(self, stop, batch):
+        draw = self.statement(stop) if self.stops.numbered[stop].kind == "chance" else None
+        return isinstance(draw, Draw) and draw.count is ONE and draw.source in self.layout(stop).exprs
+
+    with (
+        patch("deckodds.exact.machine._MANY_STATES", -1),
+        patch("deckodds.exact.machine.Machine._decks_differ", decks_differ),
+        patch("deckodds.exact.symmetry.counting.WEAKEST", 0),
+    ):
+        return exact.count(program, control, jobs=1)
+
+
 def _without(*names):
     return partial(exact.count, off=frozenset(names), jobs=1)
 
@@ -49,6 +78,8 @@ EACH_OFF = {f"{name} off": _without(name) for name in exact.PASSES}
 FORCED = {
     "sweep forced": partial(_swept, seats=True),
     "symmetry forced": partial(_symmetric, off=()),
+    "cases forced": _by_cases,
+    "shortcuts forced": _eagerly,
 }
 SELDOM_FORCED = {
     "sweep forced, seats off": partial(_swept, seats=False),

@@ -124,7 +124,7 @@ def test_csv_has_a_row_for_each_option(cli):
         "run", "example:red_black_stopping", "--set", "red=1,2", "--set", "black=1", "--strategy", "--format", "csv"
     )
     rows = list(csv.DictReader(io.StringIO(said.out)))
-    first = [(row["option"], row["exact_worth"], row["taken"]) for row in rows[:2]]
+    first = [(row["option"], row["exact_worth"], row["share"]) for row in rows[:2]]
     assert first == [("stop", "0", "0"), ("draw", "1/2", "1")]
     assert {row["param red"] for row in rows} == {"1", "2"}
 

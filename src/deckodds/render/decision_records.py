@@ -14,7 +14,7 @@ from deckodds.results import Result
 from deckodds.strategy.decisions import Decision
 
 _BEFORE = ("decision", "player", "line", "frequency", "exact_frequency")
-_AFTER = ("option", "taken", "worth", "exact_worth", "cost", "exact_cost")
+_AFTER = ("option", "share", "worth", "exact_worth", "cost", "exact_cost")
 
 
 def strategy_csv(results: Sequence[Result]) -> str:

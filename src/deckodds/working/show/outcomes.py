@@ -66,4 +66,5 @@ def outcome_csv(outcomes: Outcomes) -> str:
         ]
         for play in outcomes.plays
     )
-    return as_csv(["play", "probability", "exact", *(question.label for question in questions)], rows)
+    fixed = ["play", "probability", "exact"]
+    return as_csv([*fixed, *(f"question {q.label}" if q.label in fixed else q.label for q in questions)], rows)

@@ -128,3 +128,9 @@ def test_a_given_that_never_holds_is_an_error(cli):
     status, _, err = cli("run", "model.odds", "--outcomes", model="n = roll(6)\ngiven(n > 6)\nask('q', n)")
 
     assert status == 2 and "never holds" in err
+
+
+def test_a_label_never_takes_the_name_of_a_fixed_column(cli):
+    said = cli("run", "model.odds", "--outcomes", "--format", "csv", model="ask('exact', roll(2))").out
+
+    assert said.splitlines()[0] == "play,probability,exact,question exact"

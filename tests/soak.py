@@ -88,6 +88,7 @@ def main():
             tally += counts
             for kind, seed, text in found:
                 failures[kind].append((seed, text))
+                print(f"seed {seed}: {kind}", flush=True)
             if sys.stderr.isatty():
                 print(f"\r{tally['models']:,} models", end="\r", file=sys.stderr)
     for what, count in sorted(tally.items()):

@@ -4,8 +4,10 @@ from fractions import Fraction
 
 import pytest
 
+from tests import generate
 from tests.generate import engines
 from tests.generate.compare import check, compiled, counted
+from tests.generate.engines import ways
 
 GUESS_THE_SECRET = """
 you = Player("you")
@@ -49,3 +51,7 @@ def test_the_right_answer(name):
     text, known = MODELS[name]
     assert counted(compiled(text)).chances == {"q": {value: Fraction(chance) for value, chance in known.items()}}
     assert check(text, engines.ways(), simulate=True) is None
+
+
+def test_a_count_in_which_lumping_leaves_no_question():
+    assert check(generate.model(13263), ways()) is None

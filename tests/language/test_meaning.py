@@ -197,6 +197,15 @@ CASES = {
         {0: F(5, 6), 1: F(1, 6)},
     ),
     "combinations of more than there are": ("ask('q', len(list(combinations([1], 10 ** 30))))", {0: 1}),
+    "a pile that doubles": (
+        "hand = Pile([1, 2]).draw(1)\nfor _ in range(40):\n    hand += hand\nask('q', sum(hand.value))",
+        {2**40: F(1, 2), 2**41: F(1, 2)},
+    ),
+    "a pile that may double": (
+        "hand = Pile([1, 2]).draw(1)\nfor _ in range(30):\n    if 1 in hand:\n        hand += hand\n"
+        "ask('q', len(hand))",
+        {2**30: F(1, 2), 1: F(1, 2)},
+    ),
     "the player changes by turn": (
         "a, b = Player('a'), Player('b')\nn = [a, b][roll(2) - 1].choose([1, 2])\n"
         "a.maximize(n)\nb.minimize(n)\nask('q', n)",

@@ -169,6 +169,8 @@ class Pile:
     __rmul__ = __mul__
 
     def __iadd__(self, other):
+        if len(self) > 2_000:
+            raise NoOpinion("this pile has grown too large to list")
         self.__dict__.update((self + other).__dict__)
         return self
 

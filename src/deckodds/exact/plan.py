@@ -65,7 +65,7 @@ def count_slices(program: Program, control: Control, off: frozenset[str], jobs: 
     for curve, ways in curves:
         (record,) = _count(ways, control)
         records.append(replace(record, chances=curve.answers(record.chances[0])))
-    return records
+    return records or _count(planner.ways(planner.lumped(program)), control)  # Lumping may show that nothing is asked.
 
 
 def _wanted(program: Program) -> set[int | None]:

@@ -11,7 +11,7 @@ from deckodds.language.loops import repeat
 from deckodds.language.paths import Exit
 from deckodds.language.shapes import flat
 from deckodds.language.values import Ref, Seq, Stack, Value
-from deckodds.program.build import EMPTY, ONE, TRUE, ZERO, at_most, known_number, make, parts, subtract
+from deckodds.program.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make, parts, subtract
 from deckodds.program.expr import Expr, var
 from deckodds.program.flow import Draw, Sight
 from deckodds.program.types import CARD, PILE
@@ -124,7 +124,11 @@ def united(c: Compiler, a: Expr, b: Expr) -> Expr:
                 piles += parts("union", source)
                 break
         else:
-            return make("union", *piles)
+            break
+    repeats = Counter(piles).items()  # A pile that is added to itself again and again would double its parts each time.
+    return make(
+        "union", *[e for part, n in repeats for e in ([part] * n if n < 64 else [make("times", part, integer(n))])]
+    )
 
 
 def _enlarge(c: Compiler, piles: Counter[Expr]) -> bool:

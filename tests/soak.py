@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import time
+import traceback
 import warnings
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -16,13 +17,16 @@ from tests import generate
 from tests.generate.compare import Disagreement, check
 from tests.generate.engines import ALL_OFF, ways
 from tests.generate.shrink import shrink
+from tests.oracle import NoOpinion
 
 BATCH = 25
 PATIENCE = 15
 """The seconds of CPU that one model may take."""
 
 
-def _give_up(*_):
+def _give_up(_, frame):
+    if any(Path(caller.filename).parent.name == "oracle" for caller in traceback.extract_stack(frame)):
+        raise NoOpinion("the oracle is too slow for this model")
     raise Disagreement("too slow")
 
 
@@ -31,7 +35,7 @@ def check_patiently(*arguments, **options):
     if not hasattr(signal, "setitimer"):
         return check(*arguments, **options)
     signal.signal(signal.SIGPROF, _give_up)
-    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE, PATIENCE)
     try:
         return check(*arguments, **options)
     finally:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from deckodds import language
 from deckodds.control import Control, OverBudget
 from deckodds.errors import DeckoddsError, InputError, LimitError
+from deckodds.exact.solve import study
 from deckodds.program.verify import verify
 from tests import oracle
 from tests.generate import engines
@@ -169,6 +170,10 @@ def _simulation_agrees(program, expected):
     sample = _simulated(program, TRIALS)
     if isinstance(expected, Exception) != isinstance(sample, Exception):
         sample = _simulated(program, TRIALS * 100)  # the error, or a play that `given` keeps, may be rare
+    if isinstance(sample, Exception) and "never held" in sample.message and not isinstance(expected, Exception):
+        kept = study(engines.prepared(program), Control(SECONDS)).kept
+        if kept * TRIALS * 100 < 22:  # too rare to be sure of meeting it, so the refusal is right
+            return
     if (isinstance(sample, LimitError) and "64 bits" in sample.message) or _both_fail("simulation", expected, sample):
         return
     counts = _labelled(program, sample.counts)

@@ -35,7 +35,8 @@ class Game(Course):
         flow = Flow(self, meter)
         flow.waiting[self.start[0]].add(self.start, 1, 1)
         flow.run(self.schedule)
-        kept = record.kept()
+        self.kept = kept = record.kept()
+        """The chance that no `Given` throws a play out."""
         self.counted = Counted(record.chances(kept))
         if best:
             decisions = tuple(best.decided(self.read(state), visits / kept) for state, visits in record.decided.items())

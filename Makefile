@@ -14,7 +14,7 @@ demo: .venv/has-core
 	$(BIN)/deckodds run example:same_hand --method simulate --trials 10000000 --seed 1 --convergence
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest -q -rs $(ARGS)
+	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

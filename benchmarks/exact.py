@@ -72,7 +72,7 @@ def peak_megabytes():
 
 
 def ours(text, params):
-    import deckodds.exact.sweep  # noqa: F401
+    import deckodds.solve.folds  # noqa: F401
     from deckodds import Model
 
     Model('ask("total", sum(Pile([1, 2, 3]).draw(2).value))').run(method="exact")

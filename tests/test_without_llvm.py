@@ -6,9 +6,9 @@ from itertools import combinations
 
 import pytest
 
-from deckodds import LimitError, Model, method
-from deckodds.exact import race
-from deckodds.native import enumeration, jit
+from deckodds import LimitError, Model
+from deckodds.backends.llvm import jit
+from deckodds.solve import enumeration, method, race
 
 MODEL = Model('hand = Pile(range(1, 25)).draw(4)\nlow = sorted(hand.value)\nask("a", low[0] * low[3] % low[1] == 0)')
 HANDS = list(combinations(range(1, 25), 4))

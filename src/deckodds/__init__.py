@@ -4,41 +4,41 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deckodds.answers import Answer as Answer
+    from deckodds.answers.decisions import Decision as Decision
     from deckodds.api import Model as Model
+    from deckodds.api import optimize as optimize
     from deckodds.contest import CardDrawOpponent as CardDrawOpponent
     from deckodds.errors import DeckoddsError as DeckoddsError
     from deckodds.errors import InputError as InputError
     from deckodds.errors import LimitError as LimitError
-    from deckodds.play.story import Play as Play
+    from deckodds.explain.play.story import Play as Play
+    from deckodds.explain.strategy import Strategy as Strategy
+    from deckodds.explain.working.build import Working as Working
+    from deckodds.results import Answer as Answer
     from deckodds.results import Interrupted as Interrupted
     from deckodds.results import Result as Result
     from deckodds.results import Sweep as Sweep
-    from deckodds.search import Ranking as Ranking
-    from deckodds.search import optimize as optimize
-    from deckodds.strategy.decisions import Decision as Decision
-    from deckodds.strategy.table import Strategy as Strategy
-    from deckodds.working.explain import Working as Working
+    from deckodds.runs.search.ranking import Ranking as Ranking
 
 __version__ = "0.1.0"
 
 # Each public name and its module, which is imported on first use so that a command loads only what it needs.
 _EXPORTS = {
-    "Answer": "answers",
+    "Answer": "results",
     "CardDrawOpponent": "contest",
     "DeckoddsError": "errors",
-    "Decision": "strategy.decisions",
+    "Decision": "answers.decisions",
     "InputError": "errors",
     "Interrupted": "results",
     "LimitError": "errors",
     "Model": "api",
-    "Play": "play.story",
-    "Ranking": "search",
+    "Play": "explain.play.story",
+    "Ranking": "runs.search.ranking",
     "Result": "results",
-    "Strategy": "strategy.table",
+    "Strategy": "explain.strategy",
     "Sweep": "results",
-    "Working": "working.explain",
-    "optimize": "search",
+    "Working": "explain.working.build",
+    "optimize": "api",
 }
 
 if not TYPE_CHECKING:

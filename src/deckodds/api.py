@@ -12,19 +12,20 @@ from deckodds.control import Control, Progress
 from deckodds.decks import folder_loader, memory_loader
 from deckodds.errors import InputError
 from deckodds.files import read_model
-from deckodds.method import Method, Options
 from deckodds.results import Result, Sweep
 from deckodds.runs.params import Point, by_name, combinations, point
 from deckodds.runs.points import answer_points
 from deckodds.runs.source import Source
+from deckodds.solve.options import Method, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from deckodds.play.story import Play
-    from deckodds.program.flow import Program
-    from deckodds.strategy.table import Strategy
-    from deckodds.working.explain import Working
+    from deckodds.explain.play.story import Play
+    from deckodds.explain.strategy import Strategy
+    from deckodds.explain.working.build import Working
+    from deckodds.ir.program import Program
+    from deckodds.runs.search.ranking import Ranking
 
 
 class Model:
@@ -132,7 +133,7 @@ class Model:
         progress: Progress | None = None,
     ) -> Strategy:
         """Every decision that best play can reach, with what each option is worth, and the answers that follow."""
-        from deckodds.strategy.table import Strategy
+        from deckodds.explain.strategy import Strategy
 
         options = Options("exact", jobs=jobs, time_limit=time_limit, strategy=True)
         return Strategy(answer_points(self._source, self._points([by_name(params)]), options, progress)[0])
@@ -148,7 +149,7 @@ class Model:
         progress: Progress | None = None,
     ) -> Working:
         """How the answers come about: the cases or branches that add up to each, or how it was estimated."""
-        from deckodds.working.explain import explain
+        from deckodds.explain.working.build import explain
 
         control = checked_control(time_limit, progress)
         result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
@@ -185,3 +186,38 @@ class Model:
 def checked_control(time_limit: float | None, progress: Progress | None) -> Control:
     """Starts the clock, once the limit is known to be a number above 0."""
     return Control(Options(time_limit=time_limit).time_limit, progress)
+
+
+def optimize(
+    model: Model,
+    values: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]],
+    params: Mapping[str, object] | None = None,
+    method: Method = "auto",
+    *,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    closest: str | None = None,
+    require: str | Iterable[str] = (),
+    top: int = 5,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+) -> Ranking:
+    """Rank the combinations of `values`, which are given as to `Model.sweep`.
+
+    `maximize` or `minimize` names a question (its probability or mean) or a parameter. `closest` is "LABEL=0.25", and
+    each requirement "LABEL>=0.9". Where points are simulated, `trials` or `precision` is what the leaders get.
+    """
+    from deckodds.runs.search.goals import Request
+    from deckodds.runs.search.rounds import search
+
+    request = Request.of(maximize, minimize, closest, require)
+    if isinstance(top, bool) or not isinstance(top, int) or top < 1:
+        raise InputError("`top` must be a whole number from 1")
+    options = Options(method, trials, precision, seed, jobs, time_limit)
+    points = model._points(combinations(values, by_name(params)))
+    return search(model._source, points, request, top, options, progress, executor)

@@ -10,8 +10,8 @@ import click
 from deckodds.api import Model
 from deckodds.errors import DeckoddsError, InputError
 from deckodds.extras import require
-from deckodds.literals import read_settings
 from deckodds.results import Result, Sweep
+from deckodds.runs.literals import read_settings
 
 
 @click.command("%%odds", add_help_option=False)

@@ -7,8 +7,8 @@ from textwrap import dedent
 
 from deckodds import language
 from deckodds.control import Control
-from deckodds.exact.solve import solve
 from deckodds.passes import prepare
+from deckodds.solve.states.listing import count_states
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -20,7 +20,7 @@ def prepared(text, **params):
 def answers(text, control=None, **params):
     """Each question's chances, by label."""
     program = prepared(text, **params)
-    counted = solve(program, control or Control())
+    counted = count_states(program, control or Control())
     return {question.label: found for question, found in zip(program.questions, counted.chances, strict=True)}
 
 
@@ -34,7 +34,7 @@ def mean(chances):
 
 def work(text, observe=True, **params):
     control = Control()
-    solve(prepared(text, **params), control, observe=observe)
+    count_states(prepared(text, **params), control, observe=observe)
     return control.work
 
 

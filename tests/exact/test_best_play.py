@@ -9,9 +9,9 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
-from deckodds.exact.layout import END, Choice
-from deckodds.exact.solve import solve, study
-from deckodds.program.flow import Choose
+from deckodds.ir.program import Choose
+from deckodds.machine.states import END, Choice
+from deckodds.solve.states.listing import count_states, study
 from tests.exact.known import answers, assert_known, case, mean, prepared, work
 
 YOU = 'you = Player("you")\n'
@@ -177,7 +177,7 @@ def test_every_decision_is_listed_where_choices_say_what_is_known():
     program = prepared(case("red_black_stopping"), red=1, black=1)
     for block in program.blocks:
         block.body = [replace(s, knows=(s.options,)) if isinstance(s, Choose) else s for s in block.body]
-    decisions = solve(program, Control()).decisions
+    decisions = count_states(program, Control()).decisions
     half = Fraction(1, 2)
     assert sorted((it.worths, it.shares, it.frequency) for it in decisions) == [
         ((-1, 0), (0, 1), half),
@@ -189,7 +189,7 @@ def test_every_decision_is_listed_where_choices_say_what_is_known():
 
 def test_the_opening_decisions():
     text = "x = roll(4)\ngiven(x > 1)\ny = you.choose([x, 1]) if x > 2 else 0\nz = you.choose([0, y]) if y else 0\n"
-    counted = solve(prepared(YOU + text + 'you.minimize(10 * x - z)\nask("q", z > 9)'), Control())
+    counted = count_states(prepared(YOU + text + 'you.minimize(10 * x - z)\nask("q", z > 9)'), Control())
     assert sorted((it.offered, it.worths, it.frequency) for it in counted.opening) == [
         ((3, 1), (-27, -29), Fraction(1, 3)),
         ((4, 1), (-36, -39), Fraction(1, 3)),
@@ -198,13 +198,13 @@ def test_the_opening_decisions():
 
 
 def test_a_goal_stated_before_the_choice_still_has_its_worth():
-    counted = solve(prepared(YOU + 'you.minimize(roll(2))\nask("x", you.choose([7, 8]))'), Control())
+    counted = count_states(prepared(YOU + 'you.minimize(roll(2))\nask("x", you.choose([7, 8]))'), Control())
     assert sorted(it.worths for it in counted.opening) == [(-2, -2), (-1, -1)]
 
 
 def test_an_opening_among_endless_totals_is_left_out():
     text = "n = 0\nwhile roll(2) == 1:\n    n += 1\nx = you.choose([1, 2])\nyou.maximize(n + x)\n"
-    counted = solve(prepared(YOU + text + 'ask("x", x)'), Control())
+    counted = count_states(prepared(YOU + text + 'ask("x", x)'), Control())
     assert (counted.chances, counted.opening) == (({2: 1},), ())
 
 
@@ -233,7 +233,7 @@ EARLY_GOALS = {
 @pytest.mark.parametrize("name", EARLY_GOALS)
 def test_a_goal_has_its_worth_wherever_it_is_stated(name):
     text = TWO + EARLY_GOALS[name] + 'ask("y", y)'
-    assert sorted(it.worths for it in solve(prepared(text), Control()).opening) == [(5, 5), (7, 7)]
+    assert sorted(it.worths for it in count_states(prepared(text), Control()).opening) == [(5, 5), (7, 7)]
 
 
 def test_several_equilibria_are_refused():

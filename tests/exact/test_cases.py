@@ -7,10 +7,10 @@ import pytest
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
-from deckodds.exact import count
-from deckodds.exact.by_cases import ByCases
-from deckodds.exact.solve import solve
-from deckodds.program.verify import verify
+from deckodds.ir.verify import verify
+from deckodds.solve.by_cases import ByCases
+from deckodds.solve.planner import count
+from deckodds.solve.states.listing import count_states
 from tests.passes.models import compiled, tidied
 
 DECK = 'deck = grid(suit=["a", "b"], rank=[1, 2, 3]) + cards(2, "wild", suit="c", rank=2)\n'
@@ -41,7 +41,7 @@ def by_cases(text):
     ],
 )
 def test_the_cases_add_up_to_the_whole(text):
-    assert by_cases(text).run(Control()).chances == solve(tidied(text), Control()).chances
+    assert by_cases(text).run(Control()).chances == count_states(tidied(text), Control()).chances
 
 
 def test_it_goes_on_where_the_budget_stopped_it():

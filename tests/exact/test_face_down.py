@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from deckodds.control import Control
-from deckodds.exact.solve import study
-from deckodds.exact.watcher import Watcher
-from deckodds.program.flow import Choose, Draw
+from deckodds.ir.program import Choose, Draw
+from deckodds.solve.states.listing import study
+from deckodds.solve.states.watcher import Watcher
 from tests.exact.known import answers, assert_known, case, mean, prepared
 
 GUESS = """

@@ -2,9 +2,10 @@
 
 import pytest
 
+from deckodds import meter
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
-from deckodds.exact import flow, meter
+from deckodds.solve.states import forward
 from tests.exact.known import answers, case
 
 COUNTING = 'n = 0\nwhile roll(6) != 6:\n    n += 1\nask("n", n)'
@@ -51,7 +52,7 @@ def test_the_memory_limit_ends_a_count_with_advice(text, monkeypatch):
 
 
 def test_a_loop_that_only_counts_is_cut_off(monkeypatch):
-    monkeypatch.setattr(flow, "MOST_ROUNDS", 500)
+    monkeypatch.setattr(forward, "MOST_ROUNDS", 500)
     with pytest.raises(LimitError, match="gone round 500 times"):
         answers('n = roll(2)\nwhile n > 0:\n    n += 1\nask("n", n)')
 

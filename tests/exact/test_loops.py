@@ -6,8 +6,8 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import LimitError
-from deckodds.exact.linear import solve_linear
-from deckodds.exact.meter import Meter
+from deckodds.meter import Meter
+from deckodds.solve.states.linear import solve_linear
 from tests.exact.known import answers, assert_known
 
 

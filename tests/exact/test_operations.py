@@ -5,14 +5,16 @@ from fractions import Fraction
 
 import pytest
 
+from deckodds.backends.python import source
 from deckodds.control import Control
 from deckodds.errors import Place
-from deckodds.exact import source
-from deckodds.exact.solve import solve
-from deckodds.program import meaning, poker
-from deckodds.program.expr import const, node, var
-from deckodds.program.flow import Ask, Block, Program, Question, Sweep
-from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
+from deckodds.ir import meaning, poker
+from deckodds.ir.expr import const, node, var
+from deckodds.ir.operations import OPERATIONS, apply, evaluate
+from deckodds.ir.program import Ask, Block, Program, Question, Sweep
+from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
+from deckodds.solve.states.listing import count_states
+from deckodds.backends.python.operations import WRITERS
 
 HERE = Place("model.odds", 1)
 KINDS = 9
@@ -85,11 +87,11 @@ def agreement(expr, variables, rows):
     expected = var(expr.type)
     sweep = Sweep((*variables, expected), (), lambda *_: dict.fromkeys(rows, 1), HERE)
     body = [sweep, Ask(0, node("eq", BOOL, (expr, expected)), HERE)]
-    return solve(Program((Block(body=body),), ((),) * KINDS, (Question("q", BOOL, HERE),)), Control()).chances[0]
+    return count_states(Program((Block(body=body),), ((),) * KINDS, (Question("q", BOOL, HERE),)), Control()).chances[0]
 
 
 def test_every_operation_is_tried():
-    assert {use[0] for use in USES} == set(meaning.OPERATIONS)
+    assert {use[0] for use in USES} == set(WRITERS) == set(OPERATIONS) - {"const", "var", "each"}
 
 
 @pytest.mark.parametrize(("op", "operands", "type", "data"), USES, ids=[use[0] for use in USES])
@@ -97,7 +99,7 @@ def test_operation(op, operands, type, data):
     rng = random.Random(op)
     variables = tuple(map(var, operands))
     inputs = [[sample(operand, rng) for operand in operands] for _ in range(80)]
-    rows = [(*values, meaning.apply(op, type, data, *values)) for values in inputs]
+    rows = [(*values, apply(op, type, data, *values)) for values in inputs]
     assert agreement(node(op, type, variables, data), variables, rows) == {True: 1}
 
 
@@ -125,4 +127,4 @@ def test_reductions_of_two_columns_of_one_pile(op):
     columns = [node("column", INTS, (pile,), table) for table in (NUMBERS, (None,) * 8 + (6,))]
     expr = node("tuple", tuple_of(INT, INT), tuple(node(op, INT, (column,)) for column in columns))
     piles = [sample(PILE, rng) for _ in range(40)]
-    assert agreement(expr, (pile,), [(it, meaning.evaluate(expr, {pile: it})) for it in piles]) == {True: 1}
+    assert agreement(expr, (pile,), [(it, evaluate(expr, {pile: it})) for it in piles]) == {True: 1}

@@ -3,16 +3,16 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import exact
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
-from deckodds.exact.plan import count_slices
-from deckodds.exact.race import race
-from deckodds.exact.ways import Way, Ways
-from deckodds.outcome import Counted
+from deckodds.solve import planner
+from deckodds.solve.candidates import Way, Ways
+from deckodds.solve.planner import count_slices
+from deckodds.solve.race import race
+from deckodds.solve.solved import Counted
 from tests.passes.models import compiled, tidied
 
-PLAIN = frozenset(exact.PASSES)
+PLAIN = frozenset(planner.PASSES)
 
 
 def records(text, budget=5_000_000):
@@ -24,7 +24,7 @@ def records(text, budget=5_000_000):
 def slices(text):
     """Which questions are counted together, once the answers are seen to be those of plain listing."""
     program = compiled(text)
-    assert exact.count(program, Control()).chances == exact.count(program, Control(), off=PLAIN).chances
+    assert planner.count(program, Control()).chances == planner.count(program, Control(), off=PLAIN).chances
     return sorted(sorted(record.chances) for record in records(text))
 
 
@@ -108,7 +108,7 @@ def test_a_hopeless_count_is_given_up_before_it_starts():
     program = compiled('ask("q", sum(a * b % 7 == 1 for a, b in combinations(Pile(range(80)).draw(14).value, 2)))')
     control = Control()
     with pytest.raises(OverBudget), control.allowing(5_000_000):
-        exact.count(program, control, off=frozenset({"lump"}))
+        planner.count(program, control, off=frozenset({"lump"}))
     assert control.work < 100_000
 
 

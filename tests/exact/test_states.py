@@ -7,17 +7,17 @@ from math import comb
 
 import pytest
 
+from deckodds.backends.python import tabling
 from deckodds.control import Control
 from deckodds.errors import InputError, Place
-from deckodds.exact import tabling
-from deckodds.exact.hands import count_hands, hands
-from deckodds.exact.meter import Meter
-from deckodds.exact.piles import Packing
-from deckodds.exact.solve import solve
-from deckodds.program.build import integer, make
-from deckodds.program.expr import var
-from deckodds.program.flow import Ask, Block, Program, Question, Roll, Sweep
-from deckodds.program.types import INT
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import var
+from deckodds.ir.program import Ask, Block, Program, Question, Roll, Sweep
+from deckodds.ir.types import INT
+from deckodds.machine.hands import count_hands, hands
+from deckodds.machine.packing import Packing
+from deckodds.meter import Meter
+from deckodds.solve.states.listing import count_states
 from tests.exact.known import answers, assert_known, case, mean, prepared, work
 
 
@@ -96,7 +96,7 @@ def test_a_pile_that_outgrows_its_field():
 def test_observing_early_keeps_a_sum_instead_of_its_terms():
     text = 'a, b, c, d, e = [roll(8) for _ in range(5)]\nask("more", a + c + e > b + d)'
     program = prepared(text)
-    assert solve(program, Control()) == solve(program, Control(), observe=False)
+    assert count_states(program, Control()) == count_states(program, Control(), observe=False)
     assert work(text) * 3 < work(text, observe=False)
 
 
@@ -148,7 +148,7 @@ def test_a_sweep_is_counted_once_for_each_input():
 
     sweep = Sweep((result,), (make("mod", die, integer(2)),), ways, here)
     body = [Roll(die, integer(4), here), sweep, Ask(0, make("add", die, result), here)]
-    counted = solve(Program((Block(body=body),), (), (Question("q", INT, here),)), Control())
+    counted = count_states(Program((Block(body=body),), (), (Question("q", INT, here),)), Control())
     assert counted.chances == ({1: 1 / 8, 2: 1 / 4, 3: 1 / 8, 4: 1 / 4, 11: 1 / 8, 13: 1 / 8},)
     assert sorted(asked) == [(0,), (1,)]
 
@@ -169,7 +169,7 @@ def test_representatives_stand_for_states():
 
         return representative if piles and len(piles) == len(layout.exprs) else None
 
-    assert solve(program, Control(), canonical=canonical) == solve(program, Control())
+    assert count_states(program, Control(), canonical=canonical) == count_states(program, Control())
     assert met
 
 
@@ -185,5 +185,5 @@ def test_tabling_by_a_second_pile_changes_no_answer(monkeypatch):
         ask("row", (row, len(deck)))
     """
     plain = answers(text)
-    monkeypatch.setattr("deckodds.exact.machine._MANY_STATES", 0)
+    monkeypatch.setattr("deckodds.backends.python.machine._MANY_STATES", 0)
     assert answers(text) == plain

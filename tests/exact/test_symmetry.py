@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import exact
 from deckodds.control import Control
-from deckodds.exact.solve import solve
-from deckodds.exact.symmetry import find_symmetry
 from deckodds.passes import prepare
+from deckodds.solve import planner
+from deckodds.solve.states.listing import count_states
+from deckodds.solve.symmetry import find_symmetry
 from tests.passes.models import compiled
 
 DECK = 'deck = grid(rank=[1, 2, 3, 4], suit=["a", "b", "c"])\nsuits = ["a", "b", "c"]\n'
@@ -23,7 +23,7 @@ def sizes(text):
     found = symmetry(text)
     if found is None:
         return []
-    expected = solve(found.program, Control()).chances
+    expected = count_states(found.program, Control()).chances
     assert found.solve(Control()).chances == found.solve(Control(), observe=False).chances == expected
     return sorted(map(len, found.peers))
 
@@ -151,7 +151,7 @@ def test_random_models_keep_their_answers():
 def test_best_play_is_the_same_with_symmetric_worths(play):
     start = 'you = Player("you")\ndeck = grid(rank=range(1, 7), copies=3)\nhand = deck.draw(3)\n'
     program = compiled(f'{start}{play}\nyou.maximize(goal)\nask("goal", goal)\nask("ones", hand.count(rank=1))')
-    found, plain = (exact.count(program, Control(), off=frozenset(off)) for off in ((), ["symmetry"]))
+    found, plain = (planner.count(program, Control(), off=frozenset(off)) for off in ((), ["symmetry"]))
     assert found.chances == plain.chances
     assert sorted(it.worths for it in found.opening) == sorted(it.worths for it in plain.opening)
 
@@ -168,5 +168,5 @@ def test_a_few_peers_among_many_kinds(goes_on):
         you.maximize(0 if lost else sum(path.value))
         ask("gems", (lost, sum(path.value), deck.draw().value))
     """)
-    plain = exact.count(program, Control(), off=frozenset(["symmetry"]))
-    assert exact.count(program, Control()).chances == plain.chances
+    plain = planner.count(program, Control(), off=frozenset(["symmetry"]))
+    assert planner.count(program, Control()).chances == plain.chances

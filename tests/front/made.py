@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from deckodds import Answer, Result, Sweep
-from deckodds.program.types import BOOL, INT, TEXT
+from deckodds.ir.types import BOOL, INT, TEXT
 
 
 def chance(label, yes):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from deckodds import DeckoddsError, InputError, LimitError
 from deckodds.cards import Deck
-from deckodds.literals import read_settings, read_values
+from deckodds.runs.literals import read_settings, read_values
 
 DEFAULTS = [1, Fraction(1, 2), True, "text", None, [1], (1,), {"a": 1}, Deck()]
 

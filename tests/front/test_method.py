@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import InputError, LimitError, Model, exact, method
+from deckodds import InputError, LimitError, Model
 from deckodds.errors import Place
+from deckodds.solve import method, planner
 
 COIN = 'ask("heads", roll(2) == 1)'
 ENDLESS_STATES = 'flips = 1\nwhile roll(2) == 1:\n    flips += 1\nask("flips", flips)'
@@ -20,7 +21,7 @@ def failing_count(monkeypatch, error):
     def count(program, control, **options):
         raise error
 
-    monkeypatch.setattr(exact, "count", count)
+    monkeypatch.setattr(planner, "count", count)
 
 
 def test_trials_do_not_stop_a_count(cli):
@@ -64,8 +65,8 @@ def test_a_count_leaves_time_to_simulate(monkeypatch):
         deadlines.append(control.deadline)
         raise LimitError("out of time")
 
-    monkeypatch.setattr(exact, "count", count)
-    monkeypatch.setattr(method.time, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(planner, "count", count)
+    monkeypatch.setattr("deckodds.control.time.monotonic", lambda: 0.0)
 
     assert Model(COIN).run(trials=10, time_limit=100).method == "simulate"
     assert deadlines == [50]

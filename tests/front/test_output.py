@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from deckodds import Answer, Sweep
-from deckodds.program.types import BOOL, INT, RATIO, TEXT, list_of, maybe, tuple_of
+from deckodds.ir.types import BOOL, INT, RATIO, TEXT, list_of, maybe, tuple_of
 from deckodds.render import render
 from deckodds.render.numbers import decimal, percent
 from deckodds.render.terminal import Screen, cells_wide

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from deckodds import Answer, InputError, Model, Sweep
-from deckodds.program.types import BOOL
+from deckodds.ir.types import BOOL
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Bars, Converging, Curves, HeatMap, Histogram
 from tests.front.made import chance, evenly, one, run

@@ -8,8 +8,8 @@ from functools import cache
 
 from deckodds import DeckoddsError, LimitError, Model, examples, questions
 from deckodds.decks import memory_loader
-from deckodds.literals import read_settings
 from deckodds.render import render
+from deckodds.runs.literals import read_settings
 from deckodds.web import link
 from tests import generate
 from tests.decks.helpers import FILES

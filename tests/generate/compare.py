@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from deckodds import language
 from deckodds.control import Control, OverBudget
 from deckodds.errors import DeckoddsError, InputError, LimitError
-from deckodds.exact.solve import study
-from deckodds.program.verify import verify
+from deckodds.ir.verify import verify
+from deckodds.solve.options import Options
+from deckodds.solve.states.listing import study
 from tests import oracle
 from tests.generate import engines
 
@@ -158,10 +159,10 @@ def _contrast(label, value, expected, actual):
 
 
 def _simulated(program, trials):
-    from deckodds.simulate import simulate
+    from deckodds.solve.simulation.trials import simulate
 
     try:
-        return simulate(program, Control(SECONDS), trials=trials, seed=1, jobs=1).sample
+        return simulate(program, Control(SECONDS), Options(trials=trials, seed=1, jobs=1)).sample
     except (InputError, LimitError) as error:
         return error
 

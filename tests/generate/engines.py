@@ -7,15 +7,16 @@ wherever they apply, and give None elsewhere.
 from functools import lru_cache, partial
 from unittest.mock import patch
 
-from deckodds import LimitError, exact
-from deckodds.exact.by_cases import ByCases
-from deckodds.exact.solve import solve
-from deckodds.exact.sweep.find import sweep_chains
-from deckodds.exact.symmetry import find_symmetry
-from deckodds.native.enumeration import deals, enumerate_deals
+from deckodds import LimitError
+from deckodds.ir.build import ONE
+from deckodds.ir.program import Draw
 from deckodds.passes import prepare
-from deckodds.program.build import ONE
-from deckodds.program.flow import Draw
+from deckodds.solve import planner
+from deckodds.solve.by_cases import ByCases
+from deckodds.solve.enumeration import deals, enumerate_deals
+from deckodds.solve.folds.find import sweep_chains
+from deckodds.solve.states.listing import count_states
+from deckodds.solve.symmetry import find_symmetry
 
 _MOST_DEALS = 10**6
 
@@ -27,7 +28,7 @@ def prepared(program, *off):
 
 def _swept(program, control, seats):
     swept = sweep_chains(prepared(program), seats, always=True)
-    return None if swept is prepared(program) else solve(swept, control)
+    return None if swept is prepared(program) else count_states(swept, control)
 
 
 def _symmetric(program, control, off):
@@ -44,7 +45,9 @@ def _enumerated(program, control):
 
 
 def _by_cases(program, control):
-    cases = ByCases(prepared(program, "scalarise"), lambda case, left: dict(enumerate(exact.count(case, left).chances)))
+    cases = ByCases(
+        prepared(program, "scalarise"), lambda case, left: dict(enumerate(planner.count(case, left).chances))
+    )
     try:
         return cases.run(control) if cases._split else None
     except LimitError as error:
@@ -61,20 +64,20 @@ def _eagerly(program, control):
         return isinstance(draw, Draw) and draw.count is ONE and draw.source in self.layout(stop).exprs
 
     with (
-        patch("deckodds.exact.machine._MANY_STATES", -1),
-        patch("deckodds.exact.machine.Machine._decks_differ", decks_differ),
-        patch("deckodds.exact.symmetry.counting.WEAKEST", 0),
+        patch("deckodds.backends.python.machine._MANY_STATES", -1),
+        patch("deckodds.backends.python.machine.Machine._decks_differ", decks_differ),
+        patch("deckodds.solve.symmetry.counting.WEAKEST", 0),
     ):
-        return exact.count(program, control, jobs=1)
+        return planner.count(program, control, jobs=1)
 
 
 def _without(*names):
-    return partial(exact.count, off=frozenset(names), jobs=1)
+    return partial(planner.count, off=frozenset(names), jobs=1)
 
 
-ALL_OFF = {"all passes off": _without(*exact.PASSES)}
+ALL_OFF = {"all passes off": _without(*planner.PASSES)}
 ALL_ON = {"all passes on": _without()}
-EACH_OFF = {f"{name} off": _without(name) for name in exact.PASSES}
+EACH_OFF = {f"{name} off": _without(name) for name in planner.PASSES}
 FORCED = {
     "sweep forced": partial(_swept, seats=True),
     "symmetry forced": partial(_symmetric, off=()),

@@ -5,9 +5,9 @@ from fractions import Fraction as F
 import pytest
 
 from deckodds import Model
+from deckodds.ir.printer import show
+from deckodds.ir.verify import verify
 from deckodds.language import parse
-from deckodds.program.printer import show
-from deckodds.program.verify import verify
 
 CASES = {
     "decimals are exact": ("ask('q', 0.1 + 0.2 == 0.3)", {True: 1}),

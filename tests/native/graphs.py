@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from deckodds.cards import Card
 from deckodds.errors import Place
-from deckodds.program import meaning
-from deckodds.program.expr import const, node, var
-from deckodds.program.flow import Ask, Block, Draw, Program, Question, Roll
-from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
+from deckodds.ir import meaning
+from deckodds.ir.expr import const, node, var
+from deckodds.ir.program import Ask, Block, Draw, Program, Question, Roll
+from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
 
 HERE = Place("test", 1)
 PAIR = tuple_of(INT, TEXT)

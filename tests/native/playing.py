@@ -1,9 +1,9 @@
 """Runs a program natively just as it is given, with no pass in between."""
 
-from deckodds.native.kernel import Header
-from deckodds.native.lowering import lower
-from deckodds.native.running import Run, Stop
-from deckodds.native.sampler import Sampler
+from deckodds.backends.llvm.kernel import Header
+from deckodds.backends.llvm.lowering import lower
+from deckodds.backends.llvm.running import Run, Stop
+from deckodds.backends.llvm.sampler import Sampler
 
 
 def answers(program, trials, hasty=True):

@@ -12,9 +12,9 @@ import pytest
 from deckodds import language
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
-from deckodds.exact.solve import solve
-from deckodds.native.enumeration import deals, enumerate_deals, work
 from deckodds.passes import prepare
+from deckodds.solve.enumeration import deals, enumerate_deals, work
+from deckodds.solve.states.listing import count_states
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -69,7 +69,7 @@ def case(name):
 @pytest.mark.parametrize("name", MODELS)
 def test_agrees_with_listing(name):
     program = prepared(MODELS[name])
-    assert enumerate_deals(program, Control(), 2).chances == solve(program, Control()).chances
+    assert enumerate_deals(program, Control(), 2).chances == count_states(program, Control()).chances
 
 
 @pytest.mark.parametrize("name", CHOICES)
@@ -83,7 +83,7 @@ you.minimize(abs(distinct(final.value) - 3) / 2)
 ask("chosen", {chosen})
 ask("total", sum(final.value))
 """)
-    found, expected = enumerate_deals(program, Control(), 2), solve(program, Control())
+    found, expected = enumerate_deals(program, Control(), 2), count_states(program, Control())
     assert found.chances == expected.chances
     (mine,), (theirs,) = found.opening, expected.opening
     assert len(mine.options) > 2
@@ -134,8 +134,8 @@ def test_estimates_load_no_llvm():
     script = """
 import sys
 from deckodds import language, passes
-from deckodds.native import enumeration
-import deckodds.simulate.intervals
+from deckodds.solve import enumeration
+import deckodds.solve.simulation.intervals
 program = passes.prepare(language.parse('ask("q", roll(6) * roll(6))', "m").compile().program)
 print(enumeration.deals(program), "llvmlite" in sys.modules)
 """

@@ -4,7 +4,7 @@ import sys
 SCRIPT = """
 import gc
 from deckodds import Model
-from deckodds.native import jit
+from deckodds.backends.llvm import jit
 
 cycle, compiled = [], jit.compiled
 jit.compiled = lambda kernel: cycle.append(compiled(kernel)) or cycle[-1]

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 import pytest
 
+from deckodds.backends.llvm.operations import WRITERS
 from deckodds.errors import LimitError
-from deckodds.native.operations import OPERATIONS
-from deckodds.program import meaning, poker
-from deckodds.program.expr import const, node, var, walk
-from deckodds.program.types import BOOL, INT, PILE, RATIO, TEXT, list_of
+from deckodds.ir import meaning, poker
+from deckodds.ir.expr import const, node, var, walk
+from deckodds.ir.operations import OPERATIONS, apply, evaluate
+from deckodds.ir.types import BOOL, INT, PILE, RATIO, TEXT, list_of
 from tests.native.graphs import PAIR, PLAIN, Graph
 from tests.native.playing import answers
 
@@ -30,7 +31,7 @@ def assert_agrees(graph, results, trials=20, hasty=True):
     found = answers(graph.program(results), trials, hasty)
     assert sum(found.values()) == trials * len(results)
     for question, values in found:
-        assert values[-1] == meaning.evaluate(results[question], graph.known(values)), values
+        assert values[-1] == evaluate(results[question], graph.known(values)), values
 
 
 def by_row(graph, values, type):
@@ -39,7 +40,7 @@ def by_row(graph, values, type):
 
 
 def test_every_operation_has_code():
-    assert set(OPERATIONS) == {*meaning.OPERATIONS, "const"}
+    assert {*WRITERS, "var", "each"} == set(OPERATIONS)
 
 
 def one_of_each(type, deck):
@@ -55,7 +56,7 @@ def test_each_operation(type, deck):
 
 def test_those_reach_every_operation_but_poker():
     reached = {e.op for type, deck in SINGLY for e in walk(one_of_each(type, deck)[1])}
-    assert reached >= {*meaning.OPERATIONS, "each"} - {"poker"}
+    assert reached >= set(OPERATIONS) - {"poker", "const", "var"}
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -74,7 +75,7 @@ def test_deeper_random_graphs(seed):
 
 @pytest.mark.parametrize("op", ["add", "mul", "floordiv", "mod"])
 def test_arithmetic_is_right_up_to_the_edge_of_64_bits(op):
-    pairs = [(a, b) for a in EDGES for b in EDGES if -(2**63) <= meaning.apply(op, INT, None, a, b) < 2**63]
+    pairs = [(a, b) for a in EDGES for b in EDGES if -(2**63) <= apply(op, INT, None, a, b) < 2**63]
     graph = Graph(0, 3, 2)
     chunks = [pairs[start : start + 40] for start in range(0, len(pairs), 40)]
     results = [node(op, INT, tuple(by_row(graph, side, INT) for side in zip(*chunk, strict=True))) for chunk in chunks]
@@ -126,7 +127,7 @@ def test_poker_agrees_with_its_definition(kinds):
         return meaning.pile((card, 1) for card in pick.sample(cards, pick.choice([4, 5, 5, 6, 7, 7, 7, 7, 8])))
 
     hands = [hand() for _ in range(3000)]
-    expected = tuple(meaning.apply("poker", INT, table, cards) for cards in hands)
+    expected = tuple(apply("poker", INT, table, cards) for cards in hands)
     assert {strength // poker.CATEGORY_STEP for strength in expected} == set(range(9))
     item = var(PILE)
     each = (const(tuple(hands), list_of(PILE)), item, node("poker", INT, (item,), table), const(True, BOOL))

@@ -2,10 +2,10 @@
 
 from deckodds import language
 from deckodds.control import Control
-from deckodds.exact.solve import solve
+from deckodds.ir.printer import show
+from deckodds.ir.verify import verify
 from deckodds.passes.tidy import tidy
-from deckodds.program.printer import show
-from deckodds.program.verify import verify
+from deckodds.solve.states.listing import count_states
 
 
 def compiled(text):
@@ -24,7 +24,7 @@ def after(change, program):
     changed = change(program)
     verify(changed)
     assert show(program) == before
-    assert solve(changed, Control()).chances == solve(program, Control()).chances
+    assert count_states(changed, Control()).chances == count_states(program, Control()).chances
     return changed
 
 

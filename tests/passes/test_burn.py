@@ -2,9 +2,9 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.exact.solve import solve
+from deckodds.ir.program import Draw
 from deckodds.passes.burn import skip_burns
-from deckodds.program.flow import Draw
+from deckodds.solve.states.listing import count_states
 from tests.passes.models import after, having, tidied
 
 DECK = "deck = Pile([1, 1, 2, 3, 4, 5, 6])\n"
@@ -43,4 +43,4 @@ def test_a_burn_can_still_exhaust_the_deck():
     program = skip_burns(tidied(DECK + 'deck.draw(roll(6))\nask("q", sum(deck.draw(2).value))'))
     assert len(having(program, Draw)) == 1
     with pytest.raises(InputError, match="cannot draw 2 from a pile with 1"):
-        solve(program, Control())
+        count_states(program, Control())

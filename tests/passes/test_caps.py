@@ -2,10 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import exact
 from deckodds.control import Control
 from deckodds.passes.caps import cap_counters
-from deckodds.passes.collect import drop_doubles
+from deckodds.passes.doubles import drop_doubles
+from deckodds.solve import planner
 from tests.passes.models import after, compiled, tidied
 
 LOOP = "n = rounds = 0\nwhile rounds < 6 and roll(5) > 1:\n    rounds += 1\n    n += {}\nask('q', {})"
@@ -14,7 +14,7 @@ LOOP = "n = rounds = 0\nwhile rounds < 6 and roll(5) > 1:\n    rounds += 1\n    
 def counted(text):
     control = Control()
     with control.allowing(5_000_000):
-        return exact.count(compiled(text), control).chances
+        return planner.count(compiled(text), control).chances
 
 
 @pytest.mark.parametrize("step", ["1", "roll(3) - 1", "roll(3) - 2", "n + 1", "2 if n < 3 else -3"])

@@ -4,8 +4,8 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.exact.solve import solve
 from deckodds.passes.lump import lump
+from deckodds.solve.states.listing import count_states
 from tests.passes.models import after, names, tidied
 
 CHOICE = """
@@ -50,7 +50,7 @@ def test_cards_that_only_one_side_can_hold_are_not_joined_with_the_other_sides()
 def test_an_error_still_names_its_card():
     program = lump(tidied('ask("q", (Pile([1, 2]) + cards(1, "Joker")).draw().value > 0)'))
     with pytest.raises(InputError, match="Joker"):
-        solve(program, Control())
+        count_states(program, Control())
 
 
 def test_one_chain_of_draws_is_lumped_with_cards_face_down():
@@ -68,4 +68,4 @@ def test_one_chain_of_draws_is_lumped_with_cards_face_down():
 )
 def test_which_card_comes_up_can_give_away_a_secret(shown, chance):
     program = lumped(f'secret = Pile(["yes", "no"]).draw(face_down=True).name == "yes"\n{shown}{CHOICE}')
-    assert solve(program, Control()).chances[0][True] == chance
+    assert count_states(program, Control()).chances[0][True] == chance

@@ -1,10 +1,10 @@
 import pytest
 
-from deckodds import exact
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.passes.ranges import drop_sure_checks
-from deckodds.program.flow import Check, Roll
+from deckodds.ir.program import Check, Roll
+from deckodds.passes.checks import drop_sure_checks
+from deckodds.solve import planner
 from tests.passes.models import after, compiled, having, tidied
 
 START = "deck = Pile([1, 2, 2, 3, 5])\nx = roll(3)\n"
@@ -29,7 +29,7 @@ START = "deck = Pile([1, 2, 2, 3, 5])\nx = roll(3)\n"
 def test_only_checks_that_cannot_fail_go(sure, unsure):
     assert not having(after(drop_sure_checks, tidied(f'{START}{sure}\nask("y", y)')), Check)
     with pytest.raises(InputError):
-        exact.count(compiled(f'{START}{unsure}\nask("y", y)'), Control())
+        planner.count(compiled(f'{START}{unsure}\nask("y", y)'), Control())
 
 
 def test_what_was_kept_only_for_a_check_goes_with_it():
@@ -40,4 +40,4 @@ def test_what_was_kept_only_for_a_check_goes_with_it():
 def test_a_loop_can_take_a_value_out_of_its_first_range():
     text = 'n = 0\nwhile n < 5 and roll(2) == 1:\n    n += 1\nask("y", [1, 2, 3, 4, 5][n])'
     with pytest.raises(InputError):
-        exact.count(compiled(text), Control())
+        planner.count(compiled(text), Control())

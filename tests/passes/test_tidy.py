@@ -4,10 +4,10 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
-from deckodds.exact.solve import solve
+from deckodds.ir.program import Draw, Flip, Reveal, Roll
 from deckodds.passes import prepare
 from deckodds.passes.tidy import tidy
-from deckodds.program.flow import Draw, Flip, Reveal, Roll
+from deckodds.solve.states.listing import count_states
 from tests.passes.models import after, compiled, having, parameters, tidied
 
 GUESS = """
@@ -44,7 +44,7 @@ def test_a_counter_that_feeds_only_itself_goes():
         ask("die", roll(2))
     """)
     assert parameters(program) == []
-    assert solve(program, Control()).chances == ({1: Fraction(1, 2), 2: Fraction(1, 2)},)
+    assert count_states(program, Control()).chances == ({1: Fraction(1, 2), 2: Fraction(1, 2)},)
 
 
 def test_a_loop_that_nothing_reads_is_still_found_endless():
@@ -55,7 +55,7 @@ def test_a_loop_that_nothing_reads_is_still_found_endless():
             pass
     """)
     with pytest.raises(LimitError, match="never"):
-        solve(program, Control())
+        count_states(program, Control())
 
 
 def test_a_dead_draw_keeps_its_check():
@@ -65,7 +65,7 @@ def test_a_dead_draw_keeps_its_check():
     """)
     assert not having(program, Draw)
     with pytest.raises(InputError, match="cannot draw 3"):
-        solve(program, Control())
+        count_states(program, Control())
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_dead_draw_keeps_its_check():
     ],
 )
 def test_what_is_shown_and_never_read_still_informs_a_choice(clue, chance):
-    assert solve(prepare(compiled(GUESS.format(clue=clue))), Control()).chances[0][True] == chance
+    assert count_states(prepare(compiled(GUESS.format(clue=clue))), Control()).chances[0][True] == chance
 
 
 def test_sight_means_nothing_without_a_choice():

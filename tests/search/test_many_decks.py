@@ -5,7 +5,7 @@ import pytest
 from deckodds import Model
 from deckodds.control import Control
 from deckodds.runs.params import combinations
-from deckodds.search import reweight
+from deckodds.runs.search import reweight
 
 HEAD = """
 a = param(3)  # a comment; with a semicolon

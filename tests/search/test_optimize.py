@@ -174,7 +174,7 @@ def test_an_interrupt_after_the_first_round_gives_an_unconfirmed_ranking(monkeyp
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("deckodds.search.race.Race.confirm", interrupt)
+    monkeypatch.setattr("deckodds.runs.search.race.Race.confirm", interrupt)
     with pytest.raises(Interrupted) as stop:
         race({"p": [0.1, 0.9]}, maximize="win")
     assert "before the leaders were confirmed" in stop.value.results.warnings[0]

@@ -8,7 +8,7 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.simulate import cluster
+from deckodds.runs import cluster
 from tests.simulate.models import DICE, simulated
 
 distributed = pytest.importorskip("distributed")

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds.simulate.intervals import mean_interval, wilson
+from deckodds.solve.simulation.intervals import mean_interval, wilson
 from tests.simulate.models import simulated
 
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import exact
+from deckodds.backends.llvm import jit, lowering, running
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
-from deckodds.native import jit, lowering, running
+from deckodds.solve import planner
 from tests.simulate.models import compiled, simulated
 
 MODELS = {
@@ -70,7 +70,7 @@ def assert_near(sample, chances):
 def test_counts_agree_with_exact_chances(name, layout, monkeypatch):
     if layout == "bags":
         monkeypatch.setattr(lowering, "_WIDEST_VECTOR", 0)
-    truth = exact.count(compiled(MODELS[name]), Control()).chances
+    truth = planner.count(compiled(MODELS[name]), Control()).chances
     assert_near(simulated(MODELS[name], trials=50_000).sample, truth)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import LimitError
-from deckodds.simulate.intervals import mean_interval, wilson
+from deckodds.solve.simulation.intervals import mean_interval, wilson
 from tests.simulate.models import DICE, simulated
 
 MANY_KINDS = 'ask("total", sum(Pile(range(500)).draw(3).value) // 100)'

@@ -50,7 +50,7 @@ def test_where_needs_a_question_that_can_hold(monkeypatch):
         model.play(where="sevn")
     with pytest.raises(InputError, match="n=VALUE"):
         model.play(where="n")
-    monkeypatch.setattr("deckodds.play.story.MOST_EVENTS", 1000)
+    monkeypatch.setattr("deckodds.explain.play.story.MOST_EVENTS", 1000)
     with pytest.raises(LimitError, match="has seven"):
         model.play(where="seven")
 

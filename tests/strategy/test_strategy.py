@@ -11,11 +11,11 @@ from fractions import Fraction as F
 import pytest
 
 from deckodds import InputError, Model, examples
+from deckodds.backends.interpreter import Walk
+from deckodds.explain.play.dealer import outcome
+from deckodds.ir.naming import kind_names, named
+from deckodds.ir.program import Choose, Draw, Flip, Goal, Roll
 from deckodds.language import parse
-from deckodds.play.dealer import outcome
-from deckodds.play.interpreter import Walk
-from deckodds.program.flow import Choose, Draw, Flip, Goal, Roll
-from deckodds.program.naming import kind_names, named
 from deckodds.render.as_json import plain
 
 SMALL_SHOE = {"counts": [2, 0, 0, 0, 2, 2, 0, 1, 1, 5]}

@@ -7,13 +7,14 @@ from math import comb
 from deckodds.cards import Card
 from deckodds.control import Control
 from deckodds.errors import Place
-from deckodds.exact.sweep.find import sweep_chains
-from deckodds.program import meaning
-from deckodds.program.build import integer, make
-from deckodds.program.expr import Expr, const, var
-from deckodds.program.flow import Ask, Block, Check, Draw, Program, Question, Roll, Sweep
-from deckodds.program.types import CARD, INT, PILE, list_of
-from deckodds.program.verify import verify
+from deckodds.ir import meaning
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import Expr, const, var
+from deckodds.ir.operations import OPERATIONS, evaluate
+from deckodds.ir.program import Ask, Block, Check, Draw, Program, Question, Roll, Sweep
+from deckodds.ir.types import CARD, INT, PILE, list_of
+from deckodds.ir.verify import verify
+from deckodds.solve.folds.find import sweep_chains
 
 PLACE = Place("model.odds", 1)
 
@@ -98,14 +99,14 @@ def _outcomes(statement, known, control):
     """Each (variables set, weight)."""
     match statement:
         case Draw(taken, rest, source, count):
-            cards = meaning.evaluate(source, known)
-            for hand, ways in hands_of(cards, meaning.evaluate(count, known)):
-                left = meaning.OPERATIONS["remove"](None, cards, hand)
+            cards = evaluate(source, known)
+            for hand, ways in hands_of(cards, evaluate(count, known)):
+                left = OPERATIONS["remove"].meaning(None, cards, hand)
                 yield {taken: hand[0][0] if taken.type == CARD else hand, rest: left}, ways
         case Roll(result, sides):
             yield from (({result: face}, 1) for face in range(1, sides.data + 1))
         case Sweep(results, inputs, ways):
-            for values, weight in ways(control, tuple(meaning.evaluate(e, known) for e in inputs)).items():
+            for values, weight in ways(control, tuple(evaluate(e, known) for e in inputs)).items():
                 assert weight > 0
                 yield dict(zip(results, values, strict=True)), weight
 
@@ -118,12 +119,12 @@ def chances(program, control=None):
         before, plays = plays, []
         for known, answers, chance in before:
             if isinstance(statement, Ask):
-                plays.append((known, (*answers, meaning.evaluate(statement.value, known)), chance))
+                plays.append((known, (*answers, evaluate(statement.value, known)), chance))
             elif not isinstance(statement, Check):
                 outcomes = list(_outcomes(statement, known, control or Control()))
                 share = chance / sum(weight for _, weight in outcomes)
                 plays += [({**known, **new}, answers, share * weight) for new, weight in outcomes]
-            elif meaning.evaluate(statement.condition, known):
+            elif evaluate(statement.condition, known):
                 plays.append((known, answers, chance))
             else:
                 found[*answers, "failed"] += chance

@@ -7,12 +7,12 @@ import pytest
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
-from deckodds.exact.sweep import find_sweeps, meter
-from deckodds.program import build
-from deckodds.program.build import integer, make
-from deckodds.program.expr import const, var
-from deckodds.program.flow import Choose, Draw, Sweep
-from deckodds.program.types import INT, list_of
+from deckodds.ir import build
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import const, var
+from deckodds.ir.program import Choose, Draw, Sweep
+from deckodds.ir.types import INT, list_of
+from deckodds.solve.folds import find_sweeps, meter
 from tests.sweep.deals import PLACE, Deal, assert_swept_rightly, chances, column, draws, listed, tally
 
 RANKS = range(13)

@@ -2,15 +2,16 @@
 
 import pytest
 
-from deckodds import exact, language
+from deckodds import language
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.exact.solve import solve
-from deckodds.exact.sweep import find_sweeps
-from deckodds.exact.sweep.find import sweep_chains
+from deckodds.ir.program import Sweep
+from deckodds.ir.verify import verify
 from deckodds.passes import prepare
-from deckodds.program.flow import Sweep
-from deckodds.program.verify import verify
+from deckodds.solve import planner
+from deckodds.solve.folds import find_sweeps
+from deckodds.solve.folds.find import sweep_chains
+from deckodds.solve.states.listing import count_states
 from tests.sweep.deals import draws
 
 DECK = 'deck = grid(suit=["a", "b"], rank=[1, 2, 3, 5]) + cards(1, "Joker")\n'
@@ -99,8 +100,8 @@ def has_sweep(program):
 def test_a_sweep_changes_no_answer(text):
     program = swept(text)
     assert has_sweep(program)
-    listed = exact.count(compiled(text), Control(), off=frozenset(exact.PASSES))
-    assert solve(program, Control()).chances == listed.chances
+    listed = planner.count(compiled(text), Control(), off=frozenset(planner.PASSES))
+    assert count_states(program, Control()).chances == listed.chances
 
 
 @pytest.mark.parametrize(
@@ -113,16 +114,16 @@ def test_a_sweep_changes_no_answer(text):
 )
 def test_a_card_that_a_filter_needs_is_known_before_the_sweep_or_there_is_none(lines):
     text = f'deck.take("Joker")\n{lines}\nask("higher", hand.count(lambda card: card.rank > top.rank))'
-    listed = exact.count(compiled(text), Control(), off=frozenset(exact.PASSES))
+    listed = planner.count(compiled(text), Control(), off=frozenset(planner.PASSES))
     assert has_sweep(swept(text)) or not lines.startswith("top")
-    assert solve(swept(text), Control()).chances == listed.chances
+    assert count_states(swept(text), Control()).chances == listed.chances
 
 
 def test_a_draw_from_too_few_cards_is_still_an_error():
     program = swept('hand = deck.draw(roll(6))\nask("a", sum(hand.rank) + sum(deck.draw(4).rank))')
     assert draws(program) == 0
     with pytest.raises(InputError, match=r"model\.odds:3:"):
-        solve(program, Control())
+        count_states(program, Control())
 
 
 def test_nothing_is_swept_where_players_choose_among_face_down_cards():

@@ -6,8 +6,8 @@ from math import comb
 
 import pytest
 
-from deckodds.program.build import integer, make
-from deckodds.program.poker import CATEGORY_STEP, code
+from deckodds.ir.build import integer, make
+from deckodds.ir.poker import CATEGORY_STEP, code
 from tests.sweep.deals import Deal, assert_swept_rightly, chances, column, draws, pile, tally
 
 CODES = tuple(range(52))

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds.program import build
-from deckodds.program.build import integer, make
-from deckodds.program.expr import const, var
-from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of
+from deckodds.ir import build
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import const, var
+from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of
 from tests.sweep.deals import Deal, assert_swept_rightly, chances, column, draws, listed, pile, tally
 
 

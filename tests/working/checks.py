@@ -4,7 +4,7 @@ import math
 import re
 from fractions import Fraction
 
-from deckodds.working.show.records import working_fields
+from deckodds.explain.working.show.records import working_fields
 
 
 def value_of(ways):

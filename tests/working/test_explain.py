@@ -7,11 +7,11 @@ from fractions import Fraction
 import pytest
 
 from deckodds import Model, examples
-from deckodds.answers import Answer
 from deckodds.control import Control
+from deckodds.explain.working import build
+from deckodds.explain.working.show.records import working_fields
 from deckodds.render.formula import Formula, ratio
-from deckodds.working import explain
-from deckodds.working.show.records import working_fields
+from deckodds.results import Answer
 from tests.working.checks import check
 
 SMALL_SHOE = {"counts": [1, 0, 0, 0, 2, 2, 2, 2, 2, 6]}
@@ -126,7 +126,7 @@ def test_a_goal_is_split_as_any_other_question_is(monkeypatch):
         "score = hole.value if you.choose([0, 1]) else sum(hand.value)\nyou.minimize(score)\nask('q', score)"
     )
     by_goal = question(model.explain())
-    monkeypatch.setattr("deckodds.working.stages.goal_by_first_draw", lambda *_: None)
+    monkeypatch.setattr("deckodds.explain.working.stages.goal_by_first_draw", lambda *_: None)
 
     assert by_goal == question(model.explain())
 
@@ -148,8 +148,8 @@ def test_a_simulation_says_why_and_how():
 
 
 def test_without_budget_the_working_says_so(monkeypatch):
-    monkeypatch.setattr(explain, "BUDGET", 0)
-    monkeypatch.setattr(explain, "_PER_SECOND", 0)
+    monkeypatch.setattr(build, "BUDGET", 0)
+    monkeypatch.setattr(build, "_PER_SECOND", 0)
 
     assert "more work or time than a working is allowed" in text(Model.example("stacked_scry").explain())
 
@@ -173,7 +173,7 @@ def test_a_working_that_disagrees_with_the_answer_is_never_shown(name):
     wrong = Answer(right.label, right._type, {True: Fraction(1, 2), False: Fraction(1, 2)})
 
     with pytest.raises(AssertionError, match="do not add up"):
-        explain.explain(model._program({}), replace(result, answers=(wrong,)), Control())
+        build.explain(model._program({}), replace(result, answers=(wrong,)), Control())
 
 
 def test_markdown_has_formulas_and_keeps_users_text_out_of_them(cli):

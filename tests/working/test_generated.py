@@ -6,9 +6,9 @@ import pytest
 
 from deckodds import DeckoddsError, LimitError, Model
 from deckodds.control import Control
-from deckodds.working.outcomes import list_outcomes
-from deckodds.working.show.diagram import as_dot, as_mermaid
-from deckodds.working.tree import MOST_NODES, grow
+from deckodds.explain.working.outcomes import list_outcomes
+from deckodds.explain.working.show.diagram import as_dot, as_mermaid
+from deckodds.explain.working.tree import MOST_NODES, grow
 from tests import generate
 from tests.working.checks import check
 

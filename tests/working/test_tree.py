@@ -12,7 +12,7 @@ import pytest
 
 from deckodds import Model
 from deckodds.control import Control
-from deckodds.working.tree import MOST_NODES, grow
+from deckodds.explain.working.tree import MOST_NODES, grow
 
 NAMES = ['a"b\\N', "<b>x</b>&amp;", "`$x$` #1; |end"]
 AWKWARD = f"ask('\"]-->x[', Pile({NAMES!r}).draw().name)"

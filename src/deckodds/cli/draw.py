@@ -18,9 +18,9 @@ from deckodds.cli.session import Session, session_options
 from deckodds.decks import memory_loader
 from deckodds.errors import InputError
 from deckodds.files import write_whole
-from deckodds.literals import read_values
 from deckodds.questions.chances import chances
 from deckodds.results import Sweep
+from deckodds.runs.literals import read_values
 
 _COUNTED = re.compile(r"\s*-?[xX]?\d[\d.,]*[xX]?\s|.*\s[xX]\d+\s*$", re.DOTALL)
 _FILE_NAME = re.compile(r"\.(txt|csv|tsv|xlsx|xls|ods|dek|cod|ydk)$", re.IGNORECASE)

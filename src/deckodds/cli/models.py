@@ -41,7 +41,7 @@ def read_values(model: Model, settings: Sequence[str]) -> dict[str, list[object]
     """What the `--set` options give each parameter. A deck's file is found from the current folder."""
     if not settings:
         return {}
-    from deckodds.literals import read_settings
+    from deckodds.runs.literals import read_settings
 
     defaults = model.defaults
     return {

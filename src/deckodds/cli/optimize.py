@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 import click
 
-from deckodds import search
+from deckodds import api
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
 from deckodds.cli.output import is_terminal
 from deckodds.cli.session import Session, session_options
 from deckodds.errors import InputError
-from deckodds.search.report import fields, report
+from deckodds.runs.search.ranking import fields, report
 
 
 @click.command()
@@ -49,7 +49,7 @@ def optimize(
     values = read_values(opened, settings)
     with session.working() as options:
         del options["convergence"]
-        ranking = search.optimize(
+        ranking = api.optimize(
             opened, values, maximize=maximize, minimize=minimize, closest=closest, require=require, top=top, **options
         )
     on_screen = not session.output and is_terminal(sys.stdout)  # where the doubts already show, as warnings

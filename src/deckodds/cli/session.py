@@ -47,7 +47,7 @@ class Session:
         try:
             with ExitStack() as stack:
                 if self.cluster is not None:
-                    from deckodds.simulate.cluster import cluster_executor
+                    from deckodds.runs.cluster import cluster_executor
 
                     options["executor"] = stack.enter_context(cluster_executor(self.cluster))
                 yield options | {"progress": stack.enter_context(progress_bar())}

@@ -10,16 +10,16 @@ from deckodds.api import Model
 from deckodds.cli.session import Session, check_folder
 from deckodds.control import Control
 from deckodds.errors import InputError
+from deckodds.explain.working.build import explain
+from deckodds.explain.working.outcomes import list_outcomes
+from deckodds.explain.working.show.diagram import writer_for
+from deckodds.explain.working.show.outcomes import outcome_blocks, outcome_csv, outcome_fields
+from deckodds.explain.working.show.records import working_fields
+from deckodds.explain.working.tree import grow
 from deckodds.files import write_whole
 from deckodds.render.document import Block, Heading
 from deckodds.render.values import settings
 from deckodds.results import Sweep
-from deckodds.working.explain import explain
-from deckodds.working.outcomes import list_outcomes
-from deckodds.working.show.diagram import writer_for
-from deckodds.working.show.outcomes import outcome_blocks, outcome_csv, outcome_fields
-from deckodds.working.show.records import working_fields
-from deckodds.working.tree import grow
 
 
 @dataclass

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from deckodds.advice import Phrase
 from deckodds.cards import Attribute, fold
 from deckodds.decks.listing import Listing, some, tags_of
 from deckodds.decks.numerals import number
@@ -62,7 +63,7 @@ class Column:
         others = sum(texts[text] for text in words)
         if numbers >= max(1, others) and len(words) <= _FEW_TEXTS:
             if odd:
-                fix = f"settle it with {type_setting(self.name, 'number')} or as text"
+                fix = Phrase("settle it with ", type_setting(self.name, "number"), " or as text")
                 self._warn(odd, "is read as numbers, so a card has none where it says", fix)
             return "number"
         self._doubt_text(texts, odd, mixed=numbers * 3 >= others > 0)
@@ -74,10 +75,10 @@ class Column:
         unclear = {text for text in texts if _keyword(text) not in _YES and _keyword(text) not in _NO}
         answers = {_keyword(text) for text in texts if text not in unclear}
         if mixed or (len(units) == 1 and None not in units):
-            fix = f"settle it with {type_setting(self.name, 'text')} or as number"
+            fix = Phrase("settle it with ", type_setting(self.name, "text"), " or as number")
             self._warn(odd, "is read as text, not numbers, because of", fix)
         elif unclear and _are_booleans(answers) and 2 * sum(texts[text] for text in unclear) < texts.total():
-            self._warn(unclear, "is read as text, not yes or no, because of", type_setting(self.name, "text"))
+            self._warn(unclear, "is read as text, not yes or no, because of", Phrase(type_setting(self.name, "text")))
 
     def _booleans(self, texts: Counter[str]) -> dict[str, Attribute]:
         values: dict[str, Attribute] = {}
@@ -112,7 +113,7 @@ class Column:
     def _warn(self, texts: set[str], what: str, fix: str | None = None) -> None:
         cells = [(line, text) for line, text in self.cells if text in texts]
         where = some((f"{text[:30]!r} (line {line})" for line, text in cells), 3)
-        self.listing.warn(f"the column {self.name!r} {what} {where}" + (f"; {fix}" if fix else ""), cells[0][0])
+        self.listing.warn(f"the column {self.name!r} {what} {where}", *(("; ", fix) if fix else ()), line=cells[0][0])
 
 
 def _keyword(text: str) -> str:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from deckodds.advice import Phrase
 from deckodds.decks import limits
 from deckodds.decks.listing import Listing, some
 from deckodds.decks.options import Options, setting
@@ -53,10 +54,10 @@ def no_name_column(rows: list[Row], options: Options, listing: Listing) -> Excep
     cells = [cell for cell in header.cells if cell]
     wanted = repr(options.name_column) if options.name_column else "Name, Card, Card Name or Title"
     guess = next((cell for cell in cells if heading(cell) not in QUANTITY_HEADERS), cells[0])
+    found = f"line {header.line} has {some(map(repr, cells), 8)}"
     return listing.error(
         f"the sheet has no name column: no header says {wanted}",
-        hint=f"line {header.line} has {some(map(repr, cells), 8)}. "
-        f"Add a header, or choose the column, as in {setting('name_column', guess[:40])}",
+        hint=Phrase(f"{found}. Add a header, or choose the column, as in ", setting("name_column", guess[:40])),
     )
 
 

@@ -67,10 +67,8 @@ def is_pokemon(lines: list[str], listing: Listing) -> bool:
     printed = sum(1 for rest in cards if _PRINTING.fullmatch(rest) or _PLAIN_ENERGY.fullmatch(rest))
     if 3 * printed <= 2 * len(cards):
         return False
-    listing.warn(
-        "read as a Pokémon list, so the set code and number that end a line are not part of the name; "
-        f"settle it with {setting('game', 'pokemon')} or as other"
-    )
+    doubt = "read as a Pokémon list, so the set code and number that end a line are not part of the name"
+    listing.warn(doubt, "; settle it with ", setting("game", "pokemon"), " or as other")
     return True
 
 
@@ -88,4 +86,4 @@ def read_pokemon(lines: list[str], listing: Listing) -> None:
             name = named[1] if named else card.rest
             listing.entries.append(Entry(number, count, name, MAIN, {"type": kind} if kind else {}))
         else:
-            listing.warn(f"skipped {line[:40]!r}, which has no count", number)
+            listing.warn(f"skipped {line[:40]!r}, which has no count", line=number)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from deckodds.advice import Phrase, Setting
 from deckodds.cards import Attribute, Card, Deck, fold
 from deckodds.decks import limits
 from deckodds.decks.options import setting
@@ -49,8 +50,8 @@ class Listing:
     columns: list[str] = field(default_factory=list)
     """The attributes that a sheet has columns for."""
 
-    def warn(self, message: str, line: int | None = None) -> None:
-        self.warnings.append(f"{self.file}:{line}: {message}" if line else f"{self.file}: {message}")
+    def warn(self, *message: str | Setting, line: int | None = None) -> None:
+        self.warnings.append(Phrase(f"{self.file}:{line}: " if line else f"{self.file}: ", *message))
 
     def error(self, message: str, line: int | None = None, hint: str | None = None) -> InputError:
         if line:
@@ -121,7 +122,7 @@ def choose_section(listing: Listing, section: str | None) -> tuple[list[Entry], 
     if not sizes:
         raise listing.error("the file holds no cards" + (": every count is 0" if listing.entries else ""))
     if wanted not in sizes:
-        hint = f"it has {some(sizes)}; choose one with {setting('section', next(iter(sizes)))}"
+        hint = Phrase(f"it has {some(sizes)}; choose one with ", setting("section", next(iter(sizes))))
         raise listing.error(f"there are no cards in the section {wanted!r}", hint=hint)
     del sizes[wanted]
     return [entry for entry in listing.entries if entry.section == wanted and entry.count], dict(sizes)

@@ -47,9 +47,11 @@ def read_list(lines: list[str], options: Options, listing: Listing) -> None:
     if bare:
         _doubt_bare_list([] if options.quantity_column else unmarked, counted, listing)
     elif len(blocks) > 1 and unmarked[:1] == blocks[0] and blocks[0][0].number == unmarked[-1].number:
-        listing.warn(f"skipped {blocks[0][0].text[:40]!r} as a title", blocks.pop(0)[0].number)
+        listing.warn(f"skipped {blocks[0][0].text[:40]!r} as a title", line=blocks.pop(0)[0].number)
     elif len(unmarked) == 1 and unmarked[0] is blocks[0][0] and not _TYPES.fullmatch(fold(unmarked[0].text)):
-        listing.warn(f"{unmarked[0].text!r} is read as a heading; if it is a card, put 1 before it", unmarked[0].number)
+        listing.warn(
+            f"{unmarked[0].text!r} is read as a heading; if it is a card, put 1 before it", line=unmarked[0].number
+        )
     reader = _Reader(listing, bare, slashed=sum(block[0].text.startswith("//") for block in blocks) > 1)
     for block in blocks:
         reader.read(block)
@@ -131,8 +133,8 @@ def _doubt_bare_list(names: list[_Line], counted: list[_Line], listing: Listing)
         raise listing.error("not a deck: a link or a code stands in place of a card", code[0].number, hint)
     if counted:
         shown = some((f"{line.text!r} (line {line.number})" for line in counted), 3)
-        fix = f"if these are names, use {setting('quantity_column', 'none')}"
-        listing.warn(f"most lines are one card each, but these have counts: {shown}; {fix}")
+        fix = setting("quantity_column", "none")
+        listing.warn(f"most lines are one card each, but these have counts: {shown}; if these are names, use ", fix)
     elif names:
         listing.warn("no line starts with a count, so each line is one card")
 
@@ -222,7 +224,9 @@ class _Reader:
         count = numerals.count(line.card.copies, line.number, self.listing) if line.card else 1
         placed = "sideboard" if line.in_sideboard else card.section
         if self.doubt and not placed and not card.categorised:
-            self.listing.warn(f"the cards from here are {self.doubt}; a heading above them settles it", line.number)
+            self.listing.warn(
+                f"the cards from here are {self.doubt}; a heading above them settles it", line=line.number
+            )
         tags = tags_of(card.tags if card.categorised else [self.category or "", *card.tags])
         entry = Entry(line.number, count, card.name, placed or self.section, {"tags": tags} if tags else {})
         self.cards.append((entry, card))
@@ -239,7 +243,7 @@ class _Reader:
             self._warn_empty_category()
         if self.uncounted:
             shown = some(f"{line.text!r} (line {line.number})" for line in self.uncounted)
-            self.listing.warn(f"a line without a count is read as 1 copy: {shown}", self.uncounted[0].number)
+            self.listing.warn(f"a line without a count is read as 1 copy: {shown}", line=self.uncounted[0].number)
         if 2 * sum(card.without_set != card.name for _, card in self.cards) > len(self.cards) > 2:
             self.listing.warn("most names end in a code in brackets, which is read as the set and dropped")
             for entry, card in self.cards:
@@ -248,7 +252,7 @@ class _Reader:
             apart = [entry for entry, _ in self.cards if entry.section == section]
             if (size := sum(entry.count for entry in apart)) > 2:
                 fix = "a blank line or a Deck heading ends the section"
-                self.listing.warn(f"{size} cards are left out as the {section}; {fix}", apart[0].line)
+                self.listing.warn(f"{size} cards are left out as the {section}; {fix}", line=apart[0].line)
         spelling: dict[str, str] = {}
         for entry, _ in self.cards:
             if isinstance(tags := entry.attributes.get("tags"), tuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import Any
 
+from deckodds.advice import Setting
 from deckodds.errors import InputError
 
 TYPES = ("number", "text", "boolean", "tags")
@@ -61,17 +62,21 @@ def _one_of(what: str, value: object, allowed: tuple[str, ...]) -> str:
     return value.lower()
 
 
-def setting(name: str, value: str | bool) -> str:
+def setting(name: str, value: str | bool) -> Setting:
     """How to give an option, on the command line and in a model.
 
-    >>> setting("sideboard", False)
+    >>> setting("sideboard", False).words
     '--no-sideboard (in load: sideboard=False)'
     """
     flag = name.replace("_", "-")
     if isinstance(value, bool):
-        return f"--{'' if value else 'no-'}{flag} (in load: {name}={value})"
-    return f'--{flag} "{value}" (in load: {name}="{value}")'
+        return _both(f"--{'' if value else 'no-'}{flag}", f"{name}={value}")
+    return _both(f'--{flag} "{value}"', f'{name}="{value}"')
 
 
-def type_setting(column: str, kind: str) -> str:
-    return f'--type "{column}={kind}" (in load: types={{"{column}": "{kind}"}})'
+def type_setting(column: str, kind: str) -> Setting:
+    return _both(f'--type "{column}={kind}"', f'types={{"{column}": "{kind}"}}')
+
+
+def _both(flag: str, keyword: str) -> Setting:
+    return Setting(f"{flag} (in load: {keyword})", keyword)

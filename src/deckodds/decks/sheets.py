@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from deckodds.advice import Phrase
 from deckodds.cards import fold
 from deckodds.decks import limits, numerals
 from deckodds.decks.columns import SHEET_ERROR, Column
@@ -62,7 +63,7 @@ class _Sheet:
         found = [column for name in NAME_HEADERS for column, header in enumerate(self.headers) if header == name]
         if len(found) > 1:
             first, second = (self.table.header.cells[column] for column in found[:2])
-            self.listing.warn(f"names are read from {first!r}; for the other, use {setting('name_column', second)}")
+            self.listing.warn(f"names are read from {first!r}; for the other, use ", setting("name_column", second))
         return found[0]
 
     def _quantity_column(self) -> int | None:
@@ -71,7 +72,7 @@ class _Sheet:
         found = [column for column, name in enumerate(self.headers) if name in wanted and column != self.name]
         if len(found) > 1:
             first, second = (header.cells[column] for column in found[:2])
-            hint = "rename one" if asked else f"choose one with {setting('quantity_column', first)}"
+            hint = "rename one" if asked else Phrase("choose one with ", setting("quantity_column", first))
             raise self.listing.error(f"two quantity columns, {first!r} and {second!r},", header.line, hint)
         if asked and not found and wanted != ("none",):
             hint = f"the columns are {some(map(repr, filter(None, header.cells)), 12)}"
@@ -91,7 +92,9 @@ class _Sheet:
         for row in self.table.rows if doubtful else ():
             if text := next((cell for cell in row.cells if cell in doubtful and type(cell) is str), None):
                 value, fix = numerals.number(text, decimal) or 0, setting("decimal", "," if decimal == "." else ".")
-                self.listing.warn(f"{text} is read as {float(value):g}; for the other reading, use {fix}", row.line)
+                self.listing.warn(
+                    f"{text} is read as {float(value):g}; for the other reading, use ", fix, line=row.line
+                )
                 break
         return decimal
 
@@ -122,7 +125,7 @@ class _Sheet:
                 continue
             is_card = self._is_named(row) and not (closed and row.line > last)
             if name and not is_card and row.line < last and copies not in (total, run, None):
-                self.listing.warn(f"{name!r} is read as a card, because it is no total of those above", row.line)
+                self.listing.warn(f"{name!r} is read as a card, because it is no total of those above", line=row.line)
                 is_card = True
             if is_card:
                 self._check_name(row)
@@ -135,9 +138,11 @@ class _Sheet:
             elif row.line > last:
                 closed = True
                 if copies not in (total, run):
-                    self.listing.warn(f"skipped as a total: it says {copies}, but the cards come to {total}", row.line)
+                    self.listing.warn(
+                        f"skipped as a total: it says {copies}, but the cards come to {total}", line=row.line
+                    )
             elif copies in (total, run) and (name or self._is_subtotal(row)):
-                self.listing.warn(f"skipped as a total of the {copies} cards above it", row.line)
+                self.listing.warn(f"skipped as a total of the {copies} cards above it", line=row.line)
                 run = 0
             elif copies:
                 raise self.listing.error("there is a count but no name", row.line, "name it, or start the row with #")
@@ -190,7 +195,7 @@ class _Sheet:
     def _skipped(self, rows: list[Row], why: str) -> None:
         if rows:
             shown = some((f"{next(filter(None, row.cells))[:30]!r} (line {row.line})" for row in rows), 3)
-            self.listing.warn(f"skipped rows {why}: {shown}", rows[0].line)
+            self.listing.warn(f"skipped rows {why}: {shown}", line=rows[0].line)
 
     def _count(self, row: Row) -> int:
         cell = row.at(self.quantity)
@@ -200,12 +205,10 @@ class _Sheet:
         if self.quantity is not None:
             if blank := [row for row in rows if not row.at(self.quantity)]:
                 names = some(f"{row.at(self.name)!r} (line {row.line})" for row in blank)
-                self.listing.warn(f"a blank quantity is read as 1 copy: {names}", blank[0].line)
+                self.listing.warn(f"a blank quantity is read as 1 copy: {names}", line=blank[0].line)
         elif rows and not self.options.quantity_column:
-            self.listing.warn(
-                "there is no quantity column, so each row is one card; "
-                f"settle it with {setting('quantity_column', 'none')} or the column's name"
-            )
+            fix = "settle it with ", setting("quantity_column", "none"), " or the column's name"
+            self.listing.warn("there is no quantity column, so each row is one card; ", *fix)
 
     def _attribute_columns(self) -> dict[int, str]:
         keys: dict[int, str] = {}
@@ -252,5 +255,5 @@ class _Sheet:
                     entry.section = section or MAIN
                 if not self.options.sideboard:
                     fix = setting("sideboard", False)
-                    self.listing.warn(f"the column {header!r} puts some rows outside the deck; to keep them, use {fix}")
+                    self.listing.warn(f"the column {header!r} puts some rows outside the deck; to keep them, use ", fix)
                 return

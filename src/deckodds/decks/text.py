@@ -56,7 +56,7 @@ def _decoded(data: bytes, encoding: str | None, listing: Listing) -> str:
     except (LookupError, ValueError):
         raise listing.error(f"there is no text encoding {stated!r}", hint="try utf-8, cp1252 or shift-jis") from None
     fix = setting("encoding", "cp1251")
-    listing.warn(f"not UTF-8, so read as Windows-1252; if names look wrong, give another, such as {fix}", line)
+    listing.warn("not UTF-8, so read as Windows-1252; if names look wrong, give another, such as ", fix, line=line)
     return data.decode("cp1252", errors="replace")
 
 

@@ -35,8 +35,8 @@ def _place_leader(options: Options, listing: Listing) -> None:
     if is_leader:
         _move(entries[:1], "leader")
     if options.game is None and is_leader:
-        fix = f"settle it with {setting('game', 'one-piece')} or as other"
-        listing.warn(f"{entries[0].name!r} is read as the Leader, outside the 50 cards; {fix}", entries[0].line)
+        fix = "settle it with ", setting("game", "one-piece"), " or as other"
+        listing.warn(f"{entries[0].name!r} is read as the Leader, outside the 50 cards; ", *fix, line=entries[0].line)
     elif not is_leader and entries[0].count == 1:
         listing.warn("no Leader is left out, because the first line is not followed by exactly 50 cards")
 
@@ -53,13 +53,10 @@ def _place_last_block(blocks: list[list[Entry]], marked: bool, listing: Listing)
         else:
             _move(last, "sideboard")
             what = f"the {below} cards after the blank line are read as a sideboard"
-        listing.warn(f"{what} and left out; to keep all in the deck, use {keep}", last[0].line)
+        listing.warn(f"{what} and left out; to keep all in the deck, use ", keep, line=last[0].line)
     elif not marked or (fits and last[0].section == MAIN and _lacks_heading(last, blocks[0])):
-        listing.warn(
-            f"blank lines are read as spacing, so the last {below} cards are in the deck; "
-            f"settle it with {keep} or {setting('sideboard', True)}",
-            last[0].line,
-        )
+        doubt = f"blank lines are read as spacing, so the last {below} cards are in the deck"
+        listing.warn(doubt, "; settle it with ", keep, " or ", setting("sideboard", True), line=last[0].line)
 
 
 def _lacks_heading(last: list[Entry], first: list[Entry]) -> bool:

@@ -35,7 +35,7 @@ def workbook_table(data: bytes, options: Options, listing: Listing) -> Table | l
         name, *others = sorted(tables, key=lambda name: len([*filter(None, tables[name].header.cells)]) == 1)
         if others:
             fix = setting("sheet", others[0])
-            listing.warn(f"read the sheet {name!r}, not {some(map(repr, others))}; for another, use {fix}")
+            listing.warn(f"read the sheet {name!r}, not {some(map(repr, others))}; for another, use ", fix)
         listing.format = f"workbook, sheet {name!r}"
         return tables[name]
     filled = {name: rows for name, rows in sheets.items() if rows}

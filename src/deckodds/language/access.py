@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import ast
 
+from deckodds.ir.build import TRUE, any_of, integer, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.poker import CATEGORY_STEP
+from deckodds.ir.types import BOOL, TEXT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import on_texts
 from deckodds.language.comparisons import CATEGORY_NAMES, equal_to_each
@@ -14,10 +18,6 @@ from deckodds.language.iteration import as_seq
 from deckodds.language.shapes import flat, ir, or_none
 from deckodds.language.universe import TAGS, Column
 from deckodds.language.values import Dict, Poker, Range, Seq, Value, describe, is_a
-from deckodds.program.build import TRUE, any_of, integer, make
-from deckodds.program.expr import Expr
-from deckodds.program.poker import CATEGORY_STEP
-from deckodds.program.types import BOOL, TEXT, list_of
 
 _NAMED_IN_MESSAGE = 3
 

@@ -6,16 +6,16 @@ import ast
 from collections.abc import Callable
 
 from deckodds.errors import LimitError
+from deckodds.ir.build import ONE, ZERO, at_most, integer, make, subtract
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.meaning import LARGEST_NUMBER_BITS
+from deckodds.ir.types import INT, RATIO, TEXT, Type
+from deckodds.ir.types import Value as Constant
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import united, within
 from deckodds.language.shapes import join, widen
 from deckodds.language.values import Seq, Value, describe, is_a, is_number, refs_in
-from deckodds.program.build import ONE, ZERO, at_most, integer, make, subtract
-from deckodds.program.expr import Expr, const
-from deckodds.program.meaning import LARGEST_NUMBER_BITS
-from deckodds.program.types import INT, RATIO, TEXT, Type
-from deckodds.program.types import Value as Constant
 
 LARGEST_PILE = 1_000_000
 _LONGEST_TEXT = 100_000
@@ -89,8 +89,15 @@ def _piles(c: Compiler, sign: str, a: Value, b: Value) -> Expr | None:
 
 
 def copies_of(c: Compiler, cards: Expr, copies: Value) -> Expr:
-    count = expect.whole(c, copies, "the number of copies")
-    c.check(at_most(ZERO, count), "there cannot be ", count, " copies of a card", hint="a count is 0 or more")
+    count = expect.whole(c, copies, "the number of copies", "bad count")
+    c.check(
+        at_most(ZERO, count),
+        "there cannot be ",
+        count,
+        " copies of a card",
+        hint="a count is 0 or more",
+        code="bad count",
+    )
     return cards if count is ONE else make("times", cards, count)
 
 
@@ -101,11 +108,17 @@ def without(c: Compiler, cards: Expr, part: Expr) -> Expr:
             table = tuple(map(int, c.universe.only(kind)))
             held, name = make("tally", cards, data=table), c.universe.cards[kind].name
             c.step(len(table) // 100)
-            c.check(at_most(integer(wanted), held), f'cannot take {wanted} "{name}" from a pile that holds ', held)
+            c.check(
+                at_most(integer(wanted), held),
+                f'cannot take {wanted} "{name}" from a pile that holds ',
+                held,
+                code="runs out",
+            )
     elif not within(c, part, cards):
         wanted, held = make("size", part), make("size", cards)
         message = "cannot take these ", wanted, " from a pile of ", held, ": it lacks one or more of them"
-        c.check(make("contains", cards, part), *message, hint="cards that were drawn have left their pile already")
+        hint = "cards that were drawn have left their pile already"
+        c.check(make("contains", cards, part), *message, hint=hint, code="runs out")
     return make("remove", cards, part)
 
 
@@ -117,7 +130,7 @@ def _sequences(c: Compiler, sign: str, a: Seq, b: Value) -> Seq | None:
     if sign == "*" and is_number(b):
         if any(not c.heap.is_list(ref.cells[0]) for ref in refs_in(a)):
             raise c.error("`*` would put one and the same pile in every place", "write `[Pile() for _ in range(n)]`")
-        return sequences.repeated(c, a, expect.whole(c, b, "the number of repeats"))
+        return sequences.repeated(c, a, expect.whole(c, b, "the number of repeats", "bad count"))
     return None
 
 

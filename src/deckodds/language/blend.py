@@ -8,6 +8,9 @@ from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias, TypeVar, cast
 
+from deckodds.ir.build import FALSE, TRUE, ZERO, integer, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.types import list_of
 from deckodds.language.shapes import NOTHING, Mismatch, Missed, Packer, join, or_none, widen
 from deckodds.language.values import (
     Cell,
@@ -31,9 +34,6 @@ from deckodds.language.values import (
     is_a,
     is_plain,
 )
-from deckodds.program.build import FALSE, TRUE, ZERO, integer, make
-from deckodds.program.expr import Expr
-from deckodds.program.types import list_of
 
 T = TypeVar("T")
 

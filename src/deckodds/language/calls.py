@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NoReturn
 
+from deckodds.errors import suggestion
 from deckodds.language.context import Compiler
 from deckodds.language.paths import Exit
 from deckodds.language.syntax import arguments
-from deckodds.language.universe import suggestion
 from deckodds.language.values import Builtin, Function, Lazy, Ref, Scope, Value, children, describe, is_plain
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deckodds.ir.build import TRUE, integer, make
+from deckodds.ir.expr import Expr
 from deckodds.language.blend import Heap
 from deckodds.language.merge import Memory
 from deckodds.language.shapes import can_change, join
 from deckodds.language.values import Cell, Home, Outdated, Ref, Seq, Value, children
-from deckodds.program.build import TRUE, integer, make
-from deckodds.program.expr import Expr
 
 _MISSED = "it may share an item with a list whose length depends on chance, and that item has been changed"
 

@@ -5,7 +5,11 @@ from __future__ import annotations
 import ast
 
 from deckodds.cards import fold
-from deckodds.errors import InputError
+from deckodds.errors import InputError, suggestion
+from deckodds.ir.build import FALSE, TRUE, ZERO, all_of, any_of, items_of, make
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.poker import CATEGORIES
+from deckodds.ir.types import BOOL, CARD, TEXT, list_of
 from deckodds.language import expect
 from deckodds.language.arithmetic import on_texts
 from deckodds.language.context import Compiler
@@ -14,12 +18,8 @@ from deckodds.language.filters import Filter, in_range, require_text
 from deckodds.language.iteration import as_seq
 from deckodds.language.reductions import exists, orderable
 from deckodds.language.shapes import Mismatch, flat, join
-from deckodds.language.universe import TAGS, suggestion
+from deckodds.language.universe import TAGS
 from deckodds.language.values import Maybe, Range, Seq, Value, describe, is_a, is_number
-from deckodds.program.build import FALSE, TRUE, ZERO, all_of, any_of, items_of, make
-from deckodds.program.expr import Expr, const
-from deckodds.program.poker import CATEGORIES
-from deckodds.program.types import BOOL, CARD, TEXT, list_of
 
 CATEGORY_NAMES = const(CATEGORIES, list_of(TEXT))
 

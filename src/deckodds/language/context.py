@@ -12,17 +12,17 @@ from typing import Any, NoReturn, TypeAlias
 
 from deckodds.cards import Loader, fold
 from deckodds.control import Control
-from deckodds.errors import DeckoddsError, InputError, LimitError, Place
+from deckodds.errors import Code, DeckoddsError, InputError, LimitError, Place
+from deckodds.ir.build import FALSE, TRUE, make
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.program import Ask, Check, Flip, Given, Goal, Statement
+from deckodds.ir.types import TEXT, Type
 from deckodds.language.changes import change
 from deckodds.language.paths import Exit, Gone, Paths
 from deckodds.language.source import Source
 from deckodds.language.syntax import Names, names_of
 from deckodds.language.universe import Universe, texts_of
 from deckodds.language.values import Builtin, Cell, Ref, Scope, Value
-from deckodds.program.build import FALSE, TRUE, make
-from deckodds.program.expr import Expr, const
-from deckodds.program.flow import Ask, Check, Flip, Given, Goal, Statement
-from deckodds.program.types import TEXT, Type
 
 MOST_STEPS = 1_000_000
 _STEPS_BETWEEN_LOOKS = 4_096
@@ -203,14 +203,21 @@ class Compiler(Paths):
         assert isinstance(holds, Expr)
         return holds
 
-    def check(self, condition: Expr, *message: str | Expr, hint: str | None = None, place: Place | None = None) -> None:
+    def check(
+        self,
+        condition: Expr,
+        *message: str | Expr,
+        hint: str | None = None,
+        place: Place | None = None,
+        code: Code | None = None,
+    ) -> None:
         """It is an error for a play to get here with the condition false."""
         if condition is TRUE:
             return
         guarded = make("or", make("not", self.path.condition), condition)
         if guarded is TRUE:
             return
-        check = Check(guarded, message, hint, place or self.place)
+        check = Check(guarded, message, hint, place or self.place, code)
         self.path.position.block.body.append(check)
         if condition is FALSE:
             if all(detail.known for detail in check.details):

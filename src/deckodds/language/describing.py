@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from deckodds.errors import DeckoddsError
+from deckodds.ir.build import TRUE, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import Block, Note
+from deckodds.ir.types import TEXT
 from deckodds.language.context import Compiler, Describer, Fence, NotPure
 from deckodds.language.liveness import Liveness
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.shapes import Mismatch
 from deckodds.language.values import Conflict, Partial, Player, Seq, Stack, Value, is_a
-from deckodds.program.build import TRUE, make
-from deckodds.program.expr import Expr
-from deckodds.program.flow import Block, Note
-from deckodds.program.types import TEXT
 
 _MOST_MEASURES = 12
 _ACTIONS = {"draw", "draw_up_to", "deal", "take", "choose", "roll", "chance"}

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
+from deckodds.ir.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make, parts, subtract
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Draw, Sight
+from deckodds.ir.types import CARD, PILE
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.loops import repeat
 from deckodds.language.paths import Exit
 from deckodds.language.shapes import flat
 from deckodds.language.values import Ref, Seq, Stack, Value
-from deckodds.program.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make, parts, subtract
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Draw, Sight
-from deckodds.program.types import CARD, PILE
 
 
 def split(c: Compiler, source: Expr, count: Expr | None, sight: Sight) -> tuple[Expr, Expr]:

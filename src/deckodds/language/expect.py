@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from deckodds.errors import InputError
+from deckodds.errors import Code, InputError
+from deckodds.ir.build import items_of, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.types import INT
+from deckodds.ir.types import Value as Constant
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.shapes import flat, widen
 from deckodds.language.values import Dict, Maybe, Range, Seq, Stack, Value, describe, is_a, is_number
-from deckodds.program.build import items_of, make
-from deckodds.program.expr import Expr
-from deckodds.program.types import INT
-from deckodds.program.types import Value as Constant
 
 _IS_NONE = "test for it first with `is None` or `is not None`"
 
@@ -47,13 +47,13 @@ def number(c: Compiler, value: Value, what: str) -> Expr:
     return widen(found, INT)
 
 
-def whole(c: Compiler, value: Value, what: str) -> Expr:
+def whole(c: Compiler, value: Value, what: str, code: Code | None = None) -> Expr:
     found = number(c, value, what)
     if found.type == INT:
         return found
     truncated = make("trunc", found)
     exact = make("eq", make("ratio", truncated), found)
-    c.check(exact, f"{what} must be a whole number, not ", found, hint="`//` divides and rounds down")
+    c.check(exact, f"{what} must be a whole number, not ", found, hint="`//` divides and rounds down", code=code)
     return truncated
 
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from deckodds.errors import LimitError
+from deckodds.ir.build import FALSE, TRUE, make
+from deckodds.ir.expr import Expr
 from deckodds.language import access, calls, expect, names, sequences
 from deckodds.language.arithmetic import operate
 from deckodds.language.comparisons import check_attribute, compare
@@ -15,8 +17,6 @@ from deckodds.language.iteration import as_seq
 from deckodds.language.library import method
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Maybe, Seq, Value, is_a, number
-from deckodds.program.build import FALSE, TRUE, make
-from deckodds.program.expr import Expr
 
 _FORMAT_DIGITS = 3
 

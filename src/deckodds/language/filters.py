@@ -6,6 +6,11 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 
 from deckodds.cards import fold
+from deckodds.errors import suggestion
+from deckodds.ir.build import EMPTY, FALSE, TRUE, ZERO, all_of, any_of, at_most, integer, make, subtract
+from deckodds.ir.expr import Expr, const, var
+from deckodds.ir.types import BOOL, CARD, INT, RATIO, TEXT
+from deckodds.ir.types import Value as Constant
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.iteration import as_seq, mapped, without_effects
@@ -14,12 +19,8 @@ from deckodds.language.reductions import exists, packed
 from deckodds.language.sequences import length
 from deckodds.language.shapes import join, widen
 from deckodds.language.truth import truth
-from deckodds.language.universe import TAGS, Column, suggestion, texts_in
+from deckodds.language.universe import TAGS, Column, texts_in
 from deckodds.language.values import Builtin, Function, Lazy, Maybe, Range, Seq, Value, describe, is_a
-from deckodds.program.build import EMPTY, FALSE, TRUE, ZERO, all_of, any_of, at_most, integer, make, subtract
-from deckodds.program.expr import Expr, const, var
-from deckodds.program.types import BOOL, CARD, INT, RATIO, TEXT
-from deckodds.program.types import Value as Constant
 
 OPTIONS = ("refill", "where", "face_down", "seen_by", "from_bottom")
 

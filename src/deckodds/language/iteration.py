@@ -7,6 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeAlias
 
+from deckodds.ir.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Sight
+from deckodds.ir.types import CARD, PILE, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler, Fence, NotPure
 from deckodds.language.drawing import draw_card
@@ -15,10 +19,6 @@ from deckodds.language.mapping import Mapper, mapped_at_once
 from deckodds.language.paths import Exit
 from deckodds.language.values import Dict, Flavor, Lazy, Range, Ref, Scope, Seq, Subsets, Value, is_a
 from deckodds.language.views import ListView, View
-from deckodds.program.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Sight
-from deckodds.program.types import CARD, PILE, list_of
 
 Body: TypeAlias = Callable[[Value], object]
 _MOST_SUBSET_CARDS = 20

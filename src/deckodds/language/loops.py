@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Sequence
 
 from deckodds.errors import InputError, LimitError
+from deckodds.ir.build import substitute
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Block, Jump
 from deckodds.language.context import Compiler, NeedsConstant, NotPure
 from deckodds.language.merge import Memory, merge
 from deckodds.language.paths import Exit, Gone, Path, Position
 from deckodds.language.shapes import Mismatch, nought
-from deckodds.program.build import substitute
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Block, Jump
 
 _UNROLLED_WORK = 1_500
 _UNROLLED_WORK_ON_LISTS = 60_000

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
+from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, all_of, make, substitute
+from deckodds.ir.expr import Expr, const, var, variables
+from deckodds.ir.operations import evaluate
+from deckodds.ir.program import Block, Check
+from deckodds.ir.types import BOOL, CARD, Type, list_of, zero
+from deckodds.ir.types import Value as Constant
 from deckodds.language.context import Compiler, Fence, NotPure
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.sequences import guarded_items
 from deckodds.language.shapes import NOTHING, Mismatch, ir, nought
 from deckodds.language.values import Ref, Seq, Value
-from deckodds.program.build import FALSE, ONE, TRUE, ZERO, all_of, make, substitute
-from deckodds.program.expr import Expr, const, var, variables
-from deckodds.program.flow import Block, Check
-from deckodds.program.meaning import evaluate
-from deckodds.program.types import BOOL, CARD, Type, list_of, zero
-from deckodds.program.types import Value as Constant
 
 _MOST_WRITTEN_OUT = 100
 
@@ -39,7 +39,7 @@ def mapped_at_once(c: Compiler, seq: Seq, mapper: Mapper, *, checked: bool = Tru
             for part in check.message
         ]
         failures = make("total", each_of(c, source, bound, ONE, fails, unordered=True))
-        c.check(make("lt", failures, ONE), *culprits, hint=check.hint, place=check.place)
+        c.check(make("lt", failures, ONE), *culprits, hint=check.hint, place=check.place, code=check.code)
     items = each_of(c, source, bound, value, all_of([included, keep]), unordered=seq.flavor == "column")
     return Seq(seq.flavor, items, shape)
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 
+from deckodds.errors import suggestion
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import Expr
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.iteration import as_seq, shuffled
-from deckodds.language.universe import suggestion
 from deckodds.language.values import Conflict, Lazy, Partial, Ref, Scope, Seq, Value, describe
-from deckodds.program.build import integer, make
-from deckodds.program.expr import Expr
 
 _INSTEAD = {
     "print": "to see a value, `ask` it",

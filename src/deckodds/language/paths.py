@@ -12,13 +12,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn, TypeAlias
 
+from deckodds.ir.build import TRUE, all_of, make
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Block, Branch, Jump
 from deckodds.language.blend import Heap, Shared, by_position
 from deckodds.language.merge import Key, Memory, merge
 from deckodds.language.shapes import Mismatch, nought
 from deckodds.language.values import Conflict, Value
-from deckodds.program.build import TRUE, all_of, make
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Block, Branch, Jump
 
 
 class Gone(Exception):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from deckodds.ir.build import ZERO, any_of, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.types import BOOL, Type
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.iteration import each
 from deckodds.language.sequences import guarded_items
 from deckodds.language.shapes import NOTHING, nought
 from deckodds.language.values import Poker, Seq, Value, is_a
-from deckodds.program.build import ZERO, any_of, make
-from deckodds.program.expr import Expr
-from deckodds.program.types import BOOL, Type
 
 
 def packed(c: Compiler, seq: Seq) -> tuple[Expr, Type]:

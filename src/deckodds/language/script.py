@@ -12,15 +12,15 @@ from typing import Literal, TypeAlias
 
 from deckodds.cards import Card, Loader, fold
 from deckodds.control import Control
-from deckodds.errors import DeckoddsError, InputError, LimitError, Place
+from deckodds.errors import DeckoddsError, InputError, LimitError, Place, suggestion
+from deckodds.ir.program import Ask, Block, Program, Question, reachable
 from deckodds.language import calls, expressions, library, names, statements, syntax
 from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
 from deckodds.language.shapes import Mismatch, Missed, ir, join
 from deckodds.language.source import Source
-from deckodds.language.universe import MoreCards, Universe, suggestion
-from deckodds.program.flow import Ask, Block, Program, Question, reachable
+from deckodds.language.universe import MoreCards, Universe
 
 _LANGUAGE = Language(
     handlers=expressions.HANDLERS | statements.HANDLERS,
@@ -129,7 +129,7 @@ def _errors_placed(c: Compiler) -> Iterator[None]:
         if isinstance(error, RecursionError):
             raise LimitError("the model is nested too deeply", c.place, "split it into steps") from None
         kind = LimitError if isinstance(error, LimitError) else InputError
-        raise kind(error.message, error.place or c.place, error.hint) from None
+        raise kind(error.message, error.place or c.place, error.hint, code=error.code) from None
     finally:
         sys.setrecursionlimit(frames)
 

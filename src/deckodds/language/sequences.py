@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import reduce
 
 from deckodds.errors import LimitError
+from deckodds.ir.build import ONE, TRUE, ZERO, all_of, at_most, integer, items_of, make, subtract
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.types import INT, list_of
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.shapes import NOTHING, can_change, ir, join
 from deckodds.language.values import Cell, Flavor, Home, Range, Ref, Seq, Value
-from deckodds.program.build import ONE, TRUE, ZERO, all_of, at_most, integer, items_of, make, subtract
-from deckodds.program.expr import Expr, var
-from deckodds.program.types import INT, list_of
 
 LONGEST_WRITTEN_LIST = 100_000
 _LONGEST_SPELLED_OUT = 64

@@ -10,10 +10,10 @@ from abc import ABC, abstractmethod
 from functools import reduce
 from typing import cast
 
+from deckodds.ir.build import FALSE, TRUE, make
+from deckodds.ir.expr import Expr, const, var
+from deckodds.ir.types import INT, PILE, RATIO, Type, list_of, maybe, tuple_of, zero
 from deckodds.language.values import Cell, Flavor, Maybe, Player, Poker, Ref, Seq, Stack, Value, describe
-from deckodds.program.build import FALSE, TRUE, make
-from deckodds.program.expr import Expr, const, var
-from deckodds.program.types import INT, PILE, RATIO, Type, list_of, maybe, tuple_of, zero
 
 NOTHING = Type("int", role="nothing")
 _POKER = Type("int", role="poker")

@@ -10,10 +10,10 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from deckodds.ir.build import integer, make
 from deckodds.language.blend import ABSENT, Heap, by_position
 from deckodds.language.shapes import Mismatch
 from deckodds.language.values import Cell, Dict, Maybe, Partial, Ref, Seq, Value, is_plain
-from deckodds.program.build import integer, make
 
 
 def compacted(heap: Heap, refs: Iterable[Ref], movable: Container[int]) -> dict[Ref, Ref]:

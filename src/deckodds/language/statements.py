@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from deckodds.ir.build import make
 from deckodds.language import access, calls, expect, names, sequences
 from deckodds.language.arithmetic import operate
 from deckodds.language.context import Compiler, Handler
@@ -12,7 +13,6 @@ from deckodds.language.iteration import as_seq, for_each
 from deckodds.language.loops import repeat
 from deckodds.language.paths import Exit
 from deckodds.language.values import Ref, Seq, Value
-from deckodds.program.build import make
 
 
 def _assign(c: Compiler, node: ast.Assign) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from deckodds.ir.build import FALSE, TRUE, ZERO, make
+from deckodds.ir.expr import Expr
+from deckodds.ir.types import BOOL
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.shapes import flat, nought
 from deckodds.language.values import Dict, Maybe, Player, Range, Seq, Value, describe, is_a
-from deckodds.program.build import FALSE, TRUE, ZERO, make
-from deckodds.program.expr import Expr
-from deckodds.program.types import BOOL
 
 
 def truth(c: Compiler, value: Value) -> Expr:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property, reduce
 
 from deckodds.cards import Attribute, Card, fold
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.types import BOOL, INT, PILE, RATIO, TEXT, Type, Value, list_of, zero
 from deckodds.language.shapes import Mismatch, join
-from deckodds.program.expr import Expr, const
-from deckodds.program.types import BOOL, INT, PILE, RATIO, TEXT, Type, Value, list_of, zero
 
 TAGS = list_of(TEXT, "list")
 _SHAPES = {bool: BOOL, int: INT, Fraction: RATIO, str: TEXT, tuple: TAGS}
@@ -127,13 +126,3 @@ def _number_named(name: str) -> int | Fraction | None:
         return None
     number = Fraction(name) if "/" in name else int(name)
     return number if str(number) == name else None
-
-
-def suggestion(wrong: str, choices: Iterable[str], quote: str = '"') -> str | None:
-    """Offers the nearest of the choices, or else lists a few."""
-    by_fold = {fold(choice): choice for choice in sorted(choices) if choice}
-    nearest = get_close_matches(fold(wrong)[:200], by_fold, 1, 0.6)
-    if nearest:
-        return f"did you mean {quote}{by_fold[nearest[0]]}{quote}?"
-    shown = ", ".join(f"{quote}{choice}{quote}" for choice in list(by_fold.values())[:10])
-    return f"there is only {shown}" if 0 < len(by_fold) <= 10 else f"there are {shown} and more" if by_fold else None

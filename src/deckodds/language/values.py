@@ -13,10 +13,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+from deckodds.ir.build import ZERO
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.types import BOOL, INT, RATIO, Type
 from deckodds.language.syntax import Names
-from deckodds.program.build import ZERO
-from deckodds.program.expr import Expr, const
-from deckodds.program.types import BOOL, INT, RATIO, Type
 
 Value: TypeAlias = object
 Flavor: TypeAlias = Literal["list", "tuple", "column"]

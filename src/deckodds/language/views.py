@@ -5,12 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from deckodds.ir.build import ONE, TRUE, ZERO, make, subtract
+from deckodds.ir.expr import Expr
 from deckodds.language import sequences
 from deckodds.language.context import Compiler
 from deckodds.language.mapping import mapped_at_once
 from deckodds.language.values import Range, Seq, Value
-from deckodds.program.build import ONE, TRUE, ZERO, make, subtract
-from deckodds.program.expr import Expr
 
 
 class View(ABC):

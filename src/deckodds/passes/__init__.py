@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from deckodds.ir.program import Program
+from deckodds.passes.checks import drop_sure_checks
 from deckodds.passes.lump import lump
-from deckodds.passes.ranges import drop_sure_checks
 from deckodds.passes.scalarise import scalarise
 from deckodds.passes.tidy import tidy
-from deckodds.program.flow import Program
 
 __all__ = ["prepare"]
 

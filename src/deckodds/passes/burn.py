@@ -9,17 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from deckodds.passes.chains import forked, handed_on
-from deckodds.passes.rewrite import Rewriter, roots
+from deckodds.ir.analysis.chains import forked, handed_on
+from deckodds.ir.build import make, subtract
+from deckodds.ir.expr import Expr, var, walk
+from deckodds.ir.program import Block, Draw, Jump, Program, Statement, reads
+from deckodds.ir.rewrite import Rewriter
 from deckodds.passes.tidy import tidy
-from deckodds.program.build import make, subtract
-from deckodds.program.expr import Expr, var, walk
-from deckodds.program.flow import Block, Draw, Jump, Program, Statement, reads
 
 
 def skip_burns(program: Program) -> Program:
     """The program without the draws that only move unseen cards out of the way."""
-    draws = [s for s in program.statements() if isinstance(s, Draw)]
+    draws = program.every(Draw)
     looked_at = _looked_at(program)
     links = [link for block in program.blocks for link in handed_on(block)]
     used = looked_at.union(pile for pile, _ in links)
@@ -41,7 +41,7 @@ def skip_burns(program: Program) -> Program:
 
 def _looked_at(program: Program) -> set[Expr]:
     """Whatever is read other than to measure it, draw from it, or hand it on as a pile."""
-    found = {arg for e in walk(roots(program)) if e.op != "size" or e.args[0].op != "var" for arg in e.args}
+    found = {arg for e in walk(program.roots()) if e.op != "size" or e.args[0].op != "var" for arg in e.args}
     for block in program.blocks:
         found.update(e for s in block.body if not isinstance(s, Draw) for e in reads(s))
         found.update(e for e in reads(block.exit) if e.type.sort != "pile")

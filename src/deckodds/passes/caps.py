@@ -9,18 +9,18 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from deckodds.passes.ranges import Ranges
-from deckodds.passes.rewrite import Rewriter, loop_heads, roots
-from deckodds.program.build import integer, make
-from deckodds.program.expr import Expr, walk
-from deckodds.program.flow import Jump, Program, reads
+from deckodds.ir.analysis.ranges import Ranges
+from deckodds.ir.build import integer, make
+from deckodds.ir.expr import Expr, walk
+from deckodds.ir.program import Jump, Program, reads
+from deckodds.ir.rewrite import Rewriter
 
 _PATIENCE = 2
 
 
 def cap_counters(program: Program) -> Program:
     """The program with each integer parameter of a loop held down to the value above which all are alike."""
-    counters = [param for head in loop_heads(program) for param in head.params if param.type.sort == "int"]
+    counters = [param for head in program.loop_heads() for param in head.params if param.type.sort == "int"]
     if not counters:
         return program
     caps = _caps(program)
@@ -30,9 +30,8 @@ def cap_counters(program: Program) -> Program:
 
 def _caps(program: Program) -> dict[Expr, float]:
     """For each integer, a number such that the play goes the same for all values from there up."""
-    nodes, ranges = list(walk(roots(program))), Ranges(program)
-    jumps = [block.exit for block in program.blocks if isinstance(block.exit, Jump)]
-    passed = [pair for jump in jumps for pair in zip(jump.args, jump.target.params, strict=True)]
+    nodes, ranges = list(walk(program.roots())), Ranges(program)
+    passed = [(arg, param) for param, args in program.passed().items() for arg in args]
     caps = dict.fromkeys([e for statement in program.statements() for e in reads(statement)], math.inf)
     for rounds in range(1, 2 * len(program.blocks) + 3):
         before = dict(caps)

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from deckodds.passes.rewrite import Rewriter, roots
-from deckodds.program.build import TRUE, all_of, integer, make
-from deckodds.program.expr import Expr, const, var, variables, walk
-from deckodds.program.flow import Ask, Block, Check, Draw, Given, Program, Roll, Statement, sets
-from deckodds.program.types import BOOL, CARD, PILE, Value, tuple_of
+from deckodds.ir.build import TRUE, all_of, integer, make
+from deckodds.ir.expr import Expr, const, var, variables, walk
+from deckodds.ir.operations import OPERATIONS
+from deckodds.ir.program import Ask, Block, Check, Draw, Given, Program, Roll, Statement, sets
+from deckodds.ir.rewrite import Rewriter
+from deckodds.ir.types import BOOL, CARD, PILE, Value, tuple_of
 
 _MOST_CASES = 200
-_ORDERLESS = frozenset({"length", "total", "least", "greatest", "groups", "largest", "distinct", "run", "covers"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Pivot:
 
 def find_pivot(program: Program) -> Pivot | None:
     """The first that every play has and some filter reads, in a tidy program without choices or Givens."""
-    eaches = [e for e in walk(roots(program)) if e.op == "each" and e.args[0].op == "members"]
+    eaches = [e for e in walk(program.roots()) if e.op == "each" and e.args[0].op == "members"]
     read = variables([part for e in eaches for part in e.args[2:]])
     fitting = (pivot for pivot in _pivots(program.blocks[0]) if sets(pivot.statement)[0] in read) if read else ()
     return next(iter(fitting), None)
@@ -76,7 +76,7 @@ def asking_if_kept(program: Program) -> Program | None:
                 return None
             body.append(s)
     questions = tuple(replace(question, type=tuple_of(BOOL, question.type)) for question in program.questions)
-    asks = [s for s in program.statements() if isinstance(s, Ask)]
+    asks = program.every(Ask)
     body += [replace(s, value=make("tuple", kept, s.value, type=questions[s.question].type)) for s in asks]
     return replace(program, blocks=(Block(body=body),), questions=questions) if asks else None
 
@@ -106,7 +106,7 @@ class _Case(Rewriter):
         return replace(old, taken=self.expression(old.taken), rest=self.left, source=source)
 
     def node(self, old: Expr, args: tuple[Expr, ...]) -> Expr:
-        if (old.op in _ORDERLESS or old.op == "gather") and (simpler := self._by_table(args[0], old.op)):
+        if OPERATIONS[old.op].ignores_order and (simpler := self._by_table(args[0], old.op)):
             return simpler if old.op == "gather" else make(old.op, simpler, data=old.data, type=old.type)
         return super().node(old, args)
 

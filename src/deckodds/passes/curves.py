@@ -10,10 +10,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from deckodds.program.build import ONE, integer, linear, make, parts, subtract
-from deckodds.program.expr import Expr, const, var, walk
-from deckodds.program.flow import Ask, Block, Choose, Draw, Given, Program, Question, Roll
-from deckodds.program.types import INT, PILE, Type, Value, list_of, tuple_of
+from deckodds.ir.build import ONE, integer, linear, make, parts, subtract
+from deckodds.ir.expr import Expr, const, var, walk
+from deckodds.ir.program import Ask, Block, Choose, Draw, Given, Program, Question, Roll
+from deckodds.ir.types import INT, PILE, Type, Value, list_of, tuple_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,18 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from deckodds.passes.chains import is_one_chain
-from deckodds.passes.holdings import holdings, kinds_in
-from deckodds.passes.rewrite import Rewriter, roots
-from deckodds.passes.sight import has_secrets
+from deckodds.ir import meaning
+from deckodds.ir.analysis.chains import is_one_chain
+from deckodds.ir.analysis.holdings import holdings, kinds_in
+from deckodds.ir.analysis.sight import has_secrets
+from deckodds.ir.build import make, parts
+from deckodds.ir.expr import Expr, const, walk
+from deckodds.ir.operations import OPERATIONS
+from deckodds.ir.program import Check, Choose, Draw, Program, Reveal, reads
+from deckodds.ir.rewrite import Rewriter
+from deckodds.ir.types import Type, Value
 from deckodds.passes.tidy import tidy
-from deckodds.program import meaning
-from deckodds.program.build import make, parts
-from deckodds.program.expr import Expr, const, walk
-from deckodds.program.flow import Check, Choose, Draw, Program, Reveal, reads
-from deckodds.program.types import Type, Value
-
-_COMPARISONS = ("eq", "contains", "groups", "largest", "distinct")
 
 
 def lump(program: Program) -> Program:
@@ -48,7 +47,7 @@ class Reader:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.kinds = range(len(program.kinds))
-        self.nodes = list(walk(roots(program)))
+        self.nodes = list(walk(program.roots()))
         self._only_in_errors = dict(self._error_tables())
         self._seen = [e for e in self._shown() if e.type.holds_cards]
 
@@ -66,9 +65,9 @@ class Reader:
     def _tables(self, nodes: Iterable[Expr]) -> Iterator[Sequence[Value]]:
         compared = {(self.held[e], self.held[e]) for e in self._seen}
         for e in nodes:
-            if e.op in meaning.TABLE_OPS:
+            if OPERATIONS[e.op].has_table:
                 yield self._only_in_errors.get(e, e.data)
-            elif e.op in _COMPARISONS and e.args[0].type.holds_cards:
+            elif OPERATIONS[e.op].cards == "by identity" and e.args[0].type.holds_cards:
                 compared.add((self.held[e.args[0]], self.held[e.args[-1]]))
         for first, second in compared:  # what both may hold is read exactly; the rest only by which side may hold it
             yield [second >> kind & 1 and (kind + 1 if first >> kind & 1 else -1) for kind in self.kinds]
@@ -89,7 +88,7 @@ class Reader:
     def _error_tables(self) -> Iterator[tuple[Expr, Sequence[Value]]]:
         """A lookup that only names a card in an error is read only for the kinds that can fail that check."""
         failing: dict[Expr, set[int]] = {}
-        checks = [s for s in self.program.statements() if isinstance(s, Check)]
+        checks = self.program.every(Check)
         for check in checks:
             for detail in check.details:
                 if detail.op == "lookup":
@@ -119,7 +118,7 @@ class Relabeller(Rewriter):
         self.new_kind = {kind: n for n, members in enumerate(classes) for kind in members}
 
     def node(self, old: Expr, args: tuple[Expr, ...]) -> Expr:
-        if old.op in meaning.TABLE_OPS:
+        if OPERATIONS[old.op].has_table:
             return make(old.op, *args, data=tuple([old.data[kind] for kind in self.firsts]), type=old.type)
         if old.known and old.type.holds_cards:
             return const(self.value(old.data, old.type), old.type)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from deckodds.passes.rewrite import Rewriter, jumps_to, roots
-from deckodds.program.build import ONE, ZERO, make, subtract
-from deckodds.program.expr import Expr, node, walk
-from deckodds.program.flow import Block, Jump, Program, reads
-from deckodds.program.types import INT, Type, Value
+from deckodds.ir.build import ONE, ZERO, make, subtract
+from deckodds.ir.expr import Expr, node, walk
+from deckodds.ir.operations import OPERATIONS
+from deckodds.ir.program import Block, Jump, Program, reads
+from deckodds.ir.rewrite import Rewriter
+from deckodds.ir.types import INT, Type, Value
 
 _MOST_READINGS = 12
 """Past this many sums, the pile itself is the smaller thing to carry."""
-_READINGS = ("size", "tally", "lookup")
-_BUILDERS = ("union", "remove", "select", "single", "keep", "times")
 
 
 class _Reading(NamedTuple):
@@ -34,6 +34,10 @@ def scalarise(program: Program) -> Program:
     if all(param in demand.whole for param in params):
         return program
     return _Scalariser(program, demand).run()
+
+
+def _is_reading(e: Expr) -> bool:
+    return OPERATIONS[e.op].reads == "sum"
 
 
 def _is_cards(e: Expr) -> bool:
@@ -60,15 +64,11 @@ class _Demand:
         self.whole: set[Expr] = set()
         """Those whose very cards are needed."""
         self.readings: dict[Expr, dict[_Reading, None]] = {}
-        self._values = {
-            param: [jump.args[position] for _, jump in jumps]
-            for block, jumps in jumps_to(program).items()
-            for position, param in enumerate(block.params)
-        }
-        nodes = list(walk(roots(program)))
+        self._values = program.passed()
+        nodes = list(walk(program.roots()))
         self._need_whole([e for statement in program.statements() for e in reads(statement)])
-        self._need_whole([arg for e in nodes if e.op not in _READINGS + _BUILDERS for arg in e.args])
-        self._read([(_Reading(e.op, e.data, e.type), e.args[0]) for e in nodes if e.op in _READINGS])
+        self._need_whole([arg for e in nodes if not (_is_reading(e) or e.op in _BUILDERS) for arg in e.args])
+        self._read([(_Reading(e.op, e.data, e.type), e.args[0]) for e in nodes if _is_reading(e)])
 
     def _need_whole(self, stack: list[Expr]) -> None:
         while stack:
@@ -119,17 +119,17 @@ class _Scalariser(Rewriter):
             if e in done:
                 stack.pop()
                 continue
-            opens = e.op in _READINGS and e.args[0].op in _BUILDERS and e.args[0] not in self.demand.whole
+            opens = _is_reading(e) and e.args[0].op in _BUILDERS and e.args[0] not in self.demand.whole
             operands = _opened(e) if opens else e.args
             if waiting := [operand for operand in operands if operand not in done]:
                 stack += reversed(waiting)
             else:
                 args = tuple([done[operand] for operand in operands])
-                done[e] = _closed(e.args[0].op, args) if opens else self.node(e, args)
+                done[e] = _BUILDERS[e.args[0].op](*args) if opens else self.node(e, args)
         return done[old]
 
     def node(self, old: Expr, args: tuple[Expr, ...]) -> Expr:
-        if old.op in _READINGS:
+        if _is_reading(old):
             return make(old.op, *args, data=old.data, type=old.type)
         return super().node(old, args)
 
@@ -148,14 +148,12 @@ def _opened(e: Expr) -> tuple[Expr, ...]:
     return tuple([next(parts) if _is_cards(arg) else arg for arg in cards.args])
 
 
-def _closed(builder: str, operands: tuple[Expr, ...]) -> Expr:
-    match builder:
-        case "union":
-            return make("add", *operands)
-        case "remove":
-            return subtract(*operands)
-        case "select":
-            return make("select", *operands)
-        case "times":
-            return make("mul", operands[0], make("max", operands[1], ZERO))
-    return operands[0] if operands else ONE
+_BUILDERS: dict[str, Callable[..., Expr]] = {
+    "union": partial(make, "add"),
+    "remove": subtract,
+    "select": partial(make, "select"),
+    "times": lambda reading, factor: make("mul", reading, make("max", factor, ZERO)),
+    "keep": lambda reading: reading,
+    "single": lambda reading=ONE: reading,
+}
+"""How a reading of a pile follows from those of the parts that it is built of. Any other pile is needed whole."""

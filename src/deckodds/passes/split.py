@@ -6,11 +6,11 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from operator import eq
 
+from deckodds.ir.analysis.dependence import Dependence, Part
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import Ask, Check, Program, Statement, sets
 from deckodds.passes.lump import Reader
-from deckodds.passes.needs import Needs, Part
 from deckodds.passes.tidy import Pruner, essentials, tidy
-from deckodds.program.expr import Expr
-from deckodds.program.flow import Ask, Check, Program, Statement, sets
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,7 +41,7 @@ class Splitter:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.needs = Needs(program)
+        self.needs = Dependence(program)
 
     def families(self, without: Container[int] = ()) -> list[list[Slice]]:
         """The slices, in families whose first member covers the others. The Checks are in the first family."""

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deckodds.passes.needs import Needs, Part
-from deckodds.passes.rewrite import Rewriter
-from deckodds.passes.sight import has_secrets, hidden_picks
-from deckodds.program.build import TRUE
-from deckodds.program.expr import Expr
-from deckodds.program.flow import (
+from deckodds.ir.analysis.dependence import Dependence, Part
+from deckodds.ir.analysis.sight import has_secrets, hidden_picks
+from deckodds.ir.build import TRUE
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import (
     Ask,
     Block,
     Branch,
@@ -26,6 +25,7 @@ from deckodds.program.flow import (
     Roll,
     Statement,
 )
+from deckodds.ir.rewrite import Rewriter
 
 _MOST_ROUNDS = 4
 
@@ -33,7 +33,7 @@ _MOST_ROUNDS = 4
 def tidy(program: Program) -> Program:
     """The program without dead parameters, draws, rolls and branches, and with every draw's sight settled."""
     for _ in range(_MOST_ROUNDS):
-        needs = Needs(program)
+        needs = Dependence(program)
         wanted = [s for s in program.statements() if isinstance(s, Ask | Check)]
         pruner = Pruner(needs, needs.of([*essentials(needs), *wanted]))
         program = pruner.run()
@@ -42,7 +42,7 @@ def tidy(program: Program) -> Program:
     return program
 
 
-def essentials(needs: Needs) -> list[Part]:
+def essentials(needs: Dependence) -> list[Part]:
     """What shapes every answer: loops, which may never end, Givens, choices, goals, and what the choosers see."""
     statements = list(needs.program.statements())
     found: list[Part] = [*needs.loops, *(s for s in statements if isinstance(s, Given | Choose | Goal))]
@@ -56,7 +56,7 @@ def essentials(needs: Needs) -> list[Part]:
 class Pruner(Rewriter):
     """Copies only the live parts of a program."""
 
-    def __init__(self, needs: Needs, live: set[Part]) -> None:
+    def __init__(self, needs: Dependence, live: set[Part]) -> None:
         super().__init__(needs.program)
         self.same = needs.same
         self.live = live

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from deckodds.advice import WANT, Phrase
 from deckodds.cards import Attribute, Deck
 from deckodds.errors import InputError, LimitError
 from deckodds.questions.literal import is_word, literal
@@ -83,7 +84,9 @@ def _every_card(deck: Deck) -> list[str]:
     for card, copies in deck.items():
         counts[card.name] += copies
     if len(counts) > MAX_NAMES:
-        raise LimitError(f"the table of every card holds at most {MAX_NAMES:,} names", hint="ask for some with --want")
+        raise LimitError(
+            f"the table of every card holds at most {MAX_NAMES:,} names", hint=Phrase("ask for some with ", WANT)
+        )
     names: dict[int, list[str]] = {}
     for name, copies in counts.most_common():
         names.setdefault(copies, []).append(name)

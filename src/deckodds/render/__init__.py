@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from deckodds.answers.run import AnyRuns
     from deckodds.render.document import Block
     from deckodds.render.terminal import Screen
-    from deckodds.results import Sweep
 
 
 def render(
-    results: Sweep,
+    results: AnyRuns,
     format: str,
     *,
     before: Sequence[Block] = (),

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from deckodds.answers import Answer, Interval, Number, as_float
+from deckodds.answers.run import Run
+from deckodds.answers.tally import Interval, Number, Tally, as_float
 from deckodds.cards import Deck
 from deckodds.render.numbers import chance_as_float, fraction
 from deckodds.render.values import shown
-from deckodds.results import Result
 
 _TOO_LONG = 10**4300
 """From here on, Python refuses to read a whole number from JSON."""
@@ -43,7 +43,7 @@ def plain(value: object) -> Any:
     return [plain(item) for item in value] if isinstance(value, list | tuple | range) else value
 
 
-def run_fields(result: Result) -> dict[str, Any]:
+def run_fields(result: Run) -> dict[str, Any]:
     fields = {
         "params": plain(result.params),
         "method": result.method,
@@ -67,11 +67,11 @@ def run_fields(result: Result) -> dict[str, Any]:
     return fields
 
 
-def _answers(result: Result) -> list[dict[str, Any]]:
+def _answers(result: Run) -> list[dict[str, Any]]:
     return [answer_fields(answer) for answer in result.answers]
 
 
-def answer_fields(answer: Answer) -> dict[str, Any]:
+def answer_fields(answer: Tally) -> dict[str, Any]:
     fields: dict[str, Any] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
     if answer.kind == "boolean":
         return fields | _chance(answer.probability, answer.interval)

@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from deckodds.answers import Answer, Interval
+from deckodds.answers.tally import Interval, Tally
 from deckodds.render.numbers import decimal, one_in, percent, places_for, plural, short_fraction
 
 NOT_REACHED = "not reached"
 
 
-def chance(answer: Answer, weight: int, places: int | None = None) -> str:
+def chance(answer: Tally, weight: int, places: int | None = None) -> str:
     """The chance of outcomes that have this much of the answer's weight."""
     total = answer._total
     if not total:
@@ -27,7 +27,7 @@ def chance(answer: Answer, weight: int, places: int | None = None) -> str:
     return percent(Fraction(weight, total), _places(answer) if places is None else places, figures=2)
 
 
-def running_total(answer: Answer, weight: int) -> str:
+def running_total(answer: Tally, weight: int) -> str:
     """An "at least" or "at most", kept short."""
     if not answer.exact and weight == answer._total:  # A value further out may not have come up yet.
         low, _ = answer._interval(weight) or (0, 1)
@@ -35,7 +35,7 @@ def running_total(answer: Answer, weight: int) -> str:
     return percent(Fraction(weight, answer._total), 2, figures=2, most_places=2)
 
 
-def _places(answer: Answer) -> int:
+def _places(answer: Tally) -> int:
     """The places of a percentage that this many plays can bear: no interval reaches further than 0.98 / sqrt(n)."""
     return places_for(98 / math.sqrt(answer._total))
 
@@ -46,7 +46,7 @@ def _bound(limit: float, outwards: Callable[[float], int]) -> str:
     return f"{outwards(limit * 100 * 10**places) / 10**places:.{places}f}%"
 
 
-def margin(answer: Answer, weight: int) -> str:
+def margin(answer: Tally, weight: int) -> str:
     """A simulated chance's 95% interval: as an error either way where it is even enough, else by its ends."""
     interval = answer._interval(weight)
     if interval is None or weight in (0, answer._total):
@@ -58,7 +58,7 @@ def margin(answer: Answer, weight: int) -> str:
     return f"±{error:.{places_for(error)}f}"
 
 
-def span(answer: Answer, weight: int) -> str:
+def span(answer: Tally, weight: int) -> str:
     """A simulated chance's 95% interval, by its ends."""
     interval = answer._interval(weight)
     if interval is None:
@@ -67,11 +67,11 @@ def span(answer: Answer, weight: int) -> str:
     return " to ".join(percent(end, places, figures=2) for end in interval)
 
 
-def ratio(answer: Answer, weight: int) -> str:
+def ratio(answer: Tally, weight: int) -> str:
     return short_fraction(Fraction(weight, answer._total)) if answer.exact and answer._total else ""
 
 
-def rarity(answer: Answer, weight: int) -> str:
+def rarity(answer: Tally, weight: int) -> str:
     if not answer._total:
         return ""
     if not answer.exact and weight in (0, answer._total):
@@ -79,32 +79,32 @@ def rarity(answer: Answer, weight: int) -> str:
     return one_in(Fraction(weight, answer._total))
 
 
-def reach(answer: Answer) -> str:
+def reach(answer: Tally) -> str:
     """The share of plays that ask the question."""
     return percent(answer.reached, 2)
 
 
-def yes(answer: Answer) -> int:
+def yes(answer: Tally) -> int:
     """The weight of a yes-or-no question's yes."""
     return answer._weights.get(True, 0)
 
 
-def mean(answer: Answer) -> str:
+def mean(answer: Tally) -> str:
     if answer.mean is None:
         return NOT_REACHED
     return decimal(answer._moments[0], _figures(answer._moments[0], answer.interval))
 
 
-def exact_mean(answer: Answer) -> str:
+def exact_mean(answer: Tally) -> str:
     return short_fraction(answer._moments[0]) if answer.exact and answer.mean is not None else ""
 
 
-def mean_margin(answer: Answer) -> str:
+def mean_margin(answer: Tally) -> str:
     interval = answer.interval
     return "" if interval is None else f"±{decimal((interval[1] - interval[0]) / 2, 2)}"
 
 
-def mean_span(answer: Answer) -> str:
+def mean_span(answer: Tally) -> str:
     interval = answer.interval
     return "" if interval is None else " to ".join(decimal(end, _figures(end, interval)) for end in interval)
 
@@ -117,7 +117,7 @@ def _figures(number: Fraction | float, interval: Interval | None) -> int:
     return min(15, max(1, 2 + math.floor(math.log10(abs(float(number)))) - math.floor(math.log10(half_width))))
 
 
-def headline(answer: Answer) -> str:
+def headline(answer: Tally) -> str:
     """The answer in a few words."""
     if not answer._total:
         return NOT_REACHED

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from deckodds.answers import as_float
+from deckodds.advice import CSV, Phrase
+from deckodds.answers.run import AnyRuns, Run
+from deckodds.answers.tally import as_float
 from deckodds.render import cells
 from deckodds.render.document import Bar, Block, Cell, Column, Heading, Table, Text, table_of
 from deckodds.render.measures import Measure, measures
 from deckodds.render.values import settings, shown
-from deckodds.results import Result, Sweep
 
 MOST_ACROSS = 12
 
 
-def comparison(results: Sweep) -> Iterator[Block]:
+def comparison(results: AnyRuns) -> Iterator[Block]:
     """Runs go down and questions across, unless the table reads better turned or as a grid of two parameters."""
     figures, varied = measures(results), results.varied
     axes = grid_axes(results)
@@ -29,10 +30,10 @@ def comparison(results: Sweep) -> Iterator[Block]:
     if any(result.method == "simulate" for result in results):
         yield Text("± gives the 95% interval of a simulated figure.", quiet=True)
     if any(figure.of != "yes" for figure in figures):
-        yield Text("--format csv lists every outcome of every run.", quiet=True)
+        yield Text(Phrase(CSV, " lists every outcome of every run."), quiet=True)
 
 
-def grid_axes(results: Sweep) -> tuple[list[str], list[str]] | None:
+def grid_axes(results: AnyRuns) -> tuple[list[str], list[str]] | None:
     """The values of two parameters, if the runs are all their combinations in order."""
     varied = results.varied
     if len(varied) != 2:
@@ -43,20 +44,20 @@ def grid_axes(results: Sweep) -> tuple[list[str], list[str]] | None:
     return (down, across) if complete else None
 
 
-def _grid(results: Sweep, figure: Measure, down: list[str], across: list[str]) -> Table:
+def _grid(results: AnyRuns, figure: Measure, down: list[str], across: list[str]) -> Table:
     texts = [figure.text(result) for result in results]
     rows = [(name, *texts[row * len(across) : (row + 1) * len(across)]) for row, name in enumerate(down)]
     return Table([Column(results.varied[0], "right"), *(Column(name, "point") for name in across)], rows, keys=1)
 
 
-def _runs_across(results: Sweep, figures: Sequence[Measure]) -> Table:
+def _runs_across(results: AnyRuns, figures: Sequence[Measure]) -> Table:
     varied = results.varied
     titles = [settings({name: result.params.get(name) for name in varied}) for result in results]
     rows = [(figure.title, *(figure.text(result) for result in results)) for figure in figures]
     return Table([Column("question"), *(Column(title, "point") for title in titles)], rows, keys=1)
 
 
-def _runs_down(results: Sweep, figures: Sequence[Measure]) -> Table:
+def _runs_down(results: AnyRuns, figures: Sequence[Measure]) -> Table:
     mixed = len({result.method for result in results}) > 1
     columns: list[tuple[Column, Sequence[Cell]]] = [_parameter(results, name) for name in results.varied]
     for figure in figures:
@@ -68,13 +69,13 @@ def _runs_down(results: Sweep, figures: Sequence[Measure]) -> Table:
     return table_of(columns)._replace(keys=len(results.varied))
 
 
-def _parameter(results: Sweep, name: str) -> tuple[Column, list[str]]:
+def _parameter(results: AnyRuns, name: str) -> tuple[Column, list[str]]:
     values = [result.params.get(name) for result in results]
     numeric = all(hasattr(value, "denominator") for value in values)
     return Column(name, "point" if numeric else "left"), [shown(value) for value in values]
 
 
-def _details(results: Sweep, figure: Measure) -> Iterator[tuple[Column, Sequence[Cell]]]:
+def _details(results: AnyRuns, figure: Measure) -> Iterator[tuple[Column, Sequence[Cell]]]:
     """What there is room for beside a single figure."""
     rows = [_fraction_and_rarity(result, figure) for result in results]
     yield Column("fraction", spare=1), [fraction for fraction, _ in rows]
@@ -84,7 +85,7 @@ def _details(results: Sweep, figure: Measure) -> Iterator[tuple[Column, Sequence
         yield Column("", spare=2), [Bar(number / highest) for number in numbers]
 
 
-def _fraction_and_rarity(result: Result, figure: Measure) -> tuple[str, str]:
+def _fraction_and_rarity(result: Run, figure: Measure) -> tuple[str, str]:
     answer = figure.answer(result)
     if answer is None:
         return "", ""

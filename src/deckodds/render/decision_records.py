@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from deckodds.answers.decisions import Decision
+from deckodds.answers.run import Run
 from deckodds.render.as_json import finite, plain
 from deckodds.render.numbers import chance_as_float, fraction
 from deckodds.render.records import Ratio, as_csv, flat
 from deckodds.render.strategy import belief_text
-from deckodds.results import Result
-from deckodds.strategy.decisions import Decision
 
 _BEFORE = ("decision", "player", "line", "frequency", "exact_frequency")
 _AFTER = ("option", "share", "worth", "exact_worth", "cost", "exact_cost")
 
 
-def strategy_csv(results: Sequence[Result]) -> str:
+def strategy_csv(results: Sequence[Run]) -> str:
     """A row for each option of each decision, with a column for each parameter and each name."""
     params = list(dict.fromkeys(name for each in results for name in each.params))
     known = list(dict.fromkeys(name for each in results for d in each._decisions for name in d.knows))
@@ -41,7 +41,7 @@ def _both(number: Fraction) -> tuple[float | None, Fraction]:
     return finite(number), Ratio(number)
 
 
-def choice_fields(result: Result) -> dict[str, Any]:
+def choice_fields(result: Run) -> dict[str, Any]:
     """The JSON fields of a run with choices."""
     first = result.first_decision
     fields = {"seen": plain(result.seen), "unseen": plain(result.unseen), "first_decision": first and _fields(first)}

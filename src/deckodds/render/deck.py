@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from deckodds.advice import Phrase
 from deckodds.cards import Attribute, Card
 from deckodds.render.as_json import plain
 from deckodds.render.document import Block, Column, Heading, Table, Text
@@ -37,7 +38,7 @@ def deck_blocks(reading: Reading) -> Iterator[Block]:
         yield Text(f"Attributes: {', '.join(notes)}.")
     left_out = ", ".join(f"{section} {copies:,}" for section, copies in reading.left_out.items())
     yield Text(f"Left out: {left_out or 'nothing'}.")
-    yield from (Text(f"Warning: {warning}") for warning in reading.warnings)
+    yield from (Text(Phrase("Warning: ", warning)) for warning in reading.warnings)
 
 
 def deck_fields(reading: Reading) -> dict[str, object]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate, count, groupby
 
-from deckodds.answers import Answer
+from deckodds.advice import CSV, Phrase
+from deckodds.answers.tally import Tally
 from deckodds.render import cells
 from deckodds.render.document import Bar, Block, Cell, Column, Heading, Text, table_of
 from deckodds.render.numbers import decimal, plural
@@ -19,7 +20,7 @@ Row = tuple[str, int]
 """What a row is called, and its weight."""
 
 
-def distribution(answer: Answer, most_rows: int = MOST_ROWS) -> Iterator[Block]:
+def distribution(answer: Tally, most_rows: int = MOST_ROWS) -> Iterator[Block]:
     yield Heading(answer.label)
     if not answer._total:
         yield Text("No play reaches this question." if answer.exact else "No trial reached this question.")
@@ -44,10 +45,10 @@ def distribution(answer: Answer, most_rows: int = MOST_ROWS) -> Iterator[Block]:
         ]
     )
     if len(rows) < len(answer._weights):
-        yield Text(f"--format csv lists all {len(answer._weights):,} outcomes.", quiet=True)
+        yield Text(Phrase(CSV, f" lists all {len(answer._weights):,} outcomes."), quiet=True)
 
 
-def _summary(answer: Answer) -> str:
+def _summary(answer: Tally) -> str:
     mean = cells.mean(answer)
     if not answer.exact:
         mean += f" {cells.mean_margin(answer)}"
@@ -56,14 +57,14 @@ def _summary(answer: Answer) -> str:
     return f"mean {mean}, median {shown(answer.median)}, standard deviation {decimal(answer._stdev, 4)}"
 
 
-def _cumulative(answer: Answer, weights: list[int]) -> Iterator[tuple[Column, list[Cell]]]:
+def _cumulative(answer: Tally, weights: list[int]) -> Iterator[tuple[Column, list[Cell]]]:
     up_to = list(accumulate(weights))
     from_here = [answer._total - so_far + weight for so_far, weight in zip(up_to, weights, strict=True)]
     for title, sums in (("at least", from_here), ("at most", up_to)):
         yield Column(title, "point"), [cells.running_total(answer, weight) for weight in sums]
 
 
-def number_rows(answer: Answer, most_rows: int) -> list[Row]:
+def number_rows(answer: Tally, most_rows: int) -> list[Row]:
     """A row for each value, or for each stretch of a round width."""
     weights = answer._weights
     if len(weights) <= most_rows:
@@ -88,7 +89,7 @@ def round_width(least: Fraction) -> Fraction:
     return next(width for width in widths if width >= least)
 
 
-def likeliest_rows(answer: Answer, most_rows: int) -> list[Row]:
+def likeliest_rows(answer: Tally, most_rows: int) -> list[Row]:
     """The outcomes from the likeliest down, and a last row for the rest if there are many."""
     ranked = sorted(answer._weights.items(), key=lambda outcome: -outcome[1])
     listed = len(ranked) if len(ranked) <= most_rows else most_rows // 2

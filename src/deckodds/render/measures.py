@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from deckodds.answers import Answer, Interval, Number
-from deckodds.program.types import Value
+from deckodds.answers.run import Run
+from deckodds.answers.tally import Interval, Number, Tally
+from deckodds.ir.types import Value
 from deckodds.render import cells
 from deckodds.render.values import shown
-from deckodds.results import Result
 
 MOST_OUTCOMES = 10
 
@@ -22,23 +22,23 @@ class Measure(NamedTuple):
     value: Value = True
     title: str = ""
 
-    def answer(self, result: Result) -> Answer | None:
+    def answer(self, result: Run) -> Tally | None:
         """None where that run has no such figure."""
         answer = result.get(self.label)
         return None if answer is None or (self.of == "mean" and answer.kind != "number") else answer
 
-    def number(self, result: Result) -> Number | None:
+    def number(self, result: Run) -> Number | None:
         answer = self.answer(result)
         return None if answer is None else answer.mean if self.of == "mean" else answer[self.value]
 
-    def interval(self, result: Result) -> Interval | None:
+    def interval(self, result: Run) -> Interval | None:
         answer = self.answer(result)
         return None if answer is None else answer.interval if self.of == "mean" else answer.interval_of(self.value)
 
-    def weight(self, answer: Answer) -> int:
+    def weight(self, answer: Tally) -> int:
         return answer._weights.get(self.value, 0)
 
-    def text(self, result: Result) -> str:
+    def text(self, result: Run) -> str:
         """The figure, with its error if it was simulated, and its share of plays if not all ask it."""
         answer = self.answer(result)
         if answer is None:
@@ -52,16 +52,16 @@ class Measure(NamedTuple):
         return " ".join(filter(None, (figure, error, asked)))
 
 
-def measures(results: Iterable[Result]) -> list[Measure]:
+def measures(results: Iterable[Run]) -> list[Measure]:
     """For each question its chance or mean, or else the chances of its likeliest outcomes."""
-    by_label: dict[str, list[Answer]] = {}
+    by_label: dict[str, list[Tally]] = {}
     for result in results:
         for answer in result.answers:
             by_label.setdefault(answer.label, []).append(answer)
     return [measure for label, answers in by_label.items() for measure in _measures(label, answers)]
 
 
-def _measures(label: str, answers: list[Answer]) -> list[Measure]:
+def _measures(label: str, answers: list[Tally]) -> list[Measure]:
     kinds = {answer.kind for answer in answers if answer._total} or {"boolean"}
     if kinds == {"boolean"}:
         return [Measure(label, "yes", title=label)]

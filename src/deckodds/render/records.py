@@ -10,11 +10,11 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from deckodds.answers import Answer, as_float
+from deckodds.answers.run import AnyRuns
+from deckodds.answers.tally import Tally, as_float
 from deckodds.extras import require
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
 from deckodds.render.values import shown, visible
-from deckodds.results import Sweep
 
 FIELDS = (
     *("label", "value", "probability", "exact", "low", "high", "at_least", "at_most"),
@@ -22,13 +22,13 @@ FIELDS = (
 )
 
 
-def records(results: Sweep) -> tuple[list[str], Iterator[list[object]]]:
+def records(results: AnyRuns) -> tuple[list[str], Iterator[list[object]]]:
     """The titles and the rows. The earlier steps of a convergence have the method "checkpoint"."""
     names = list(dict.fromkeys(name for result in results for name in result.params))
     return [*(f"param {name}" if name in FIELDS else name for name in names), *FIELDS], _rows(results, names)
 
 
-def _rows(results: Sweep, names: Sequence[str]) -> Iterator[list[object]]:
+def _rows(results: AnyRuns, names: Sequence[str]) -> Iterator[list[object]]:
     for result in results:
         params = [flat(result.params.get(name)) for name in names]
         runs = [(str(result.method), result)]
@@ -42,7 +42,7 @@ def _rows(results: Sweep, names: Sequence[str]) -> Iterator[list[object]]:
                     yield [*params, *(row.get(field) for field in FIELDS)]
 
 
-def _answer_rows(answer: Answer) -> Iterator[dict[str, object]]:
+def _answer_rows(answer: Tally) -> Iterator[dict[str, object]]:
     shared: dict[str, object] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
     if not answer._total:
         yield shared
@@ -59,7 +59,7 @@ def _answer_rows(answer: Answer) -> Iterator[dict[str, object]]:
             yield shared | _outcome(answer, value) | {k: chance_as_float(Fraction(v, total)) for k, v in sums.items()}
 
 
-def _outcome(answer: Answer, value: object) -> dict[str, object]:
+def _outcome(answer: Tally, value: object) -> dict[str, object]:
     chance = Fraction(answer._weights.get(value, 0), answer._total)
     return {
         "value": shown(value, answer._type) if isinstance(value, tuple) or value is None else value,
@@ -103,7 +103,7 @@ def _csv_cell(value: object) -> object:
     return digits(value) if type(value) is int else value
 
 
-def data_frame(results: Sweep) -> Any:
+def data_frame(results: AnyRuns) -> Any:
     """As the CSV, but `exact` and `exact_mean` hold `Fraction`s."""
     pandas = require("pandas", "notebook", "to_pandas()")
     titles, rows = records(results)

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from deckodds.answers import Answer
+from deckodds.advice import EXACT, Phrase
+from deckodds.answers.run import AnyRuns, Convergence, Run
+from deckodds.answers.tally import Tally
 from deckodds.render import cells
 from deckodds.render.distribution import distribution
 from deckodds.render.document import Bar, Block, Column, Heading, Table, Text, table_of
 from deckodds.render.numbers import decimal, plural
 from deckodds.render.values import settings
-from deckodds.results import Convergence, Result, Sweep
 
 
-def report(results: Sweep, warnings: bool = True) -> list[Block]:
+def report(results: AnyRuns, warnings: bool = True) -> list[Block]:
     """The answers, and then how they were found."""
     if not results:
         return []
@@ -32,10 +33,10 @@ def report(results: Sweep, warnings: bool = True) -> list[Block]:
 
         blocks += choices(results)
     blocks += [Text(line, quiet=True) for line in how_answered(results)]
-    return blocks + [Text(f"Warning: {warning}") for warning in results.warnings if warnings]
+    return blocks + [Text(Phrase("Warning: ", warning)) for warning in results.warnings if warnings]
 
 
-def _answers(result: Result) -> Iterator[Block]:
+def _answers(result: Run) -> Iterator[Block]:
     for is_boolean, answers in groupby(result.answers, lambda answer: answer.kind == "boolean"):
         if is_boolean:
             yield _chances(list(answers))
@@ -44,7 +45,7 @@ def _answers(result: Result) -> Iterator[Block]:
                 yield from distribution(answer)
 
 
-def _chances(answers: Sequence[Answer]) -> Table:
+def _chances(answers: Sequence[Tally]) -> Table:
     """Yes-or-no questions that follow each other share a table."""
     rows = [(answer, cells.yes(answer)) for answer in answers]
     sometimes = any(0 < answer.reached < 1 for answer in answers)
@@ -83,26 +84,26 @@ def _convergence(convergence: Convergence, point: str) -> Iterator[Block]:
         yield table_of(list(zip(columns, zip(*rows, strict=True), strict=True)))
 
 
-def _estimate(answer: Answer) -> tuple[str, str]:
+def _estimate(answer: Tally) -> tuple[str, str]:
     if answer.kind == "boolean":
         return cells.chance(answer, cells.yes(answer)), cells.span(answer, cells.yes(answer))
     return cells.mean(answer), cells.mean_span(answer)
 
 
-def _counted(answer: Answer) -> tuple[str, str]:
+def _counted(answer: Tally) -> tuple[str, str]:
     if answer.kind == "boolean":
         return cells.chance(answer, cells.yes(answer)), cells.ratio(answer, cells.yes(answer))
     return cells.mean(answer), cells.exact_mean(answer)
 
 
-def _covers(answer: Answer, exact: Answer | None) -> str:
+def _covers(answer: Tally, exact: Tally | None) -> str:
     truth = None if exact is None else exact.probability if exact.kind == "boolean" else exact.mean
     if truth is None or answer.interval is None:
         return ""
     return "yes" if answer.interval[0] <= truth <= answer.interval[1] else "no"
 
 
-def how_answered(results: Sweep) -> list[str]:
+def how_answered(results: AnyRuns) -> list[str]:
     """Which method answered, at what cost and with which parameters; and why, where it was not the first choice."""
     seconds = sum(result.seconds for result in results)
     spent = f"{seconds:.3f} s" if seconds < 1 else f"{decimal(seconds, 3)} s"
@@ -112,17 +113,17 @@ def how_answered(results: Sweep) -> list[str]:
     for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
         lines.append(f"Not counted because {why}.")
     if len(lines) > 1:
-        lines.append("To insist on a count, use --method exact. A question asked alone may be easier to count.")
+        lines.append(Phrase("To insist on a count, use ", EXACT, ". A question asked alone may be easier to count."))
     return lines
 
 
-def method_and_settings(results: Sweep, aside: str = "") -> str:
+def method_and_settings(results: AnyRuns, aside: str = "") -> str:
     varied = results.varied
     fixed = settings({name: value for name, value in results[0].params.items() if name not in varied})
     return _method(results) + aside + (f", with {fixed}." if fixed else ".")
 
 
-def _method(results: Sweep) -> str:
+def _method(results: AnyRuns) -> str:
     simulated = [result for result in results if result.method == "simulate"]
     if not simulated:
         return "Counted exactly"

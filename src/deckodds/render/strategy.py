@@ -10,12 +10,13 @@ from itertools import groupby
 from operator import or_
 from typing import Any
 
+from deckodds.advice import CSV, STRATEGY, Phrase
+from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.answers.run import AnyRuns
+from deckodds.render.advice import MOST_COLUMNS, Chart, find_chart, hashable, is_numeric
 from deckodds.render.document import Block, Column, Heading, Table, Text, table_of
 from deckodds.render.numbers import decimal, percent, plural, short_fraction
 from deckodds.render.values import settings, shown
-from deckodds.results import Sweep
-from deckodds.strategy.charts import MOST_COLUMNS, Chart, find_chart, hashable, is_numeric
-from deckodds.strategy.decisions import Decision, Option, frequency_of
 
 _MOST_OPTIONS = 12
 _MOST_LISTED = 14
@@ -33,7 +34,7 @@ def _name(option: Option) -> str:
     return label(option.value)
 
 
-def choices(results: Sweep) -> Iterator[Block]:
+def choices(results: AnyRuns) -> Iterator[Block]:
     """The first decision of a single run, any whole strategies, and what the players saw."""
     if len(results) == 1 and (first := results[0].first_decision):
         yield from first_decision(first)
@@ -71,9 +72,8 @@ def first_decision(decision: Decision) -> Iterator[Block]:
     if decision.frequency < 1:
         yield Text(f"This is the first decision in {percent(decision.frequency, 1)} of plays.", quiet=True)
     if averaged:
-        yield Text(
-            "The figures are averages over what chance has brought by then; --strategy shows each case.", quiet=True
-        )
+        remark = "The figures are averages over what chance has brought by then; "
+        yield Text(Phrase(remark, STRATEGY, " shows each case."), quiet=True)
 
 
 def _sight(seen: Sequence[int], unseen: Sequence[int]) -> str:
@@ -108,7 +108,7 @@ def strategy(decisions: Sequence[Decision], point: str = "") -> Iterator[Block]:
         for labels, members in panels.items():
             yield Heading(title + (f", choosing among {', '.join(labels)}" if len(panels) > 1 else ""))
             yield from _grouped(members, labels)
-    yield Text(f"{plural(len(decisions), 'decision')} can arise. The CSV and JSON formats hold every one.", quiet=True)
+    yield Text(Phrase(plural(len(decisions), "decision"), " can arise. ", CSV, " lists every one."), quiet=True)
 
 
 def _grouped(decisions: Sequence[Decision], labels: Sequence[str]) -> Iterator[Block]:

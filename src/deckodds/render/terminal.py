@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from deckodds.errors import cells_wide
 from deckodds.render.document import Bar, Block, Cell, Column, Heading, Table, Text
 from deckodds.render.values import visible
 
@@ -62,13 +62,6 @@ def _stands_apart(earlier: Block, block: Block) -> bool:
     if isinstance(earlier, Heading):
         return isinstance(block, Heading)
     return not (isinstance(earlier, Text) and isinstance(block, Text))
-
-
-def cells_wide(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    marks = ("Mn", "Me", "Cf")
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if unicodedata.category(c) not in marks)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from deckodds.cards import Deck
-from deckodds.program.types import Type
+from deckodds.ir.types import Type
 from deckodds.render.numbers import exact_decimal, fraction, plural
 
 _LONGEST_SETTING = 60

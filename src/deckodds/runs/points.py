@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from deckodds.control import Control, Progress, cores
-from deckodds.errors import DeckoddsError, InputError, LimitError
-from deckodds.method import Options
+from deckodds.errors import DeckoddsError, InputError, LimitError, amended
+from deckodds.render.values import settings
 from deckodds.results import Interrupted, Result, Sweep
 from deckodds.runs.params import Point
 from deckodds.runs.source import Source
+from deckodds.solve.options import Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -146,13 +147,8 @@ class _Sweeper:
 
     def _located(self, error: DeckoddsError, point: Point) -> DeckoddsError:
         """The error, saying at which point of a sweep it arose."""
-        from deckodds.render.values import settings
-
         varied = {n: v for n, v in point.shown.items() if any(other.shown.get(n) != v for other in self.points)}
-        if varied:
-            error.message += f" (with {settings(varied)})"
-            error.args = (error.message, *error.args[1:])
-        return error
+        return amended(error, after=f" (with {settings(varied)})") if varied else error
 
     def _report(self, doing: str, share: float | None) -> None:
         done, total = len(self.outcomes), len(self.points)

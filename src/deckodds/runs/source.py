@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING
 from deckodds import language
 from deckodds.cards import Loader
 from deckodds.control import Control
-from deckodds.method import Options, answer
 from deckodds.results import Result
+from deckodds.runs.dressing import as_result
 from deckodds.runs.params import Point
+from deckodds.solve.method import solve
+from deckodds.solve.options import Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from deckodds.play.story import Play
+    from deckodds.explain.play.story import Play
 
 
 class Source:
@@ -37,7 +39,7 @@ class Source:
     ) -> Result:
         start = time.perf_counter()
         compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers", control)
-        result = answer(compiled.program, options, control, executor, time_share)
+        result = as_result(compiled.program, solve(compiled.program, options, control, executor, time_share))
         return replace(
             result,
             params={**compiled.params, **point.files},
@@ -46,7 +48,7 @@ class Source:
         )
 
     def play(self, point: Point, seed: int | None, where: str | None, control: Control) -> Play:
-        from deckodds.play.story import find_play
+        from deckodds.explain.play.story import find_play
 
         compiled = self.script.compile(point.values, self.load, "narration", control)
         found = find_play(compiled.program, seed, where, control)

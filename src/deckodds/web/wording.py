@@ -1,28 +1,25 @@
-"""Puts advice that names a command-line flag in the words of the page."""
+"""The page's words for what the command line sets with a flag."""
 
-from __future__ import annotations
+from deckodds import advice
 
-import re
-
-_REWRITES = (
-    (r'--[a-z-]+(?: "[^"]*")? \(in load: (.*?["}e])\)', r"the reading option \1"),
-    (r"--format csv lists", "The CSV download lists"),
-    (r"raise --trials or ", ""),
-    (r"--method exact", "the method Exact"),
-    (r"--method simulate", "the method Simulate"),
-    (r"--strategy\b", "the Strategy view"),
-    (r"The CSV and JSON formats hold", "The CSV download holds"),
-    (r"`deckodds run` shows", "the Answer view shows"),
-    (r"raise --time-limit", "start deckodds serve with a higher --time-limit"),
-    (r"ask for some with --want", "add a want"),
-)
+WORDS = {
+    advice.EXACT: "the method Exact",
+    advice.SIMULATE: "the method Simulate",
+    advice.TIME_LIMIT: "the --time-limit of deckodds serve",
+    advice.MORE_TRIALS_OR: "",
+    advice.STRATEGY: "the Strategy view",
+    advice.CSV: "The CSV download",
+    advice.WANT: "a want",
+    advice.RUN: "the Answer view",
+}
 
 
 def for_page(text: str) -> str:
     """
-    >>> for_page("to keep it in the deck, give --no-sideboard (in load: sideboard=False)")
-    'to keep it in the deck, give the reading option sideboard=False'
+    >>> for_page(advice.Phrase("a card is named --method exact, so use ", advice.EXACT))
+    'a card is named --method exact, so use the method Exact'
     """
-    for pattern, words in _REWRITES:
-        text = re.sub(pattern, words, text)
-    return text
+    return "".join(
+        part if isinstance(part, str) else f"the reading option {part.in_load}" if part.in_load else WORDS[part]
+        for part in advice.parts_of(text)
+    )

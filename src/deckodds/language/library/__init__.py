@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 
+from deckodds.errors import suggestion
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.library import lists, looking, making, ordering, params, piles, play
 from deckodds.language.library.registry import DICT_METHODS, FUNCTIONS, LIST_METHODS, PILE_METHODS, PLAYER_METHODS
-from deckodds.language.universe import suggestion
 from deckodds.language.values import Builtin, Dict, Player, Seq, Value, describe
 
 __all__ = ["FUNCTIONS", "PILE_METHODS", "lists", "looking", "making", "method", "ordering", "params", "piles", "play"]

@@ -6,6 +6,9 @@ import ast
 import itertools
 import math
 
+from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make, subtract
+from deckodds.ir.expr import Expr
+from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.access import look_up
 from deckodds.language.arithmetic import on_texts, operate
@@ -18,9 +21,6 @@ from deckodds.language.shapes import flat
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Range, Ref, Seq, Value, is_a, is_number
 from deckodds.language.views import ListView, Reversed, Zipped
-from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make, subtract
-from deckodds.program.expr import Expr
-from deckodds.program.types import INT, list_of
 
 _MOST_COMBINATIONS_WRITTEN_OUT = 64
 _NO_ITEMS = Seq("tuple", ())

@@ -7,6 +7,9 @@ from collections.abc import Iterable
 
 from deckodds.cards import STANDARD
 from deckodds.errors import LimitError
+from deckodds.ir.build import FALSE, ONE, ZERO, all_of, any_of, at_most, integer, items_of, make
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.types import CARD, INT, TEXT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
 from deckodds.language.comparisons import equal
@@ -17,9 +20,6 @@ from deckodds.language.iteration import as_seq, each
 from deckodds.language.library.registry import builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number
-from deckodds.program.build import FALSE, ONE, ZERO, all_of, any_of, at_most, integer, items_of, make
-from deckodds.program.expr import Expr, const
-from deckodds.program.types import CARD, INT, TEXT, list_of
 
 _MOST_WANTED = 12
 _CODES = {card: code for code, card in enumerate(STANDARD)}

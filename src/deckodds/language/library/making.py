@@ -8,7 +8,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from deckodds.cards import STANDARD, Attribute, Card
-from deckodds.errors import DeckoddsError, LimitError
+from deckodds.errors import DeckoddsError, LimitError, amended
+from deckodds.ir import meaning
+from deckodds.ir.build import EMPTY, ONE, make
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.types import CARD, PILE
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import copies_of, limited
 from deckodds.language.context import Compiler
@@ -16,10 +20,6 @@ from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq
 from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.values import Dict, Value, is_a
-from deckodds.program import meaning
-from deckodds.program.build import EMPTY, ONE, make
-from deckodds.program.expr import Expr, const
-from deckodds.program.types import CARD, PILE
 
 MOST_KINDS = 20_000
 
@@ -139,6 +139,6 @@ def _load(c: Compiler, file: Value, /, **options: Value) -> Value:
     try:
         deck, warnings = c.load(name, {key: expect.constant(c, value, f"`{key}`") for key, value in options.items()})
     except DeckoddsError as error:
-        raise error if error.place else type(error)(error.message, c.place, error.hint) from None
+        raise amended(error, place=c.place) from None
     c.warnings.update(dict.fromkeys(warnings))
     return c.new(pile_holding(c, deck))

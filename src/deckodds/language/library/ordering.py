@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from deckodds.ir.build import FALSE, ONE, ZERO, integer, make, subtract
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Roll
+from deckodds.ir.types import CARD, INT, PILE
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
 from deckodds.language.comparisons import equal
@@ -16,10 +20,6 @@ from deckodds.language.reductions import orderable, packed, with_order
 from deckodds.language.shapes import flat
 from deckodds.language.truth import truth
 from deckodds.language.values import Range, Seq, Value
-from deckodds.program.build import FALSE, ONE, ZERO, integer, make, subtract
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Roll
-from deckodds.program.types import CARD, INT, PILE
 
 _REDUCTIONS = {"min": "least", "max": "greatest"}
 

@@ -6,6 +6,10 @@ import ast
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from deckodds.ir.build import EMPTY, FALSE, ONE, ZERO, at_most, integer, make, subtract
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import Sight
+from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import without
 from deckodds.language.context import Compiler
@@ -15,10 +19,6 @@ from deckodds.language.iteration import for_each
 from deckodds.language.library.registry import OMITTED, PILE_METHODS, builtin
 from deckodds.language.shapes import flat
 from deckodds.language.values import Range, Ref, Seq, Value, is_a
-from deckodds.program.build import EMPTY, FALSE, ONE, ZERO, at_most, integer, make, subtract
-from deckodds.program.expr import Expr
-from deckodds.program.flow import Sight
-from deckodds.program.types import INT, list_of
 
 _CHANGING = ("draw", "draw_up_to", "deal", "take", "shuffle_in", "put_on_top", "put_on_bottom")
 
@@ -90,7 +90,9 @@ class _Drawing:
         held = make("add", self._held(), drawn)
         hint = "test `len(pile)` first, or use `draw_up_to` or `refill=`"
         which = " that match" if self.filter else ""
-        self.c.check(at_most(count, held), "cannot draw ", count, " from a pile with ", held, which, hint=hint)
+        self.c.check(
+            at_most(count, held), "cannot draw ", count, " from a pile with ", held, which, hint=hint, code="runs out"
+        )
 
     def card(self) -> Expr:
         c = self.c
@@ -145,8 +147,8 @@ def _how_many(c: Compiler, count: Value, what: str = "the number of cards to dra
         raise expect.wrong(
             c, what, "a number", count, 'to draw a named card, write `take("name")` or `draw(where="name")`'
         )
-    number = expect.whole(c, count, what)
-    c.check(at_most(ZERO, number), f"{what} cannot be ", number)
+    number = expect.whole(c, count, what, "bad count")
+    c.check(at_most(ZERO, number), f"{what} cannot be ", number, code="bad count")
     return number
 
 
@@ -202,7 +204,14 @@ def _named(c: Compiler, cards: Expr, name: Value, copies: int) -> Expr:
     assert isinstance(name, Expr)
     named = Filter(c, [name], {})
     matching, held = named.apply(cards), named.count(cards)
-    c.check(at_most(integer(copies), held), f'cannot take {copies} "', name, '" from a pile that holds ', held)
+    c.check(
+        at_most(integer(copies), held),
+        f'cannot take {copies} "',
+        name,
+        '" from a pile that holds ',
+        held,
+        code="runs out",
+    )
     everything = c.universe.every_card()
     bearers = named.apply(everything)
     if bearers.known and len(bearers.data) == 1:

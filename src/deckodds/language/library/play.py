@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Literal
 
+from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Ask, Choose, Flip, Given, Goal, Reveal, Roll
+from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
 from deckodds.language.context import Compiler
@@ -16,10 +20,6 @@ from deckodds.language.reductions import exists, packed
 from deckodds.language.shapes import widen
 from deckodds.language.truth import truth
 from deckodds.language.values import Lazy, Maybe, Partial, Player, Poker, Range, Seq, Subsets, Value, describe, is_a
-from deckodds.program.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make
-from deckodds.program.expr import Expr, var
-from deckodds.program.flow import Ask, Choose, Flip, Given, Goal, Reveal, Roll
-from deckodds.program.types import BOOL, CARD, INT, PILE, RATIO
 
 
 def happened(c: Compiler, event: Hashable) -> Expr:
@@ -34,7 +34,7 @@ def _record(c: Compiler, event: Hashable) -> None:
 
 @builtin("roll(sides)")
 def _roll(c: Compiler, sides: Value, /) -> Value:
-    count, result = expect.whole(c, sides, "the number of sides"), var(INT, "roll")
+    count, result = expect.whole(c, sides, "the number of sides", "bad count"), var(INT, "roll")
     c.check(at_most(ONE, count), "a die needs at least one side, not ", count)
     c.emit(Roll(result, count, c.place))
     return result

@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from deckodds.answers.run import AnyRuns
 from deckodds.errors import InputError
 from deckodds.extras import require
 from deckodds.files import write_whole
-from deckodds.results import Sweep
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,7 +24,7 @@ def check_plot(file: Path | None) -> None:
     require("matplotlib", "plot", "a plot")
 
 
-def plot(results: Sweep, file: str | os.PathLike[str] | None = None) -> Figure:
+def plot(results: AnyRuns, file: str | os.PathLike[str] | None = None) -> Figure:
     path = None if file is None else Path(file)
     check_plot(path)
     from deckodds.render.plot.choose import panels

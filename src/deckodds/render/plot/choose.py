@@ -10,14 +10,14 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from deckodds.answers import Answer, as_float
+from deckodds.answers.run import AnyRuns, Convergence, Run
+from deckodds.answers.tally import Tally, as_float
 from deckodds.render import cells
 from deckodds.render.distribution import likeliest_rows, round_width
 from deckodds.render.measures import Measure, measures
 from deckodds.render.numbers import decimal
 from deckodds.render.plot.panels import Bars, Converging, Curves, HeatMap, Histogram, Line, Mark, Panel
 from deckodds.render.values import settings, shown
-from deckodds.results import Convergence, Result, Sweep
 
 MOST_LINES = 12
 MOST_BARS = 30
@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"(?<![\d.])\d{1,9}(?![\d]|\.\d)")
 _SMALL_WORD = re.compile("a|after|and|at|before|by|exactly|first|has|in|is|least|most|of|on|or|than|the|to|top|with")
 
 
-def panels(results: Sweep) -> list[Panel]:
+def panels(results: AnyRuns) -> list[Panel]:
     if not results:
         return []
     if results.varied:
@@ -38,7 +38,7 @@ def panels(results: Sweep) -> list[Panel]:
     return converging or list(_of_run(results[0]))
 
 
-def _mark(measure: Measure, result: Result) -> Mark:
+def _mark(measure: Measure, result: Run) -> Mark:
     number = measure.number(result)
     if number is None or abs(as_float(number)) > LARGEST:
         return Mark(math.nan, None, measure.text(result))
@@ -60,7 +60,7 @@ class _Series(NamedTuple):
     across: str
     members: Mapping[int, Measure]
 
-    def line(self, name: str, result: Result) -> Line:
+    def line(self, name: str, result: Run) -> Line:
         return Line(name, [(number, _mark(measure, result)) for number, measure in sorted(self.members.items())])
 
     @property
@@ -100,7 +100,7 @@ def _curves(across: str, is_chance: bool, lines: Sequence[Line], title: str = ""
         yield Curves(title or (some[0].name if len(some) == 1 else ""), across, is_chance, some)
 
 
-def _of_run(result: Result) -> Iterator[Panel]:
+def _of_run(result: Run) -> Iterator[Panel]:
     series, rest = _series(measures([result]))
     for across, is_chance in dict.fromkeys((one.across, one.is_chance) for one in series):
         alike = [one for one in series if (one.across, one.is_chance) == (across, is_chance)]
@@ -113,7 +113,7 @@ def _of_run(result: Result) -> Iterator[Panel]:
         yield _distribution(result[label])
 
 
-def _distribution(answer: Answer) -> Panel:
+def _distribution(answer: Tally) -> Panel:
     values = list(answer._weights)
     title = answer.label if answer.reached == 1 else f"{answer.label} (asked in {cells.reach(answer)})"
     if answer.kind == "number" and _fits_axis(values[0], values[-1]):
@@ -143,13 +143,13 @@ def _is_pair(value: object) -> bool:
     return isinstance(value, tuple) and len(value) == 2 and all(map(_is_number, value))
 
 
-def _chance(answer: Answer, weight: int) -> Mark:
+def _chance(answer: Tally, weight: int) -> Mark:
     return Mark(
         weight / answer._total, answer._interval(weight), cells.chance(answer, weight, 2 if answer.exact else None)
     )
 
 
-def _histogram(answer: Answer, title: str) -> Histogram:
+def _histogram(answer: Tally, title: str) -> Histogram:
     """A bar for each value, or for each stretch where single values would be too thin to see."""
     weights, across = answer._weights, answer.label
     values = list(weights)
@@ -167,7 +167,7 @@ def _histogram(answer: Answer, title: str) -> Histogram:
     )
 
 
-def _of_sweep(results: Sweep) -> Iterator[Panel]:
+def _of_sweep(results: AnyRuns) -> Iterator[Panel]:
     varied, figures = results.varied, measures(results)
     names = [settings({name: result.params.get(name) for name in varied}) for result in results]
     if len(results) <= MOST_LINES:
@@ -193,7 +193,7 @@ def _ranked(title: str, is_chance: bool, bars: list[tuple[str, Mark]]) -> Bars:
     return Bars(f"{title}: the highest {MOST_BARS} of {len(bars):,}", is_chance, highest)
 
 
-def _by_parameter(results: Sweep, figures: Sequence[Measure]) -> Iterator[Panel]:
+def _by_parameter(results: AnyRuns, figures: Sequence[Measure]) -> Iterator[Panel]:
     """Yes-or-no questions share a picture. Each other question has its own."""
     (name,) = results.varied
     in_order = sorted(results, key=lambda result: result.params[name])

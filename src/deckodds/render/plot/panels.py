@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from deckodds.answers import Interval
+from deckodds.answers.tally import Interval
 
 
 class Mark(NamedTuple):

@@ -71,7 +71,7 @@ def sentence(words: str) -> str:
 
 def in_words(error: DeckoddsError) -> str:
     """The error on one line."""
-    return for_page(". ".join(sentence(part).rstrip(".") for part in (error.message, error.hint) if part) + ".")
+    return ". ".join(sentence(for_page(part)).rstrip(".") for part in (error.message, error.hint) if part) + "."
 
 
 def tell(words: str) -> None:

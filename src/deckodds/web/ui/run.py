@@ -151,7 +151,7 @@ class Run:
         if place and place.file not in (MODEL_NAME, "<model>"):  # The quick question's model is out of sight.
             where = f"{place.file}: "
         with self._problem:
-            text(where + for_page(error.message if where else sentence(error.message)), "message")
+            text(where + (for_page(error.message) if where else sentence(for_page(error.message))), "message")
             if error.hint:
                 text(sentence(for_page(error.hint)))
         self._tell(error)

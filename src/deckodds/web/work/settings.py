@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from deckodds import questions
 from deckodds.cards import Deck
-from deckodds.errors import DeckoddsError, LimitError
-from deckodds.literals import read_values
+from deckodds.errors import DeckoddsError, LimitError, amended
 from deckodds.render.values import shown
+from deckodds.runs.literals import read_values
 from deckodds.web.updates import Parameter
 
 MOST_POINTS = 2_500
@@ -39,7 +39,7 @@ def values(typed: Mapping[str, str], defaults: Mapping[str, object]) -> dict[str
             try:
                 found[name] = _read(text, default)
             except DeckoddsError as error:
-                raise type(error)(f"{name}: {error.message}", hint=error.hint) from None
+                raise amended(error, before=f"{name}: ") from None
     if math.prod(map(len, found.values())) > MOST_POINTS:
         hint = "use fewer values, or deckodds run"
         raise LimitError(f"on the page a sweep may have at most {MOST_POINTS:,} points", hint=hint)

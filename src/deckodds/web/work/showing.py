@@ -39,7 +39,7 @@ def shown(results: Sweep) -> Shown:
     skipped = [f"Left out {settings(params)}: {error.message}" for params, error in results.skipped]
     return Shown(
         mark=mark(results),
-        caption=for_page(" ".join(method)),
+        caption=" ".join(map(for_page, method)),
         figures=lead,
         charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
         html=as_html(blocks),

@@ -1,0 +1,1 @@
+"""What a run found, as data. `render` shows it, and `results` hands it to users."""

@@ -1,0 +1,155 @@
+"""Turns a program into a kernel, and explains each way in which that kernel can stop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from deckodds.advice import EXACT, Phrase
+from deckodds.backends.llvm import runtime
+from deckodds.backends.llvm.bags import Bags
+from deckodds.backends.llvm.code import Code, Overworked
+from deckodds.backends.llvm.kernel import MOST_OUTCOMES, WORD, Kernel
+from deckodds.backends.llvm.layout import PILES, Layout, Outgrown
+from deckodds.backends.llvm.memory import Memory, NoRoom
+from deckodds.backends.llvm.play import Chance, Overflowed, Play
+from deckodds.backends.llvm.tables import width
+from deckodds.backends.llvm.tallies import Legend, TooManyOutcomes
+from deckodds.backends.llvm.vectors import Vectors
+from deckodds.errors import DeckoddsError, LimitError, Place
+from deckodds.ir.expr import Expr, walk
+from deckodds.ir.meaning import LONGEST_LIST
+from deckodds.ir.program import Check, Given, Program
+from deckodds.ir.types import Type, Value
+
+C = TypeVar("C", bound=Chance)
+
+_WIDEST_VECTOR = 1024
+"""In bits. Piles that would need more are bags, unless they have very many cards of each kind."""
+_MOST_CARDS = 2**60
+_MOST_SPACE = 1 << 30
+_RUNS_TO_REPAY = 200_000
+"""How often the average line has to run before improving it saves time."""
+_LONGEST_IMPROVED = 25_000
+
+
+@dataclass(frozen=True)
+class Lowered(Generic[C]):
+    kernel: Kernel
+    chance: C
+    legend: Legend
+    givens: Mapping[int, Given]
+    exits: Sequence[object]
+    room: Mapping[int, int]
+
+    def grown(self, exit: int, needed: int) -> dict[int, int] | None:
+        """The room to lower it again with, if that is all it left for."""
+        reason = self.exits[exit - 1]
+        if not isinstance(reason, Outgrown) or needed > (_MOST_CARDS if reason.what == PILES else LONGEST_LIST):
+            return None
+        return {**self.room, reason.what: min(4 * needed, _MOST_CARDS)}
+
+    def error(self, exit: int, report: Sequence[int]) -> DeckoddsError:
+        match self.exits[exit - 1]:
+            case Check() as check:
+                words = iter(report)
+                return check.error(*[self.legend.value(words, detail.type) for detail in check.details])
+            case Overworked(loop):
+                message = "a play went round this loop for too long" if loop else "one play takes too long"
+                return LimitError(f"{message}, and may never end", loop, "make sure that every play can finish")
+            case Overflowed(place):
+                message = f"a number here needs more than 64 bits, or a list has more than {LONGEST_LIST:,} items"
+                return LimitError(message, place, Phrase("only ", EXACT, " can work with larger numbers"))
+            case TooManyOutcomes(place):
+                return too_many_outcomes(place)
+            case Outgrown(what, loop) if what != PILES:
+                hint = "make sure that every play leaves this loop" if loop else None
+                return LimitError(f"a list has more than {LONGEST_LIST:,} items", loop, hint)
+        return _too_many_cards()
+
+
+def too_many_outcomes(place: Place | None = None) -> LimitError:
+    message = f"the questions have more than {MOST_OUTCOMES:,} different answers, or very long ones"
+    return LimitError(message, place, "ask for less detail, such as a total or a range")
+
+
+def _too_many_cards() -> LimitError:
+    return LimitError("a pile has too many cards for native code")
+
+
+def lower(
+    program: Program,
+    chance: Callable[[Memory], C],
+    room: Mapping[int, int] | None = None,
+    *,
+    plays: int | None = None,
+    vectors: bool = False,
+) -> Lowered[C]:
+    """`room` holds the sizes that earlier tries needed. `vectors` insists on that layout of piles.
+
+    `plays` is how many will be run, if that is known. It settles only how much care the compiling deserves.
+    """
+    room = dict(room or {})
+    nodes = list(walk(program.roots()))
+    constants = [leaf for e in nodes for leaf in _constants(e)]
+    texts = sorted({"", *(value for value, sort in constants if sort == "text")})
+    largest = max([room.get(PILES, 1), *(sum(n for _, n in value) for value, sort in constants if sort == "pile")])
+    while True:
+        memory = Memory(code := Code(), _layout(code, max(len(program.kinds), 1), largest, vectors), texts, room)
+        try:
+            play = Play(program, memory, driver := chance(memory))
+            driver.run(play)
+        except NoRoom as error:
+            room.update([error.args])
+        else:
+            return Lowered(_kernel(code, play, plays), driver, play.tallies.legend, play.givens, code.exits, room)
+
+
+def _layout(code: Code, kinds: int, largest: int, vectors: bool) -> Layout:
+    if largest > _MOST_CARDS:
+        raise _too_many_cards()
+    if vectors or kinds * width(0, largest) <= _WIDEST_VECTOR or (largest > 256 * kinds and kinds <= 256):
+        return Vectors(code, kinds, largest)
+    if largest > _MOST_SPACE // 64:
+        raise _too_many_cards()
+    return Bags(code, kinds, 2 * largest)
+
+
+def _constants(e: Expr) -> Iterator[tuple[Value, str]]:
+    """The texts and piles that an expression itself holds."""
+    if e.known:
+        yield from _leaves([e.data], e.type)
+    elif e.op in ("lookup", "column"):
+        yield from _leaves(
+            [entry for entry in e.data if entry is not None], e.type if e.op == "lookup" else e.type.item
+        )
+
+
+def _leaves(values: Sequence[Value], type: Type) -> Iterator[tuple[Value, str]]:
+    if type.sort in ("text", "pile"):
+        yield from ((value, type.sort) for value in values)
+    elif type.sort == "list":
+        yield from _leaves([item for value in values for item in value], type.item)
+    elif type.sort == "tuple":
+        for position, part in enumerate(type.items):
+            yield from _leaves([value[position] for value in values], part)
+
+
+def _kernel(code: Code, play: Play, plays: int | None) -> Kernel:
+    if code.space > _MOST_SPACE:
+        raise LimitError("one play needs more than 1 GB for its lists and piles")
+    callees = {**code.callees, **runtime.ALWAYS}
+    lines = [
+        *(runtime.FUNCTIONS.get(name, declaration) for name, declaration in callees.items()),
+        "define i64 @play(ptr noalias align 64 %space, ptr noalias readonly %constants, ptr %limit) nounwind {",
+        *code.head,
+        *filter(None, code.lines),
+        "ret i64 0\n}",
+        '!0 = !{!"branch_weights", i32 1, i32 2000}',
+    ]
+    tallies = play.tallies
+    brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * len(lines)
+    hasty = brief or len(lines) > _LONGEST_IMPROVED
+    text, rows = "\n".join(lines), tuple(tallies.rows)
+    return Kernel(text, bytes(code.constants), code.space + WORD, rows, tallies.entries, tallies.count_words, hasty)

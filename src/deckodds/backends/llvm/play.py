@@ -1,0 +1,260 @@
+"""Writes the code for one play of a program: its blocks, statements and jumps."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from deckodds.backends.llvm.code import Cell
+from deckodds.backends.llvm.expressions import Expressions, Result
+from deckodds.backends.llvm.integers import Int
+from deckodds.backends.llvm.kernel import WORD
+from deckodds.backends.llvm.memory import Memory
+from deckodds.backends.llvm.operations import Joined
+from deckodds.backends.llvm.ratios import Ratio
+from deckodds.backends.llvm.tallies import Tallies
+from deckodds.backends.llvm.values import Native, Pile, Shape, hull, shape_of
+from deckodds.backends.llvm.variables import Variable
+from deckodds.errors import Place
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import (
+    Ask,
+    Block,
+    Branch,
+    Check,
+    Draw,
+    Flip,
+    Given,
+    Goal,
+    Jump,
+    Program,
+    Reveal,
+    Roll,
+    Statement,
+    reads,
+)
+
+_MOST_IN_REGISTERS = 16
+"""More answers than this wait in memory, or finding registers for them all would dominate compiling."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overflowed:
+    """The exit of a play that used a number or list too large to hold."""
+
+    place: Place | None
+
+
+class Chance(ABC):
+    """Decides what is random, and runs one play after another."""
+
+    count_words = 1
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory, self.code = memory, memory.code
+
+    @abstractmethod
+    def run(self, play: Play) -> None:
+        """Writes the whole function, around `play.write`."""
+
+    @abstractmethod
+    def enter(self, block: Block) -> None:
+        """Told that what follows belongs to this block."""
+
+    @abstractmethod
+    def draw(self, statement: Draw, source: Pile, count: Int, owned: bool) -> tuple[Pile, Pile]: ...
+
+    @abstractmethod
+    def roll(self, sides: Int) -> Int:
+        """From 0."""
+
+    @abstractmethod
+    def flip(self, chance: Ratio) -> Int: ...
+
+
+class Edge(NamedTuple):
+    """A way into a block, whose code waits until all of them are known."""
+
+    source: Block
+    label: str
+    values: Sequence[Native]
+    owned: frozenset[Expr]
+
+
+class Play:
+    def __init__(self, program: Program, memory: Memory, chance: Chance) -> None:
+        self.program, self.memory, self.code, self.chance = program, memory, memory.code, chance
+        steps = [step for block in program.blocks for step in (*block.body, block.exit)]
+        read = [e for step in steps if not isinstance(step, Reveal | Goal) for e in reads(step)]
+        self.expressions = Expressions(memory, read)
+        self.tallies = Tallies(memory, program.questions, chance.count_words)
+        self.givens: dict[int, Given] = {}
+        """By the place that counts the plays which each threw out."""
+        self._answers = [Cell(self.code, None) for _ in program.questions]
+        if len(self._answers) > _MOST_IN_REGISTERS:
+            start = self.code.reserve(len(self._answers) * WORD)
+            for number, answer in enumerate(self._answers):
+                answer.address = self.code.address(start + number * WORD)
+        self._end, self._over = self.code.label(), self.code.label()
+        self._edges: dict[Block, list[Edge]] = defaultdict(list)
+        self._heads: dict[Block, tuple[str, list[Variable]]] = {}
+        self._dominators: dict[Block, dict[Block, None]] = {}
+        self._scopes: dict[Block, dict[Expr, Result]] = {}
+        self._scope: dict[Expr, Result] = {}
+        self._owned: set[Expr] = set()
+        """The piles whose memory no draw has yet claimed."""
+        self._place: Place | None = None
+
+    def write(self, count: Callable[[list[Int]], None]) -> None:
+        """`count` writes what a play that is kept does with the places of its answers."""
+        code = self.code
+        code.work.set(0)
+        for answer in self._answers:
+            answer.set(self.tallies.legend.unasked)
+        self._edges[self.program.blocks[0]].append(Edge(Block(), code.label(), (), frozenset()))
+        code.jump(self._edges[self.program.blocks[0]][0].label)
+        for block in self.program.blocks:
+            self._enter(block)
+            self.chance.enter(block)
+            with code.weighing(1):
+                for statement in block.body:
+                    self._place = statement.place
+                    self._statement(statement)
+                self._exit(block)
+        code.start(self._end)
+        count([answer.get() for answer in self._answers])
+        code.jump(self._over)
+        code.start(self._over)
+
+    def always_reaches(self, block: Block) -> bool:
+        """Whether every play that ends has been through the block."""
+        return all(block in self._dominators[last] for last in self.program.blocks if not last.successors)
+
+    def _enter(self, block: Block) -> None:
+        code, edges = self.code, self._edges.pop(block)
+        first, *others = [self._dominators.get(edge.source, {}) for edge in edges]
+        above = [dominator for dominator in first if all(dominator in other for other in others)]
+        self._dominators[block] = dict.fromkeys([*above, block])
+        self._scope = self._scopes[block] = dict(self._scopes[above[-1]]) if above else {}
+        self._owned = set(frozenset.intersection(*(edge.owned for edge in edges)))
+        if len(edges) == 1 and not block.loop:
+            code.start(edges[0].label)
+            self._define(block.params, edges[0].values)
+            return
+        shapes = map(self._widest, block.params) if block.loop else self._meeting(edges)
+        label, variables = code.label(), [Variable(self.memory, shape, copy=bool(block.loop)) for shape in shapes]
+        for edge in edges:
+            code.start(edge.label)
+            self._set(variables, edge.values, again=False)
+            code.jump(label)
+        code.start(label)
+        self._define(block.params, [variable.get() for variable in variables])
+        if block.loop:
+            self._heads[block] = label, variables
+            self._owned.update(block.params)
+            self._place = code.place = block.loop
+            code.poll()
+
+    def _meeting(self, edges: Sequence[Edge]) -> list[Shape]:
+        return [hull(map(shape_of, values)) for values in zip(*(edge.values for edge in edges), strict=True)]
+
+    def _widest(self, param: Expr) -> Shape:
+        size = param.data.size
+        return (
+            Shape("pile", size, size)
+            if param.type.sort == "pile" and size is not None
+            else self.memory.widest(param.type)
+        )
+
+    def _define(self, variables: Sequence[Expr], values: Sequence[Native]) -> None:
+        for variable, value in zip(variables, values, strict=True):
+            self._scope[variable] = Result(value, self.code.int(0))
+
+    def _set(self, variables: Sequence[Variable], values: Sequence[Native], again: bool) -> None:
+        pairs = zip(variables, values, strict=True)
+        for step in [step for variable, value in pairs for step in variable.prepare(value, again)]:
+            step()
+
+    def _read(self, e: Expr, joined: bool = False) -> Native:
+        """The value of an expression that the play does use."""
+        value, spoilt = self.expressions.evaluate(e, self._scope)
+        with self.code.watching() as watch:
+            value = value if joined and isinstance(value, Joined) else self.memory.settled(value)
+        self.code.leave_if(spoilt | watch.spoilt, Overflowed(self._place))
+        return value
+
+    def _claim(self, pile: Expr) -> bool:
+        owned = pile in self._owned
+        self._owned.discard(pile)
+        return owned
+
+    def _exit(self, block: Block) -> None:
+        code = self.code
+        match block.exit:
+            case Jump(target, args) if target in self._heads:
+                label, variables = self._heads[target]
+                self._set(variables, [self._read(arg, joined=True) for arg in args], again=True)
+                code.jump(label)
+            case Jump(target, args):
+                values = [self._read(arg) for arg in args]
+                passed = [param for param, arg in zip(target.params, args, strict=True) if self._claim(arg)]
+                code.jump(self._edge(block, target, values, passed))
+            case Branch(condition, then, otherwise):
+                code.branch(self._read(condition), self._edge(block, then), self._edge(block, otherwise))
+            case _:
+                code.jump(self._end)
+
+    def _edge(self, source: Block, target: Block, values: Sequence[Native] = (), passed: Sequence[Expr] = ()) -> str:
+        edge = Edge(source, self.code.label(), values, frozenset([*self._owned, *passed]))
+        self._edges[target].append(edge)
+        return edge.label
+
+    def _statement(self, statement: Statement) -> None:
+        code = self.code
+        match statement:
+            case Draw():
+                self._draw(statement)
+            case Roll(result, sides):
+                self._define([result], [self.chance.roll(self._read(sides).max(1)) + 1])
+            case Flip(result, chance):
+                self._define([result], [self.chance.flip(self._read(chance))])
+            case Given(condition):
+                place = self.tallies.row(1).start
+                self.givens[place] = statement
+                with code.when(~self._read(condition)):
+                    code.increase(code.offset("%space", place), 1)
+                    code.jump(self._over)
+                    code.start(code.label())
+            case Ask(question, value, place):
+                self._answers[question].set(self.tallies.place(question, self._read(value), place))
+            case Check():
+                self._check(statement)
+            case _:
+                assert isinstance(statement, Reveal | Goal), f"no native code for {statement}"
+
+    def _check(self, check: Check) -> None:
+        fails = ~self._read(check.condition)
+        if fails.hi == 0:
+            return
+        scope = self._scope
+        with self.code.when(fails, rare=True):
+            self._scope = dict(scope)
+            self.tallies.report(tuple(map(self._read, check.details)))
+            self.code.leave(check)
+            self.code.start(self.code.label())
+        self._scope = scope
+
+    def _draw(self, draw: Draw) -> None:
+        source = self._read(draw.source)
+        count = self._read(draw.count).max(0).min(source.size.hi)
+        if count.known and (left := draw.rest.data.size) is not None and left + count.lo <= source.size.hi:
+            source = Pile(self.code.int(max(left, 0) + count.lo), source.parts)
+        source = Pile(source.size.within(count.lo, source.size.hi), source.parts)
+        taken, rest = self.chance.draw(draw, source, count, self._claim(draw.source))
+        self._define([draw.taken, draw.rest], [taken, rest])
+        if draw.taken.type.sort == "card":
+            self._define([draw.taken], self.memory.piles.cards(taken) or [self.code.int(0)])
+        self._owned.update((draw.taken, draw.rest))

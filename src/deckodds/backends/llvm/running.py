@@ -1,0 +1,87 @@
+"""Runs a kernel in memory of its own, and reads what it counted."""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+import mmap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from deckodds.backends.llvm import jit
+from deckodds.backends.llvm.kernel import MOST_WORK, WORD, Header, Kernel
+from deckodds.errors import LimitError
+
+_PRIVATE: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+
+
+class Stop:
+    """Stops kernels that are running. A copy in another process is not tied to the original."""
+
+    def __init__(self) -> None:
+        self.limit = ctypes.c_int64(MOST_WORK)
+
+    def set(self) -> None:
+        self.limit.value = -1
+
+    @property
+    def is_set(self) -> bool:
+        return self.limit.value < 0
+
+    def __reduce__(self) -> tuple[type[Stop], tuple[()]]:
+        return Stop, ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """Why a kernel left early."""
+
+    exit: int
+    needed: int
+    report: tuple[int, ...]
+
+
+class Run:
+    """One call of a kernel. Other threads may read its header meanwhile."""
+
+    def __init__(self, kernel: Kernel, header: Mapping[Header, int]) -> None:
+        self.kernel = kernel
+        try:
+            self._space = mmap.mmap(-1, -(-kernel.space // WORD) * WORD, **_PRIVATE)  # untouched pages cost nothing
+        except (OSError, MemoryError) as error:
+            raise LimitError(f"there is not enough memory to run native code: {error}") from error
+        self.words = memoryview(self._space).cast("q")
+        for word, value in header.items():
+            self.words[word] = value
+
+    def play(self, stop: Stop) -> Ending | None:
+        function = jit.compiled(self.kernel)
+        start = ctypes.c_char.from_buffer(self._space)
+        exit = function.call(ctypes.addressof(start), self.kernel.constants, ctypes.addressof(stop.limit))
+        if not exit:
+            return None
+        report = self.words[Header.REPORT]
+        details = tuple(self.words[report + 1 : report + self.words[report]]) if report else ()
+        return Ending(exit, self.words[Header.NEEDED], details)
+
+    def _count(self, place: int) -> int:
+        return int.from_bytes(self.words[place : place + self.kernel.count_words], "little")
+
+    def keys(self) -> dict[int, bytes]:
+        """The key of each count in the hash table, by its place."""
+        keys, place = {}, self.kernel.entries
+        for _ in range(self.words[Header.ENTRIES]):
+            key = place + self.kernel.count_words
+            end = key + self.words[key]
+            keys[place], place = self.words[key + 1 : end].tobytes(), end
+        return keys
+
+    def counts(self) -> dict[int | bytes, int]:
+        """Those other than 0, by place or by key."""
+        counts: dict[int | bytes, int] = {}
+        for row in self.kernel.cells:
+            places = itertools.compress(row, self.words[row.start : row.stop]) if row.step == 1 else row
+            counts.update((place, count) for place in places if (count := self._count(place)))
+        counts.update((key, count) for place, key in self.keys().items() if (count := self._count(place)))
+        return counts

@@ -1,0 +1,1 @@
+"""Turns each stop of a machine into a Python function."""

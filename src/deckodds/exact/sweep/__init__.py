@@ -1,5 +1,0 @@
-"""Counts draws whose hands are seen only through folds, by going through the deck instead of listing the hands."""
-
-from deckodds.exact.sweep.find import find_sweeps
-
-__all__ = ["find_sweeps"]

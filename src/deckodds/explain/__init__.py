@@ -1,0 +1,1 @@
+"""Why the answers are what they are: the working, the strategy, and sample plays."""

@@ -1,0 +1,118 @@
+"""Puts what the solver decided in the model's own names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.ir.naming import kind_names, named
+from deckodds.ir.program import Choose, Draw, Goal, Program, reachable
+from deckodds.ir.types import Value
+from deckodds.solve.solved import Decided, Situation
+
+
+class Describer:
+    """Turns what the exact engine decided into decisions, for one compiled program."""
+
+    def __init__(self, program: Program) -> None:
+        self.players = program.players
+        goals = program.every(Goal)
+        self.minimisers = {g.player for g in goals if g.sign < 0} - {g.player for g in goals if g.sign > 0}
+        self._names: dict[int, list[str]] = {}
+
+    def all(self, decided: Sequence[Decided]) -> list[Decision]:
+        """A name is known at a line only if every decision there settles it."""
+        uncertain = {
+            (situation.choice.place.line, name)
+            for each in decided
+            for situation in each.situations[1:]
+            for name, _ in _known(situation).items() ^ _known(each.situations[0]).items()
+        }
+        return [self._decision(each, uncertain) for each in decided]
+
+    def first(self, opening: Sequence[Decided]) -> Decision | None:
+        """The commonest first decision, averaged over the situations that offer the same options at the same line."""
+        alike: dict[object, list[Decision]] = {}
+        for each in opening:
+            decision = self.outline(each)
+            offered = tuple(option.value for option in decision.options)
+            alike.setdefault((decision.player, decision.line, offered), []).append(decision)
+        return _average(max(alike.values(), key=frequency_of)) if alike else None
+
+    def _kind_names(self, decided: Decided) -> list[str]:
+        if id(decided.kinds) not in self._names:
+            self._names[id(decided.kinds)] = kind_names(decided.kinds)
+        return self._names[id(decided.kinds)]
+
+    def outline(self, decided: Decided) -> Decision:
+        """The decision without what the player knows."""
+        choice, best = decided.situations[0].choice, max(decided.worths)
+        sign = -1 if choice.player in self.minimisers else 1
+        options = tuple(
+            Option(
+                option_value(choice, decided.offered, result, self._kind_names(decided)),
+                sign * worth,
+                best - worth,
+                share,
+            )
+            for result, worth, share in zip(decided.options, decided.worths, decided.shares, strict=True)
+        )
+        return Decision(self.players[choice.player], choice.place.line, decided.frequency, options)
+
+    def _decision(self, decided: Decided, uncertain: set[tuple[int, str]]) -> Decision:
+        names, lines = self._kind_names(decided), {situation.choice.place.line for situation in decided.situations}
+        chances: dict[str, dict[tuple[Value, Any], Fraction]] = {}
+        for situation in decided.situations:
+            for name, e, value in zip(situation.choice.names, situation.choice.knows, situation.knows, strict=True):
+                table = chances.setdefault(name, {})
+                table[value, e.type] = table.get((value, e.type), 0) + situation.chance
+        knows, believes = {}, {}
+        for name, table in chances.items():
+            ranked = sorted(table.items(), key=lambda item: -item[1])
+            possible = tuple((named(*key, names, counts=True), chance) for key, chance in ranked)
+            if any((line, name) in uncertain for line in lines):
+                believes[name] = possible
+            elif name:
+                knows[name] = possible[0][0]
+        return replace(self.outline(decided), knows=knows, believes=believes)
+
+
+def _known(situation: Situation) -> dict[str, Value]:
+    return dict(zip(situation.choice.names, situation.knows, strict=True))
+
+
+def option_value(choice: Choose, offered: Value, result: Value, names: Sequence[str]) -> Any:
+    """What a choice's result picks from the options on offer."""
+    if choice.how != "index":
+        return named(result, choice.result.type, names)
+    types = choice.options.type
+    return named(offered[result], types.items[result] if types.sort == "tuple" else types.item, names)
+
+
+def _average(decisions: Sequence[Decision]) -> Decision:
+    first, total = decisions[0], frequency_of(decisions)
+
+    def mean(position: int, name: str) -> Fraction:
+        return sum((d.frequency * getattr(d.options[position], name) for d in decisions), Fraction(0)) / total
+
+    options = tuple(
+        Option(option.value, mean(n, "worth"), mean(n, "cost"), mean(n, "share"))
+        for n, option in enumerate(first.options)
+    )
+    return Decision(first.player, first.line, total, options, situations=len(decisions))
+
+
+def lines_drawn(program: Program, sight: str) -> tuple[int, ...]:
+    """The lines that draw cards with this sight while a choice may still come."""
+    deciding = {block for block in program.blocks if any(isinstance(s, Choose) for s in block.body)}
+    lines: set[int] = set()
+    for block in program.blocks:
+        draws = [(n, s) for n, s in enumerate(block.body) if isinstance(s, Draw) and s.sight == sight]
+        if any(draw.place.line not in lines for _, draw in draws):
+            later = any(not deciding.isdisjoint(reachable(after)) for after in block.successors)
+            last = max((n for n, s in enumerate(block.body) if isinstance(s, Choose)), default=-1)
+            lines.update(draw.place.line for n, draw in draws if later or n < last)
+    return tuple(sorted(lines))

@@ -1,0 +1,83 @@
+"""Makes the choices of a play with real cards as best play does."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+
+from deckodds.backends.interpreter import Walk
+from deckodds.control import Control
+from deckodds.ir import meaning
+from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.program import Choose, Program, Statement, Sweep, sets
+from deckodds.ir.types import Value
+from deckodds.passes import prepare
+from deckodds.passes.caps import cap_counters
+from deckodds.solve.folds import find_sweeps
+from deckodds.solve.solved import Decided
+from deckodds.solve.states.listing import study
+from deckodds.solve.states.watcher import Watcher
+
+
+class Solved:
+    """The game as it was counted: with alike cards lumped, and without what makes no difference."""
+
+    def __init__(self, program: Program, control: Control) -> None:
+        self.program = _swept_after_choices(cap_counters(prepare(program)))
+        self.game = study(self.program, control)
+        lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
+        self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]
+        self.places = {id(statement.place) for statement in self.program.statements()}
+        """A statement keeps its `Place` object through every pass, which is how its counterpart is known."""
+
+
+def _swept_after_choices(program: Program) -> Program:
+    """A sweep lists no cards, so a real play cannot be followed through one."""
+    swept = find_sweeps(program)
+    choice_ahead = Ahead(swept, Choose)
+    sweeps = ((block, n) for block in swept.blocks for n, s in enumerate(block.body) if isinstance(s, Sweep))
+    return program if any(choice_ahead(*at) for at in sweeps) else swept
+
+
+class Guide:
+    """Follows one real play through the solved game, catching up only when there is a choice to make."""
+
+    def __init__(self, solved: Solved) -> None:
+        self.solved = solved
+        self.walk = Walk(solved.program)
+        self.watcher = Watcher(solved.game)
+        self.results: list[Value] = []
+        self.waiting: Statement | None = None
+
+    def passed(self, statement: Statement, result: Value) -> None:
+        if id(statement.place) in self.solved.places:
+            self.results.append(self._lumped(result, sets(statement)[0].type.sort))
+
+    def _lumped(self, result: Value, sort: str) -> Value:
+        lump_of = self.solved.lump_of
+        if sort == "pile":
+            return meaning.pile((lump_of[kind] or 0, copies) for kind, copies in result)
+        return lump_of[result] if sort == "card" else result
+
+    def decision(self) -> Decided:
+        """At the choice that the real play has come to."""
+        results, self.results = iter(self.results), []
+        statement = self.waiting or next(self.walk.statements)
+        while not sets(statement) or (result := next(results, None)) is not None:
+            if sets(statement):
+                self.walk.settle(statement, result)
+            self.watcher.passed(statement, self.walk.values)
+            statement = next(self.walk.statements)
+        assert isinstance(statement, Choose)
+        self.waiting = statement
+        return self.watcher.decision(statement, self.walk.values)
+
+    def real(self, choice: Choose, offered: Value, option: Value, dice: random.Random) -> Value:
+        """The real cards of an option, at random among those that are alike."""
+        if choice.how == "index":
+            return option
+        picked: Counter[int] = Counter()
+        for lump, wanted in option if choice.how == "subset" else [(option, 1)]:
+            alike = {kind: copies for kind, copies in offered if self.solved.lump_of[kind] == lump}
+            picked.update(dice.sample(list(alike), wanted, counts=list(alike.values())))
+        return meaning.pile(picked.items()) if choice.how == "subset" else next(iter(picked))

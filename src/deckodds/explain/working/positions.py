@@ -1,0 +1,128 @@
+"""Goes through a play one draw, roll or choice at a time, and lists what can come next."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from deckodds.backends.interpreter import Walk
+from deckodds.explain.decisions import option_value
+from deckodds.explain.play.guide import Guide, Solved
+from deckodds.explain.working.products import Classes, after, product, shapes
+from deckodds.explain.working.words import Words, assigned_name
+from deckodds.ir.program import Ask, Choose, Draw, Flip, Given, Program, Reveal, Roll, sets
+from deckodds.ir.types import Value, plain
+from deckodds.render.strategy import label
+from deckodds.solve.solved import Decided
+
+Step: TypeAlias = Draw | Roll | Flip | Choose
+
+
+class Next(NamedTuple):
+    result: Value
+    chance: Fraction
+    out_of: int
+    """How many equally likely ways the step has."""
+    alike: int = 1
+    """How many results it stands for."""
+
+
+class Position:
+    """A play after these results. Draws of no cards are passed over."""
+
+    def __init__(self, program: Program, results: Iterable[Value] = ()) -> None:
+        self.program = program
+        self.walk = Walk(program)
+        self.passed: list[tuple[Step, Value]] = []
+        self.seen: list[object] = []
+        """All that the players know."""
+        self.answers: dict[int, Value] = {}
+        self.thrown: Given | None = None
+        self.step = self._next_step()
+        """None once the play is over."""
+        for result in results:
+            self.advance(result)
+
+    def advance(self, result: Value) -> None:
+        assert self.step
+        self._settle(self.step, result)
+        self.step = self._next_step()
+
+    def _settle(self, step: Step, result: Value) -> None:
+        self.walk.settle(step, result)
+        self.passed.append((step, result))
+        self.seen.append(None if is_face_down(step) else result)
+
+    def _next_step(self) -> Step | None:
+        for statement in self.walk.statements:
+            match statement:
+                case Draw() if not self.walk[statement.count]:
+                    self._settle(statement, ())
+                case Choose():
+                    self.seen.append(self.walk[statement.options])
+                    return statement
+                case Draw() | Roll() | Flip():
+                    return statement
+                case Reveal():
+                    self.seen.append(self.walk[statement.value])
+                case Ask(question, value):
+                    self.answers[question] = plain(self.walk[value], self.program.questions[question].type)
+                case Given() if not self.walk[statement.condition]:
+                    self.thrown = statement
+                    break
+        return None
+
+    def chances(self, classes: Classes) -> Iterator[Next]:
+        """At a draw, roll or chance. `classes` holds the kinds that were interchangeable when the play began."""
+        step = self.step
+        if isinstance(step, Roll):
+            sides = self.walk[step.sides]
+            yield from (Next(side, Fraction(1, sides), sides) for side in range(1, sides + 1))
+        elif isinstance(step, Flip):
+            true = Fraction(self.walk[step.chance])
+            yield from (Next(*side, true.denominator) for side in ((True, true), (False, 1 - true)) if side[1])
+        else:
+            assert isinstance(step, Draw)
+            for earlier, result in self.passed if len(classes) < len(self.program.kinds) else ():
+                classes = after(classes, cards_of(earlier, result))
+            source, size = self.walk[step.source], self.walk[step.count]
+            total = math.comb(sum(copies for _, copies in source), size)
+            for shape in shapes(source, size, classes):
+                result = shape.cards if step.taken.type.sort == "pile" else shape.cards[0][0]
+                yield Next(result, Fraction(shape.ways, total), total, product(shape.kinds))
+
+    def decision(self, solved: Solved) -> Decided:
+        """At a choice, on what the players have seen."""
+        guide = Guide(solved)
+        for step, result in self.passed:
+            guide.passed(step, result)
+        return guide.decision()
+
+    def option(self, result: Value, words: Words) -> str:
+        """What a result of the coming step is called."""
+        assert self.step
+        if isinstance(self.step, Choose) and self.step.how == "index":
+            return label(option_value(self.step, self.walk[self.step.options], result, words.names))
+        told = words.result(result, sets(self.step)[0])
+        return f"[{told}]" if cards_of(self.step, result) else told
+
+    def tell(self, result: Value, words: Words) -> str:
+        """The coming step, with this result."""
+        assert self.step
+        if isinstance(self.step, Choose):
+            return f"{self.program.players[self.step.player]}: {self.option(result, words)}"
+        name, told = assigned_name(self.step.place), self.option(result, words)
+        if isinstance(self.step, Draw):
+            return f"{name} = " * bool(name) + told + " face down" * is_face_down(self.step)
+        return f"{name} = {told}" if name else f"{'roll' if isinstance(self.step, Roll) else 'chance'} {told}"
+
+
+def is_face_down(step: Step) -> bool:
+    return isinstance(step, Draw) and step.sight == "nobody"
+
+
+def cards_of(step: Step, result: Value) -> Value:
+    """The cards that a step gave, as a pile."""
+    return {"pile": result, "card": ((result, 1),)}.get(sets(step)[0].type.sort, ())

@@ -1,0 +1,280 @@
+"""Lays a working out for people."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from deckodds.answers.tally import Tally
+from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages, Together
+from deckodds.render import cells
+from deckodds.render.document import Block, Column, Heading, Text, table_of
+from deckodds.render.formula import Formula, ratio, ratios, whole
+from deckodds.render.numbers import decimal, percent, plural, short_fraction
+from deckodds.render.values import shown
+from deckodds.results import Result
+from deckodds.solve.simulation.intervals import Z
+
+_MOST_KINDS_NAMED = 8
+_MOST_MEMBERS_NAMED = 5
+_MOST_FACTORS = 8
+_TOO_LARGE = "The engine counted this exactly, but breaking it down takes more work or time than a working is allowed."
+
+
+def working(result: Result, questions: Sequence[Explained], together: Sequence[Together]) -> Iterator[Block]:
+    """A remark is made only once, and the kinds of card are named only when they change."""
+    if result.method == "simulate":
+        yield from _simulation(result)
+    remarks: set[Text] = set()
+    before = None
+    for explained in questions:
+        yield Heading(f"Working: {explained.answer.label}")
+        if explained.kinds and explained.kinds != before:
+            yield Text(_alike(explained.kinds))
+        before = explained.kinds
+        for block in _question(explained):
+            if isinstance(block, Text) and block.quiet:
+                if block in remarks:
+                    continue
+                remarks.add(block)
+            yield block
+    if together:
+        yield from _together(together)
+    if len(questions) < len(result.answers):
+        yield Text(f"The working covers the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
+
+
+def _question(explained: Explained) -> Iterator[Block]:
+    answer, space = explained.answer, explained.space
+    if space:
+        yield from _space(space)
+    if not answer.reached:
+        yield Text("No play reaches this question.")
+    elif not answer.exact:
+        yield from _estimate(answer)
+    elif not (explained.count or explained.stages):
+        yield Text(_TOO_LARGE)
+    if explained.count and space:
+        yield from _count(explained.count, space, answer, explained.parts)
+    if explained.stages:
+        yield from _stages(explained.stages, answer)
+    if explained.parts:
+        yield from _parts(explained.parts)
+
+
+def _alike(kinds: Sequence[Kind]) -> str:
+    """Which cards the question cannot tell apart."""
+    many = len(kinds) > _MOST_KINDS_NAMED
+    if all(len(kind.cards) == 1 for kind in kinds):
+        if many or not all(kind.copies for kind in kinds):
+            return f"Only copies of the same card are treated as alike: there are {plural(len(kinds), 'kind')}."
+        return f"Only copies are treated as alike: {', '.join(f'{kind.name} ×{kind.copies}' for kind in kinds)}."
+    named = [*map(_kind, kinds[:2]), f"and so on to {_kind(kinds[-1])}"] if many else map(_kind, kinds)
+    return f"Cards treated as alike, in {plural(len(kinds), 'kind')}: {'; '.join(named)}."
+
+
+def _kind(kind: Kind) -> str:
+    facts = [plural(kind.copies, "card")] if kind.copies else []
+    if kind.name != "/".join(kind.cards):
+        cut = len(kind.cards) > _MOST_MEMBERS_NAMED
+        facts.append(", ".join([*kind.cards[:2], "…", kind.cards[-1]] if cut else kind.cards))
+    return kind.name + f" ({': '.join(facts)})" * bool(facts)
+
+
+def _noun(space: Space) -> str:
+    if any(part.size is None for part in space.parts):
+        return "outcomes"
+    return "deals" if len(space.parts) != 1 else "cards" if space.parts[0].size == 1 else "hands"
+
+
+def _space(space: Space) -> Iterator[Block]:
+    if not space.parts:
+        yield Text("Nothing that is left to chance affects this question.")
+        return
+    runs: list[list[Dealt]] = []
+    for part in space.parts:
+        last = runs[-1][-1] if runs else None
+        if last and (last.lines, last.size, last.out_of - (last.size or 0)) == (part.lines, part.size, part.out_of):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    dealt = ", then ".join(map(_dealt, runs)) if len(runs) <= _MOST_FACTORS else f"{len(space.parts)} steps in turn"
+    yield Text(f"Sample space: {dealt}.")
+    factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else whole(p.out_of) for p in space.parts)
+    sides = [factors, " × ".join(whole(part.ways) for part in space.parts)] * (len(space.parts) <= _MOST_FACTORS)
+    yield Text(Formula(f"{' = '.join(dict.fromkeys([*sides, whole(space.total)]))} equally likely {_noun(space)}"))
+    if space.leaves_out:
+        yield Text("Cards that a question never reads are left in the deck, which changes no chance.", quiet=True)
+
+
+def _dealt(run: Sequence[Dealt]) -> str:
+    first = run[0]
+    lines = f"line{'s' * (len(first.lines) > 1)} {', '.join(map(str, first.lines))}"
+    if first.size is None:
+        return f"{plural(len(run), 'roll')} ({lines})"
+    several = f"{len(run)} draws of " * (len(run) > 1)
+    return f"{several}{plural(first.size, 'card')} from {first.out_of:,} ({lines})"
+
+
+def _count(count: Count, space: Space, answer: Tally, parts: Parts | None) -> Iterator[Block]:
+    noun, yes_or_no = _noun(space), answer.kind == "boolean"
+    if count.kept < space.total:
+        yield Text(f"The `given` keeps {whole(count.kept)} of them.")
+    if count.asked < count.kept:
+        yield Text(f"Only {whole(count.asked)} of those reach the question.")
+    if yes_or_no:
+        favourable = sum(row.count for row in count.rows)
+        yield Text(f"Favourable: {whole(favourable)} of {whole(count.asked)} {noun}, which is {_chance(answer)}.")
+    if parts and parts.hands:
+        yield from _hand_by_hand(parts.hands, space)
+    rows = list(count.rows)
+    if space.parts and (any(row.case for row in rows) or not yes_or_no):
+        if len(rows) > 1:
+            rows.append(Row("total" * yes_or_no, "", sum(row.count for row in rows), ()))
+        title = " | ".join(part.name for part in space.parts) if len(space.parts) <= 3 else "the draws, in order"
+        yield table_of(
+            [
+                (Column("answer"), ["" if yes_or_no else _answer(row, answer) for row in rows]),
+                (Column(f"case: {title}"), [row.case for row in rows]),
+                (Column("ways"), [Formula(row.ways) for row in rows]),
+                (Column(noun, "right", strong=True), [whole(row.count) for row in rows]),
+            ]
+        )
+    yield from (Text(note, quiet=True) for note in count.notes if rows)
+    if answer.kind == "number" and space.parts:
+        mean = Fraction(answer.mean or 0)
+        yield Text("The mean is the sum of each answer times its count, over the total:")
+        yield Text(Formula(f"{_mixed(mean * count.asked)} / {whole(count.asked)} = {_number(mean)}"))
+
+
+def _answer(row: Row, answer: Tally) -> str:
+    if len(row.answers) == 1:
+        return shown(row.answers[0], answer._type)
+    return f"{len(row.answers):,} others" if row.answers else "total"
+
+
+def _mixed(number: Fraction) -> str:
+    return whole(number.numerator) if number.denominator == 1 else f"({short_fraction(number)})"
+
+
+def _number(number: Fraction) -> str:
+    return " = ".join(dict.fromkeys([ratio(number), *[decimal(number)] * (number.denominator > 1)]))
+
+
+def _chance(answer: Tally) -> str:
+    return _both(Fraction(answer.probability or 0))
+
+
+def _both(chance: Fraction) -> str:
+    return f"{ratio(chance)} = " * ("/" in ratio(chance)) + percent(chance)
+
+
+def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Block]:
+    averaged = any(ways.denominator > 1 for ways in favourable)
+    yield Text(
+        "One draw at a time, each once the earlier ones are favourable" + " (a fraction is an average)" * averaged + ":"
+    )
+    yield Text(
+        Formula(f"{' × '.join(map(_mixed, favourable))} out of {' × '.join(whole(p.ways) for p in space.parts)}")
+    )
+
+
+def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
+    branches, is_mean = stages.branches, answer.kind == "number"
+    followed = f"the commonest answer, {shown(stages.followed, answer._type)}," if answer.kind == "other" else "yes"
+    what = "the mean" if is_mean else f"the chance of {followed}"
+    reached, total = Fraction(answer.reached), sum((branch.adds for branch in branches), Fraction(0))
+    yield Text(f"The play goes in stages. Each branch adds its own chance times {what} within it.")
+    if stages.has_given:
+        yield Text("All these chances are among the plays that the `given` keeps.")
+    if stages.opening:
+        yield Text(f"Every play that reaches the question begins: {' → '.join(stages.opening)}.")
+    yield table_of(
+        [
+            (Column("branch"), [*(branch.steps or "nothing more" for branch in branches), "total"]),
+            (Column("ways"), [*(Formula(branch.ways) for branch in branches), ""]),
+            (Column("chance", "right"), ratios([*(branch.chance for branch in branches), reached])),
+            (
+                Column("mean in it" if is_mean else "chance in it", "right"),
+                [*ratios([branch.adds / branch.chance for branch in branches]), ""],
+            ),
+            (Column("adds", "right", strong=True), ratios([*(branch.adds for branch in branches), total])),
+        ]
+    )
+    if reached < 1:
+        yield Text(f"Only {percent(reached)} of plays reach the question, so the total is divided by that.")
+    yield Text(f"So {what} is {_number(total / reached) if is_mean else _both(total / reached)}.")
+
+
+def _parts(parts: Parts) -> Iterator[Block]:
+    so_far = [Fraction(1), *(part.so_far for part in parts.parts)]
+    alone = [part.alone for part in parts.parts]
+    given = ratios([now / before for before, now in pairwise(so_far) if before])
+    yield Text(f"The question has {len(alone)} parts, which must all hold.")
+    yield table_of(
+        [
+            (Column("part"), [part.name for part in parts.parts]),
+            (Column("chance alone", "right"), ratios(alone)),
+            (Column("given those above", "right"), given + [""] * (len(alone) - len(given))),
+        ]
+    )
+    product = Fraction(math.prod(alone))
+    yield Text("If they were independent, the chance would be")
+    yield Text(Formula(f"{' × '.join(ratios(alone))} = {_both(product)}"))
+    yield Text(f"The true chance is {_both(so_far[-1])}: {_verdict(so_far[-1], product)}.")
+
+
+def _verdict(joint: Fraction, product: Fraction) -> str:
+    if joint == product or not joint:
+        return "the same" if joint == product else "never together"
+    times = decimal(joint / product, 3)
+    return f"{times} times as much" if times != "1" else f"slightly {'more' if joint > product else 'less'}"
+
+
+def _together(together: Sequence[Together]) -> Iterator[Block]:
+    products = [Fraction(math.prod(row.alone)) for row in together]
+    yield Heading("Are the questions independent?")
+    yield table_of(
+        [
+            (Column("all true"), [" & ".join(row.labels) for row in together]),
+            (Column("if independent", "right"), ratios(products)),
+            (Column("true chance", "right", strong=True), ratios([row.joint for row in together])),
+            (Column("which is"), [_verdict(row.joint, it) for row, it in zip(together, products, strict=True)]),
+        ]
+    )
+
+
+def _simulation(result: Result) -> Iterator[Block]:
+    trials, kept = result.trials or 0, result.answers[0]._kept or 0
+    yield Heading("Why this is an estimate")
+    yield Text(f"It was not counted because {result.why_simulated or 'a simulation was asked for'}.")
+    yield Text(f"The model was played {plural(trials, 'time')} at random, from seed {result.seed}.")
+    if kept < trials:
+        yield Text(f"The `given` kept {kept:,} of those plays.")
+    if any(answer.kind != "number" for answer in result.answers):
+        yield Text(
+            f"A chance that came up k times in n plays gets Wilson's 95% interval. With z = {Z:.2f}, its ends are"
+        )
+        yield Text(Formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)"))
+    if any(answer.kind == "number" for answer in result.answers):
+        yield Text(
+            f"A mean gets Student's 95% interval, about {Z:.2f} standard errors each way, "
+            "widened in case an extreme value is commoner than it looked."
+        )
+
+
+def _estimate(answer: Tally) -> Iterator[Block]:
+    n = answer._total
+    if answer.kind == "number":
+        yield Text(f"The mean of {plural(n, 'play')} is {cells.mean(answer)}, with a standard error of")
+        spread = answer.stdev or 0
+        yield Text(Formula(f"{decimal(spread, 4)} / sqrt({n:,}) = {decimal(spread / math.sqrt(n), 3)}"))
+        yield Text(f"Its 95% interval is {cells.mean_span(answer)}.")
+        return
+    value = True if answer.kind == "boolean" else max(answer._weights, key=answer._weights.__getitem__)
+    hits = answer._weights.get(value, 0)
+    subject = "Yes" if answer.kind == "boolean" else f"The commonest answer, {shown(value, answer._type)},"
+    yield Text(f"{subject} came up in k = {hits:,} of n = {n:,} plays.")
+    yield Text(f"Its 95% interval is {cells.span(answer, hits)}.")

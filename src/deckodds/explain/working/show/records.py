@@ -1,0 +1,50 @@
+"""A working as JSON. Fields may be added, never changed. Counts and fractions are texts, since they can be huge."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from deckodds.explain.working.build import Working
+from deckodds.explain.working.findings import Explained
+from deckodds.render.as_json import plain
+from deckodds.render.numbers import digits, fraction
+
+
+def working_fields(working: Working) -> dict[str, Any]:
+    return {
+        "questions": list(map(_question, working._questions)),
+        "together": [
+            {"labels": list(row.labels), "independent": fraction(math.prod(row.alone)), "exact": fraction(row.joint)}
+            for row in working._together
+        ],
+    }
+
+
+def _question(explained: Explained) -> dict[str, Any]:
+    space, count, stages, parts = explained.space, explained.count, explained.stages, explained.parts
+    fields: dict[str, Any] = dict.fromkeys(["label", "kinds", "deals", "asked", "cases", "branches", "parts"])
+    fields["label"] = explained.answer.label
+    fields["kinds"] = [{"name": kind.name, "cards": list(kind.cards)} for kind in explained.kinds]
+    if space:
+        fields["deals"] = digits(space.total)
+    if count:
+        fields["asked"] = digits(count.asked)
+        fields["cases"] = [
+            {"case": row.case, "ways": row.ways, "count": digits(row.count), "values": plain(row.answers)}
+            for row in count.rows
+        ]
+    if stages:
+        fields["branches"] = [
+            {
+                "branch": " → ".join(filter(None, [*stages.opening, b.steps])),
+                "chance": fraction(b.chance),
+                "adds": fraction(b.adds),
+            }
+            for b in stages.branches
+        ]
+    if parts:
+        fields["parts"] = [
+            {"part": part.name, "alone": fraction(part.alone), "so_far": fraction(part.so_far)} for part in parts.parts
+        ]
+    return fields

@@ -1,0 +1,55 @@
+"""What the players see of a statement. It is compared by value, and does not say which line showed it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import Choose, Draw, Flip, Reveal, Roll, Statement
+from deckodds.ir.types import Type, Value
+from deckodds.machine.packing import Packing
+
+
+def is_seen(statement: Statement) -> bool:
+    if isinstance(statement, Draw):
+        return statement.sight == "everybody"
+    return isinstance(statement, Roll | Flip | Reveal | Choose)
+
+
+def on_show(statement: Statement) -> list[Expr]:
+    """The operands that are seen. Of chance, only the result is."""
+    if isinstance(statement, Choose):
+        return [statement.options, statement.sizes] if statement.sizes else [statement.options]
+    return [statement.value] if isinstance(statement, Reveal) else []
+
+
+def sight(statement: Statement, packing: Packing) -> Callable[[Sequence[Value], Value], Hashable]:
+    """From the values of `on_show` and the result of chance, with a card as a pile, to what is seen."""
+    if not isinstance(statement, Choose | Reveal):
+        sort = type(statement).__name__
+        return lambda _, result: (sort, result)
+    heading = (statement.player, statement.how) if isinstance(statement, Choose) else None
+    if isinstance(statement, Choose) and statement.how == "subset":
+        return lambda shown, _: (heading, shown[0], frozenset(n for n in shown[1] if 0 <= n <= packing.size(shown[0])))
+    types = [e.type for e in on_show(statement)]
+    if any(map(_needs_marks, types)):
+        return lambda shown, _: (heading, *map(_marked, shown, types))
+    return lambda shown, _: (heading, *shown)
+
+
+def _needs_marks(type: Type) -> bool:
+    return type.sort in ("card", "pile") or type.role == "maybe" or any(map(_needs_marks, type.items))
+
+
+def _marked(value: Value, type: Type) -> Hashable:
+    """A value in a form that can be compared with one of another type."""
+    if type.role == "maybe":
+        return _marked(value[1], type.items[1]) if value[0] else None
+    match type.sort:
+        case "card" | "pile":
+            return type.bare, value
+        case "tuple":
+            return tuple(map(_marked, value, type.items))
+        case "list":
+            return tuple([_marked(item, type.item) for item in value])
+    return value  # type: ignore[no-any-return]

@@ -1,0 +1,159 @@
+"""The points of a program at which plays wait and equal states join, and the order in which to visit them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from deckodds.errors import InputError, Place
+from deckodds.ir.analysis.graph import components
+from deckodds.ir.program import Ask, Block, Check, Choose, Given, Goal, Program, Reveal
+from deckodds.machine.liveness import CHANCE, Needs
+
+_MOST_COPIED = 40
+"""The code after a join is written once for each way in, unless it has more steps than this."""
+_DEEPEST = 40
+"""Blocks in a row without a stop. Python limits how far code can be indented."""
+
+
+@dataclass(slots=True, eq=False)
+class Stop:
+    """A point just before `block.body[index]`.
+
+    Nothing follows an "end", nor a "thrown", where plays go that fail the `Given` at this point. A "pass" is only
+    there to cut the code short or to let a loop be seen.
+    """
+
+    kind: Literal["end", "thrown", "pass", "chance", "choice", "reveal", "answer"]
+    block: Block
+    index: int
+    number: int = 0
+    asks: list[Ask] = field(default_factory=list)
+    loops: tuple[Place, ...] = ()
+    """Those around it, outermost first."""
+
+
+@dataclass(slots=True)
+class Loop:
+    """Stops to visit again and again until no play is left at any."""
+
+    body: Schedule
+    stops: frozenset[int]
+
+
+Schedule: TypeAlias = list[int | Loop]
+
+
+def stops_of(schedule: Schedule) -> Iterator[int]:
+    for item in schedule:
+        yield from item.stops if isinstance(item, Loop) else (item,)
+
+
+def loop_of(body: Schedule) -> Loop:
+    return Loop(body, frozenset(stops_of(body)))
+
+
+def restricted(schedule: Schedule, wanted: Callable[[int], bool]) -> Schedule:
+    """The schedule with only some of its stops."""
+    kept: Schedule = []
+    for item in schedule:
+        if isinstance(item, Loop):
+            if body := restricted(item.body, wanted):
+                kept.append(loop_of(body))
+        elif wanted(item):
+            kept.append(item)
+    return kept
+
+
+class Stops:
+    def __init__(self, program: Program, needs: Needs) -> None:
+        entry = program.blocks[0]
+        self.numbered = [Stop("end", entry, 0)]
+        self.at: dict[tuple[Block, int], Stop] = {}
+        """The stops that belong to a statement."""
+        self.tops = {entry: Stop("pass", entry, 0)}
+        """The stops that come before all of a block."""
+        self._inside = {block: self._find(block, needs) for block in program.blocks}
+        self._cut_loops(program.blocks)
+        self._cut_long_code(program.blocks)
+        self._order = {block: n for n, block in enumerate(program.blocks)}
+        self.schedule = self._schedule(program.blocks, None, ())
+
+    def _find(self, block: Block, needs: Needs) -> list[Stop]:
+        found = []
+        asking: Stop | None = None
+        for index, statement in enumerate(block.body):
+            if isinstance(statement, Check | Goal):
+                continue
+            stop = None
+            if isinstance(statement, Ask):
+                if asking is None:
+                    stop = asking = Stop("answer", block, index)
+                asking.asks.append(statement)
+            else:
+                asking = None
+                if isinstance(statement, Given):
+                    stop = Stop("thrown", block, index)
+                elif isinstance(statement, Choose):
+                    stop = Stop("choice", block, index)
+                elif (block, index) not in needs.idle:
+                    assert isinstance(statement, (*CHANCE, Reveal))
+                    stop = Stop("reveal" if isinstance(statement, Reveal) else "chance", block, index)
+            if stop:
+                self.at[block, index] = stop
+                found.append(stop)
+        return found
+
+    def _run_on(self, block: Block) -> list[Block]:
+        """The blocks that a play can enter from the top of this one without stopping."""
+        if any(stop.kind != "thrown" for stop in self._inside[block]):
+            return []
+        return [after for after in block.successors if after not in self.tops]
+
+    def _cut_loops(self, blocks: Sequence[Block]) -> None:
+        """Stop at the head of each loop that can go round without another stop."""
+        for component in list(components([block for block in blocks if block.loop], self._run_on)):
+            if len(component) > 1 or component[0] in self._run_on(component[0]):
+                self.tops.update((block, Stop("pass", block, 0)) for block in component if block.loop)
+
+    def _cut_long_code(self, blocks: Sequence[Block]) -> None:
+        if len(blocks) == 1:
+            return
+        ways_in = Counter(after for block in blocks for after in block.successors)
+        steps: dict[Block, int] = {}
+        depth: dict[Block, int] = {}
+        for (block,) in list(components(blocks, self._run_on)):
+            following = self._run_on(block)
+            first_stop = next((stop.index for stop in self._inside[block] if stop.kind != "thrown"), len(block.body))
+            steps[block] = 1 + first_stop + sum(steps[after] for after in following)
+            depth[block] = 1 + max((depth[after] for after in following), default=0)
+            if depth[block] > _DEEPEST or (ways_in[block] > 1 and steps[block] > _MOST_COPIED):
+                self.tops.setdefault(block, Stop("pass", block, 0))
+
+    def _schedule(self, blocks: Sequence[Block], head: Block | None, loops: tuple[Place, ...]) -> Schedule:
+        """Number the stops of a loop's blocks, or of the whole program, with each inner loop before what follows it."""
+        inside = set(blocks) - {head}
+
+        def onward(block: Block) -> list[Block]:
+            return [after for after in block.successors if after in inside]
+
+        schedule: Schedule = []
+        for component in reversed(list(components(blocks[:1], onward))):
+            block = min(component, key=self._order.__getitem__)
+            if len(component) > 1 or block in onward(block):
+                places = (*loops, block.loop) if block.loop else loops
+                schedule.append(loop_of(self._schedule([block, *component], block, places)))
+                continue
+            for stop in [self.tops[block], *self._inside[block]] if block in self.tops else self._inside[block]:
+                stop.number, stop.loops = len(self.numbered), loops
+                self.numbered.append(stop)
+                schedule.append(stop.number)
+        return schedule
+
+
+def never_holds(place: Place) -> InputError:
+    hint = "check its condition, and whether it can hold together with any earlier `given`"
+    message = "this `given` never holds, so no play is left to answer the questions"
+    return InputError(message, place, hint, code="given never holds")

@@ -1,0 +1,1 @@
+"""Finds the combination of parameters that best meets a goal."""

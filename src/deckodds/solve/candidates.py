@@ -1,0 +1,123 @@
+"""The ways to count one slice."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal, TypeAlias
+
+from deckodds.control import Control
+from deckodds.ir.program import Choose, Draw, Program
+from deckodds.machine.states import Shortcuts
+from deckodds.meter import Meter
+from deckodds.passes.caps import cap_counters
+from deckodds.passes.doubles import drop_doubles
+from deckodds.passes.scalarise import scalarise
+from deckodds.solve.solved import Counted
+from deckodds.solve.states.listing import count_states
+
+Method: TypeAlias = Literal["list", "sweep", "enumerate", "apart", "cases"]
+Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
+"""Sets of blocks of kinds that are treated as interchangeable."""
+
+_MOST_NATIVE_WORK = 10**12
+_MANY_HANDS = 100_000
+_USUAL_HAND = 5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Way:
+    method: Method
+    program: Program
+    run: Callable[[Control], Counted]
+    peers: Peers = ()
+    work: int = 0
+    """About what it costs, where that can be told beforehand."""
+
+
+class Ways:
+    """For a tidy, lumped program. Each way is worked out, and its code loaded, only when it is asked for."""
+
+    def __init__(self, program: Program, off: frozenset[str], jobs: int | None) -> None:
+        self.with_piles = program
+        self.program = program if "scalarise" in off else cap_counters(scalarise(program))
+        self.off = off
+        self.jobs = jobs
+
+    @cached_property
+    def first(self) -> Way:
+        """The likeliest to be best. Outside one deal a sweep is set up anew for each state, so it needs big hands."""
+        promising = is_one_deal(self.program) or _most_hands(self.program) > _MANY_HANDS
+        return (promising and self.sweep) or self.listing
+
+    @property
+    def sweeps_everything(self) -> bool:
+        return self.first.method == "sweep" and not _draws(self.first.program)
+
+    @cached_property
+    def listing(self) -> Way:
+        """Scalarising can hide a symmetry, so the program from before it is tried as well."""
+        programs = list(dict.fromkeys([self.program, self.with_piles]))
+        return self._listing("list", programs if "scalarise" in self.off else list(map(drop_doubles, programs)))
+
+    @cached_property
+    def sweep(self) -> Way | None:
+        if "sweep" in self.off or not _draws(self.program):
+            return None
+        from deckodds.solve.folds import find_sweeps
+
+        swept = find_sweeps(self.program, seats="seats" not in self.off)
+        return None if swept is self.program else self._listing("sweep", [swept])
+
+    @cached_property
+    def native(self) -> Way | None:
+        if "enumerate" in self.off:
+            return None
+        from deckodds.solve import enumeration
+
+        work = enumeration.work(self.program)
+        if work is None or work > _MOST_NATIVE_WORK:
+            return None
+        return Way(
+            "enumerate", self.program, partial(enumeration.enumerate_deals, self.program, jobs=self.jobs), (), work
+        )
+
+    def _listing(self, method: Method, programs: Sequence[Program]) -> Way:
+        """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
+        plain, observe = programs[0], "observe" not in self.off
+        if "symmetry" not in self.off and len(plain.kinds) > 2 and _draws(plain):
+            if plain.has_choices:
+                return Way(method, plain, partial(count_states, plain, observe=observe, for_worths=_symmetric_worths))
+            from deckodds.solve.symmetry import WEAKEST, find_symmetry
+
+            best = max(filter(None, map(find_symmetry, programs)), key=lambda found: found.strength, default=None)
+            if best and best.strength > WEAKEST:
+                return Way(method, best.program, partial(best.solve, observe=observe), tuple(map(tuple, best.peers)))
+        return Way(method, plain, partial(count_states, plain, observe=observe))
+
+
+def _symmetric_worths(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
+    from deckodds.solve.symmetry import worth_shortcuts
+
+    return worth_shortcuts(program, shortcuts, meter)
+
+
+def is_one_deal(program: Program) -> bool:
+    """Whether there is no loop or choice, and every draw is from a constant deck or what another draw left."""
+    if program.has_loops or any(isinstance(s, Choose) for s in program.statements()):
+        return False
+    draws = _draws(program)
+    rests = {draw.rest for draw in draws}
+    return all(draw.source.known or draw.source in rests for draw in draws)
+
+
+def _most_hands(program: Program) -> int:
+    """About how many different hands the largest draw has."""
+    size = max([draw.count.data if draw.count.known else _USUAL_HAND for draw in _draws(program)], default=0)
+    return math.comb(len(program.kinds) + size, size) if size > 0 else 1
+
+
+def _draws(program: Program) -> list[Draw]:
+    return program.every(Draw)

@@ -1,0 +1,93 @@
+"""Decides whether a program is counted or simulated."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from deckodds.advice import EXACT, parts_of
+from deckodds.control import Control, OverBudget
+from deckodds.errors import InputError, LimitError
+from deckodds.ir.program import Program
+from deckodds.solve import planner
+from deckodds.solve.options import Options
+from deckodds.solve.solved import Counted, Simulated
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+BUDGET = 5_000_000
+"""The work that "auto" spends on a count before it simulates: about five seconds' worth."""
+
+CHEAP = 1_000_000
+"""The work spent on the exact value that is shown beside a converging simulation."""
+
+
+def solve(
+    program: Program, options: Options, control: Control, executor: Executor | None = None, time_share: float = 1.0
+) -> Counted | Simulated:
+    """Count or simulate, as `options` say. A simulation stops after `time_share` of the time that is left."""
+
+    def simulated() -> Simulated:
+        from deckodds.solve.simulation.trials import simulate
+
+        with control.sharing_time(time_share):
+            return simulate(program, control, options, executor)
+
+    if options.strategy and not program.has_choices:
+        raise InputError("nobody chooses in this model, so it has no strategy", hint="see `Player` and `choose`")
+    if options.method == "simulate" or options.convergence:
+        wanted = options.convergence and not program.has_choices
+        truth = _try_count(program, options, control, CHEAP, 1 / 4) if wanted else None
+        return replace(simulated(), truth=truth if isinstance(truth, Counted) else None)
+    if options.method == "exact" or program.has_choices:
+        return _count(program, options, control)
+    counted = _try_count(program, options, control, BUDGET, 1 / 2)
+    if isinstance(counted, Counted):
+        return counted
+    try:
+        return replace(simulated(), why=counted if isinstance(counted, str) else counted.message)
+    except LimitError as error:
+        return _last_resort(program, options, control, counted, error)
+
+
+def _last_resort(
+    program: Program, options: Options, control: Control, not_counted: str | LimitError, not_simulated: LimitError
+) -> Counted:
+    """On a machine that cannot simulate, counts for as long as that takes. Otherwise says what stopped each method."""
+    if isinstance(not_counted, str):
+        if not_simulated.code != "no native code":
+            raise not_simulated
+        try:
+            return replace(_count(program, options, control), warnings=(not_simulated.message,))
+        except LimitError as error:
+            not_counted = error
+    raise LimitError(
+        f"this can be neither counted ({not_counted.message}) nor simulated ({not_simulated.message})",
+        not_simulated.place,
+        "make the model smaller" if EXACT in parts_of(not_simulated.hint) else not_simulated.hint,
+    ) from None
+
+
+def _count(program: Program, options: Options, control: Control) -> Counted:
+    try:
+        return planner.count(program, control, jobs=options.jobs)
+    except MemoryError:
+        raise LimitError("the count ran out of memory", hint="make the model smaller") from None
+
+
+def _try_count(
+    program: Program, options: Options, control: Control, budget: int, time_share: float
+) -> Counted | str | LimitError:
+    """The count, or what stood in its way: a text if more work or time might do, and else the limit."""
+    with control.sharing_time(time_share), control.allowing(budget):
+        try:
+            return _count(program, options, control)
+        except OverBudget:
+            return "an exact count needs more than a few seconds' work"
+        except LimitError as error:
+            if error.place and any(block.loop == error.place for block in program.blocks):
+                raise  # A play never leaves this loop, and may be too rare for a simulation to meet.
+            # A new error, because the old one holds on to the count's states.
+            return "an exact count did not fit in the time limit" if control.expired else LimitError(error.message)

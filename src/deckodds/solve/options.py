@@ -1,0 +1,49 @@
+"""How a run is to be answered."""
+
+import numbers
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from deckodds.advice import EXACT, Phrase
+from deckodds.errors import InputError
+
+Method: TypeAlias = Literal["auto", "exact", "simulate"]
+MAX_JOBS = 1024
+_WHOLE_RANGES = {"trials": (1, 10**18), "seed": (0, 2**64 - 1), "jobs": (1, MAX_JOBS)}
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to answer. Making one checks it."""
+
+    method: Method = "auto"
+    trials: int | None = None
+    precision: float | None = None
+    seed: int | None = None
+    jobs: int | None = None
+    time_limit: float | None = None
+    convergence: bool = False
+    strategy: bool = False
+    """Whether to describe every decision."""
+
+    def __post_init__(self) -> None:
+        if self.method not in ("auto", "exact", "simulate"):
+            raise InputError(f"there is no method {self.method!r}", hint="use auto, exact or simulate")
+        for name, (low, high) in _WHOLE_RANGES.items():
+            if (value := getattr(self, name)) is not None:
+                if not (_is_number(value) and low <= value <= high and value == int(value)):
+                    raise InputError(f"{name} must be a whole number from {low} to {high:,}")
+                object.__setattr__(self, name, int(value))
+        for name in ("precision", "time_limit"):
+            if (value := getattr(self, name)) is not None:
+                if not (_is_number(value) and 1e-300 < value < 1e300):
+                    raise InputError(f"the {name.replace('_', ' ')} must be a number above 0")
+                object.__setattr__(self, name, float(value))
+        if self.trials is not None and self.precision is not None:
+            raise InputError("trials and precision both say when a simulation stops", hint="give only one of them")
+        if self.convergence and self.method == "exact":
+            raise InputError("convergence follows a simulation", hint=Phrase("leave out ", EXACT))
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)

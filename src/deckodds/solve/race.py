@@ -1,0 +1,119 @@
+"""Counts a slice the likeliest way, and gives the other ways their turns as that one grows dear.
+
+The first way is never started again. Its rivals run from inside its own reports of work, on a share of what it has
+spent or foresees. So a quick count never pays for them, and a slow one costs a small multiple of the best way.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from deckodds.control import Control, OverBudget
+from deckodds.errors import LimitError
+from deckodds.solve.candidates import Way, Ways
+from deckodds.solve.solved import Counted
+
+_FIRST_LOOK = 60_000
+"""The work that the first way may spend before any other is thought of."""
+_NATIVE_LOOK = 200_000
+_NATIVE_SURVEY = 40_000
+"""Merely estimating native code costs tens of milliseconds."""
+_GROWTH = 4
+
+
+def race(ways: Ways, control: Control, more: Sequence[Way] = ()) -> tuple[Way, Counted]:
+    """The way that finished first, and its answer. `more` are further rivals, which cut the slice up."""
+    referee = _Referee(ways, more, control)
+    try:
+        return referee.finish()
+    finally:
+        control.work = referee.work
+
+
+class _Overtaken(Exception):
+    def __init__(self, way: Way, counted: Counted) -> None:
+        self.result = way, counted
+
+
+class _Referee(Control):
+    """Works under the limits of another control."""
+
+    def __init__(self, ways: Ways, more: Sequence[Way], outer: Control) -> None:
+        super().__init__(outer.time_limit, outer.progress)
+        self.deadline, self.work, self.budget = outer.deadline, outer.work, outer.budget
+        self.ways = ways
+        self.more = more
+        self._others = self.work
+        """The work that is not the first way's."""
+        self._next_look: float = _FIRST_LOOK
+        self._failed: list[Way] = []
+
+    def finish(self) -> tuple[Way, Counted]:
+        first = self.ways.first
+        try:
+            return first, first.run(self)
+        except _Overtaken as overtaken:
+            return overtaken.result
+        except (OverBudget, LimitError) as error:
+            if self._is_final(error):
+                raise
+            failure = error.with_traceback(None)  # lets go of the states
+        self._next_look = math.inf
+        for way in (self._native, *self.more, self.ways.sweep, self.ways.listing):
+            if way and way is not first and (counted := self._attempt(way, math.inf)):
+                return way, counted
+        raise failure
+
+    def expect(self, work: float) -> None:
+        cost = self.work - self._others + work
+        if cost > self._next_look:
+            self._next_look, before = math.inf, self.work
+            native_due = self._let_rivals_run(cost)
+            self._others += self.work - before
+            self._next_look = min(cost * _GROWTH, native_due)
+        super().expect(work)
+
+    def _let_rivals_run(self, cost: float) -> float:
+        """Gives the cost at which native code will be worth running."""
+        ways = self.ways
+        native = self._native if cost >= _NATIVE_LOOK else None
+        native_due = native.work / 2 if native and native not in self._failed else math.inf
+        # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
+        rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
+        for way in filter(None, (rival, *self.more)):
+            if counted := self._attempt(way, min(cost, native_due) / 2):
+                raise _Overtaken(way, counted)
+        if native and cost >= native_due:
+            if counted := self._attempt(native, math.inf):
+                raise _Overtaken(native, counted)
+            return math.inf
+        return native_due
+
+    @cached_property
+    def _native(self) -> Way | None:
+        """Estimating it is work too."""
+        if native := self.ways.native:
+            self.work += _NATIVE_SURVEY
+        return native
+
+    def _attempt(self, way: Way, allowance: float) -> Counted | None:
+        if way in self._failed:
+            return None
+        try:
+            with self.allowing(allowance):
+                self.expect(way.work)
+                return way.run(self)
+        except (OverBudget, LimitError) as error:
+            if self._is_final(error):
+                raise
+            if isinstance(error, LimitError) or allowance == math.inf:
+                self._failed.append(way)
+        return None
+
+    def _is_final(self, error: Exception) -> bool:
+        """Whether no other way can do better: time or budget is gone, or the fault has a place in the model."""
+        if isinstance(error, LimitError):
+            return error.place is not None or self.expired
+        return self.work > self.budget

@@ -1,0 +1,73 @@
+"""What the engines hand back, before it is dressed as a result. Values are in `program.types.plain` form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from deckodds.cards import Card
+from deckodds.ir.program import Choose
+from deckodds.ir.types import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """One way that things may stand at a decision. With no face-down cards there is only one."""
+
+    choice: Choose
+    chance: Fraction
+    """Given what the players have seen."""
+    knows: tuple[Value, ...]
+    """The values of `choice.knows`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """One decision under best play. Its values are constants of the program that was counted, not in plain form."""
+
+    situations: tuple[Situation, ...]
+    kinds: tuple[tuple[Card, ...], ...]
+    frequency: Fraction
+    """How many times it arises in a kept play, on average."""
+    offered: Value
+    """The value of the first situation's `choice.options`."""
+    options: tuple[Value, ...]
+    """Each value that `choice.result` can take."""
+    worths: tuple[Fraction, ...]
+    """For each option, the expected `sign` times `value` of the player's goal."""
+    shares: tuple[Fraction, ...]
+    """The chance that best play takes each option."""
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    chances: tuple[dict[Value, Fraction], ...]
+    """For each question, each value's chance among the plays that `given` keeps. They sum to its `reached`."""
+    opening: tuple[Decided, ...] = ()
+    """The decisions that can be the first of a play, each with the chance that it is."""
+    decisions: tuple[Decided, ...] = ()
+    """Every decision that best play reaches, the earliest first. Only where some `Choose` has `knows`."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    trials: int
+    """Plays run, including those that `given` threw out."""
+    kept: int
+    counts: tuple[dict[Value, int], ...]
+    """For each question, how many of the kept plays gave each value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Simulated:
+    sample: Sample
+    seed: int
+    checkpoints: tuple[Sample, ...] | None = None
+    """The same run after 10, 100, 1,000... trials, where asked for."""
+    cut_short: str | None = None
+    """What ended the run early, if anything did: "interrupt" or "time limit"."""
+    why: str | None = None
+    """What stopped the count, where one was tried first."""
+    truth: Counted | None = None
+    """To show beside the checkpoints, where it was cheap."""

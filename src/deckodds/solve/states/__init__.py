@@ -1,0 +1,1 @@
+"""Counts a program by listing its states: chance, loops, best play and face-down cards."""

@@ -1,0 +1,157 @@
+"""What each state is worth under best play: expectiminimax, remembering values but no edges."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from deckodds.errors import LimitError
+from deckodds.ir.analysis.graph import components
+from deckodds.machine.states import END, Chance, Choice, Gain, State, Steps
+from deckodds.meter import Meter, footprint, table_bytes
+from deckodds.solve.states.cycles import Cycle, Worth, preferred
+from deckodds.solve.states.goals import Side
+
+_STATE_WORK = 3
+"""Beyond that of listing its edges."""
+_UNFINISHED: Worth = (0, 0)
+
+
+class Worths:
+    """The expected gains from each state to the end of the play."""
+
+    def __init__(
+        self, steps: Steps, sides: Mapping[int, Side], endless: Callable[..., LimitError], meter: Meter
+    ) -> None:
+        self.steps = steps
+        self.sides = sides
+        self.endless = endless
+        self.meter = meter
+        self.known: dict[State, Worth] = {END: (0, 1)}
+        self._open: dict[State, Chance | Choice] = {}  # states that wait for the worth of what follows them
+        self._path: list[tuple[State, Chance | Choice, Iterator[tuple[Gain, State]], list[Worth]]] = []
+        self._cyclic = False
+        self._several_accounts = any(side.account for side in sides.values())
+        meter.watch(self._bytes)
+
+    def successors(self, state: State) -> Chance | Choice:
+        return self.steps[state[0]](state)
+
+    def of(self, state: State) -> Worth:
+        if state not in self.known:
+            self._cyclic = self._cyclic or not self._descend(state)
+            if self._cyclic:
+                self._by_components(state)
+        return self.known[state]
+
+    def of_options(self, choice: Choice) -> list[Worth]:
+        return _with_gains(choice, [self.of(state) for _, state in choice.edges])
+
+    def best(self, choice: Choice, worths: Sequence[Worth]) -> list[int]:
+        """The positions of the options that best play takes."""
+        side = self.sides[choice.player]
+        tied: list[int] = []
+        most, out_of = 0, 1
+        for n, (gain, denominator) in enumerate(worths):
+            mine = side.of(gain)
+            lead = mine * out_of - most * denominator
+            if lead > 0 or not tied:
+                tied, most, out_of = [n], mine, denominator
+            elif lead == 0:
+                tied.append(n)
+        return preferred(choice, tied)
+
+    def _descend(self, root: State) -> bool:
+        """Depth first. False if a state leads back to itself."""
+        known, path, steps, look_up = self.known, self._path, self.steps, self.known.get
+        known[root] = _UNFINISHED
+        state, step = root, steps[root[0]](root)
+        edges, worths = iter(step.edges), list[Worth]()
+        while True:
+            for _, after in edges:
+                worth = look_up(after)
+                if worth is None:
+                    next_step = steps[after[0]](after)
+                    if next_step.edges or isinstance(next_step, Choice):
+                        path.append((state, step, edges, worths))
+                        known[after] = _UNFINISHED
+                        state, step, edges, worths = after, next_step, iter(next_step.edges), []
+                        break
+                    gain = next_step.gain  # the play ends whatever comes, as it does from most states
+                    worth = known[after] = gain.numerator, gain.denominator * next_step.total
+                elif worth is _UNFINISHED:
+                    for unfinished in [state, *[frame[0] for frame in path]]:
+                        del known[unfinished]
+                    path.clear()
+                    return False
+                worths.append(worth)
+            else:
+                worth = known[state] = self._back_up(step, worths)
+                if not path:
+                    return True
+                state, step, edges, worths = path.pop()
+                worths.append(worth)
+
+    def _by_components(self, root: State) -> None:
+        def unknown(state: State) -> list[State]:
+            step = self._open[state] = self.successors(state)
+            self.meter.charge(_STATE_WORK)
+            return [after for _, after in step.edges if after not in self.known]
+
+        for component in components([] if root in self.known else [root], unknown):
+            steps = [self._open.pop(state) for state in component]
+            if len(steps) == 1 and all(after in self.known for _, after in steps[0].edges):
+                self.known[component[0]] = self._back_up(steps[0], [self.known[to] for _, to in steps[0].edges])
+            else:
+                cycle = Cycle(component, steps, self.known, self.sides, self.endless, self.meter)
+                self.known.update(zip(component, cycle.worths(), strict=True))
+
+    def _back_up(self, step: Chance | Choice, following: list[Worth]) -> Worth:
+        """The worth of a step, from that of each state that can follow it."""
+        if isinstance(step, Choice):
+            return self._choose(step, _with_gains(step, following))
+        gain, denominator = step.gain.numerator, step.gain.denominator
+        for (ways, _), (its_gain, its_denominator) in zip(step.edges, following):  # noqa: B905 (strict is slow)
+            if not denominator % its_denominator:
+                gain += ways * its_gain * (denominator // its_denominator)
+            elif not its_denominator % denominator:
+                gain = gain * (its_denominator // denominator) + ways * its_gain
+                denominator = its_denominator
+            else:
+                common = math.lcm(denominator, its_denominator)
+                gain = gain * (common // denominator) + its_gain * (ways * (common // its_denominator))
+                denominator = common
+        self.meter.charge(_STATE_WORK + len(following) * (denominator.bit_length() // 500))
+        return gain, denominator * step.total
+
+    def _choose(self, choice: Choice, worths: list[Worth]) -> Worth:
+        best = self.best(choice, worths)
+        gain, denominator = worths[best[0]]
+        self.meter.charge(_STATE_WORK + len(worths) * (1 + denominator.bit_length() // 200))
+        if self._several_accounts:
+            return self._average(choice, worths, best)
+        common = math.gcd(gain, denominator)
+        return gain // common, denominator // common
+
+    def _average(self, choice: Choice, worths: list[Worth], best: list[int]) -> Worth:
+        """Options that are equal for the chooser may differ for the others."""
+        total = sum(choice.options[n].ways for n in best)
+        gains = sum(worths[n][0] * Fraction(choice.options[n].ways, total * worths[n][1]) for n in best)
+        return gains.numerator, gains.denominator
+
+    def _bytes(self) -> int:
+        held = table_bytes(self.known)
+        if self._path:
+            held += len(self._path) * (400 + footprint(self._path[-1][1].edges))
+        for state, step in reversed(self._open.items()):
+            return held + len(self._open) * (400 + footprint(state) + footprint(step.edges))
+        return held
+
+
+def _with_gains(choice: Choice, following: list[Worth]) -> list[Worth]:
+    """The worth of each option, from that of the state that follows it."""
+    return [
+        (later * gain.denominator + gain.numerator * out_of, out_of * gain.denominator)
+        for (gain, _), (later, out_of) in zip(choice.edges, following, strict=True)
+    ]

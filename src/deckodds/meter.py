@@ -6,6 +6,7 @@ or on none.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
@@ -42,13 +43,12 @@ class Meter:
         self.control = control
         self.doing = "counting"
         self.share: float | None = None
-        self._unspent = 0
-        self._unsurveyed = 0
+        self._unspent = self._unsurveyed = 0.0
         self._holders: list[Callable[[], int]] = []
         self._memos: dict[Hashable, Memo] = {}
         self._remembered = 0
 
-    def charge(self, work: int) -> None:
+    def charge(self, work: float) -> None:
         self._unspent += work
         if self._unspent > BEAT:
             self.settle()
@@ -56,11 +56,11 @@ class Meter:
     def settle(self) -> None:
         """Pass on the work done so far, and stop if any limit is reached."""
         work, self._unspent = self._unspent, 0
-        self.control.spend(work)
+        self.control.spend(math.ceil(work))
         self._unsurveyed += work
         if self._unsurveyed * _BYTES_PER_WORK > MEMORY_LIMIT:
             self._unsurveyed = 0
-            self.make_room(0)
+            self._survey(0)
         if work > BEAT:
             self.control.report(self.doing, self.share)
 
@@ -69,15 +69,22 @@ class Meter:
         self.control.expect(min(work, 10**300))
         if work > _HOPELESS:
             raise LimitError(f"one step of an exact count would take more than {_HOPELESS:,} operations", hint=_ADVICE)
-        if memory * 100 > MEMORY_LIMIT:
-            self.make_room(memory)
+        self.make_room(memory)
 
-    def make_room(self, memory: int) -> None:
+    def begin_step(self, at: int, steps: int, work: float) -> None:
+        """Give up early if a step of this much work, and a modest share of it for each later one, cannot fit."""
+        if work > BEAT:
+            self.share = at / steps
+            self.control.expect(work * max(1, (steps - at) / 4))
+
+    def make_room(self, memory: float) -> None:
+        """Stop if these bytes cannot be held too. A few are left for the next survey to find."""
+        if memory * 100 > MEMORY_LIMIT:
+            self._survey(memory)
+
+    def _survey(self, memory: float) -> None:
         if memory + self._remembered + sum(held() for held in self._holders) > MEMORY_LIMIT:
-            raise LimitError(
-                f"an exact count needs more than {MEMORY_LIMIT / 1e6:,.0f} MB of memory",
-                hint=_ADVICE,
-            )
+            raise LimitError(f"an exact count needs more than {MEMORY_LIMIT / 1e6:,.0f} MB of memory", hint=_ADVICE)
 
     def watch(self, held: Callable[[], int]) -> None:
         """Count these bytes from now on."""
@@ -121,6 +128,11 @@ class Memo(dict[Any, Any]):
         self.meter.remember(self.size(result))
         self[key] = result
         return result
+
+
+def product_work(bits: int) -> int:
+    """What it takes, beyond the usual, to multiply two numbers into one of so many bits."""
+    return int((bits / 2_000) ** 1.6) if bits > 2_000 else 0
 
 
 def footprint(value: Any) -> int:

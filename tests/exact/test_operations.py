@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 
 from deckodds.backends.python import source
+from deckodds.backends.python.lines import as_text
+from deckodds.backends.python.operations import WRITERS
 from deckodds.control import Control
 from deckodds.errors import Place
 from deckodds.ir import meaning, poker
@@ -14,7 +16,6 @@ from deckodds.ir.operations import OPERATIONS, apply, evaluate
 from deckodds.ir.program import Ask, Block, Program, Question, Sweep
 from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
 from deckodds.solve.states.listing import count_states
-from deckodds.backends.python.operations import WRITERS
 
 HERE = Place("model.odds", 1)
 KINDS = 9
@@ -113,7 +114,7 @@ def test_nested_comprehensions():
 
 def test_a_text_of_the_model_is_never_compiled(monkeypatch):
     compiled, texts = source._compiled, []
-    monkeypatch.setattr(source, "_compiled", lambda text: texts.append(text) or compiled(text))
+    monkeypatch.setattr(source, "_compiled", lambda lines: texts.append(as_text(lines)) or compiled(lines))
     name = var(TEXT)
     expr = node("eq", BOOL, (name, const("Lightning Bolt", TEXT)))
     assert agreement(expr, (name,), [("Lightning Bolt", True), ("Forest", False)]) == {True: 1}

@@ -14,7 +14,7 @@ from deckodds.ir.build import integer, make
 from deckodds.ir.expr import var
 from deckodds.ir.program import Ask, Block, Program, Question, Roll, Sweep
 from deckodds.ir.types import INT
-from deckodds.machine.hands import count_hands, hands
+from deckodds.machine.hands import apart, count_hands, hands
 from deckodds.machine.packing import Packing
 from deckodds.meter import Meter
 from deckodds.solve.states.listing import count_states
@@ -51,8 +51,8 @@ def test_tabling_arithmetic_changes_nothing(name, fewest, monkeypatch):
 
 @pytest.mark.parametrize("copies", [(), (3,), (1, 1, 1, 1, 1), (4, 1, 2), (1, 5, 1, 1)])
 def test_hands_are_those_of_the_physical_cards(copies):
-    stock = list(zip(Packing(len(copies)).units, copies, strict=True))
-    cards = [unit for unit, n in stock for _ in range(n)]
+    stock = apart(Packing(len(copies)).units, copies)
+    cards = [unit for lot in stock for unit, n in lot.kinds() for _ in range(n)]
     for size in range(len(cards) + 1):
         expected = Counter(map(sum, itertools.combinations(cards, size)))
         assert sorted(itertools.chain(*hands(stock, size, Meter(Control())))) == sorted(expected.items())
@@ -185,5 +185,5 @@ def test_tabling_by_a_second_pile_changes_no_answer(monkeypatch):
         ask("row", (row, len(deck)))
     """
     plain = answers(text)
-    monkeypatch.setattr("deckodds.backends.python.machine._MANY_STATES", 0)
+    monkeypatch.setattr("deckodds.backends.python.stepper._MANY_STATES", 0)
     assert answers(text) == plain

@@ -64,8 +64,8 @@ def _eagerly(program, control):
         return isinstance(draw, Draw) and draw.count is ONE and draw.source in self.layout(stop).exprs
 
     with (
-        patch("deckodds.backends.python.machine._MANY_STATES", -1),
-        patch("deckodds.backends.python.machine.Machine._decks_differ", decks_differ),
+        patch("deckodds.backends.python.stepper._MANY_STATES", -1),
+        patch("deckodds.backends.python.stepper.Stepper._decks_differ", decks_differ),
         patch("deckodds.solve.symmetry.counting.WEAKEST", 0),
     ):
         return planner.count(program, control, jobs=1)

@@ -14,6 +14,7 @@ from deckodds.ir.operations import OPERATIONS, evaluate
 from deckodds.ir.program import Ask, Block, Check, Draw, Program, Question, Roll, Sweep
 from deckodds.ir.types import CARD, INT, PILE, list_of
 from deckodds.ir.verify import verify
+from deckodds.meter import Meter
 from deckodds.solve.folds.find import sweep_chains
 
 PLACE = Place("model.odds", 1)
@@ -106,7 +107,7 @@ def _outcomes(statement, known, control):
         case Roll(result, sides):
             yield from (({result: face}, 1) for face in range(1, sides.data + 1))
         case Sweep(results, inputs, ways):
-            for values, weight in ways(control, tuple(evaluate(e, known) for e in inputs)).items():
+            for values, weight in ways(Meter(control), tuple(evaluate(e, known) for e in inputs)).items():
                 assert weight > 0
                 yield dict(zip(results, values, strict=True)), weight
 

@@ -5,6 +5,7 @@ from math import comb
 
 import pytest
 
+from deckodds import meter
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.ir import build
@@ -12,7 +13,7 @@ from deckodds.ir.build import integer, make
 from deckodds.ir.expr import const, var
 from deckodds.ir.program import Choose, Draw, Sweep
 from deckodds.ir.types import INT, list_of
-from deckodds.solve.folds import find_sweeps, meter
+from deckodds.solve.folds import find_sweeps
 from tests.sweep.deals import PLACE, Deal, assert_swept_rightly, chances, column, draws, listed, tally
 
 RANKS = range(13)
@@ -163,10 +164,10 @@ def test_a_sweep_keeps_to_its_budget_time_and_memory(deal, monkeypatch):
     ways = only_sweep(deal.swept()).ways
     control = Control()
     with pytest.raises(OverBudget), control.allowing(6_000):
-        ways(control, ())
+        ways(meter.Meter(control), ())
     assert control.work < 20_000
     with pytest.raises(LimitError, match="time limit"):
-        ways(Control(time_limit=-1), ())
+        ways(meter.Meter(Control(time_limit=-1)), ())
     monkeypatch.setattr(meter, "MEMORY_LIMIT", 10_000)
-    with pytest.raises(LimitError, match="counting these hands needs more than"):
-        ways(Control(), ())
+    with pytest.raises(LimitError, match="an exact count needs more than"):
+        ways(meter.Meter(Control()), ())

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from deckodds.cards import Card
-from deckodds.control import Control
 from deckodds.errors import Code, InputError, Place
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Type, Value, plain
+from deckodds.meter import Meter
 
 EVERYBODY, NOBODY = "everybody", "nobody"
 Sight: TypeAlias = Literal["everybody", "nobody", "as source"]
@@ -141,7 +141,7 @@ class Sweep:
 
     results: tuple[Expr, ...]
     inputs: tuple[Expr, ...]
-    ways: Callable[[Control, tuple[Value, ...]], Mapping[tuple[Value, ...], int]]
+    ways: Callable[[Meter, tuple[Value, ...]], Mapping[tuple[Value, ...], int]]
     """Given the values of `inputs`: each possible tuple of results, with a weight in proportion to its chance."""
     place: Place
 

@@ -10,7 +10,7 @@ from deckodds.ir.expr import Expr, walk
 from deckodds.ir.operations import OPERATIONS
 from deckodds.ir.program import Choose, Draw, Flip, Roll, Sweep
 from deckodds.ir.types import Value
-from deckodds.machine.hands import Stock, foresee, hands
+from deckodds.machine.hands import apart, foresee, hands
 from deckodds.machine.packing import Overflow, Packing, is_packed
 from deckodds.machine.states import Option
 from deckodds.meter import BEAT, ENTRY_BYTES, Memo, Meter, footprint, table_bytes
@@ -89,21 +89,18 @@ class Outcomes:
         counts = packing.counts(source)
         self.meter.charge(2 + packing.kinds // 8)
         if alike:
-            apart, counts = counts, [0] * packing.kinds
-            for kind, n in zip(alike, apart, strict=True):
+            each, counts = counts, [0] * packing.kinds
+            for kind, n in zip(alike, each, strict=True):
                 counts[kind] += n
             if min(max(counts), count) > packing.most:
                 raise Overflow
             source = packing.from_counts(counts) if draw.rest in walk(self.read) else 0
         if draw.taken.type.sort == "card":
             return [[((kind, source - packing.units[kind]), n) for kind, n in enumerate(counts) if n]]
-        stock = self._stock(counts)
+        stock = apart(packing.units, counts)
         all_differ = draw.taken in self.read or draw.rest in self.read
         foresee(stock, count, self.meter, self.work, self._row_bytes() if all_differ else 0)
         return ([((hand, source - hand), ways) for hand, ways in some] for some in hands(stock, count, self.meter))
-
-    def _stock(self, counts: Sequence[int]) -> Stock:
-        return [(unit, n) for unit, n in zip(self.packing.units, counts, strict=True) if n]
 
     def _row_bytes(self) -> int:
         return 2 * ENTRY_BYTES + 80 + self.packing.length
@@ -117,8 +114,7 @@ class Outcomes:
         pack, unpack = self.packing.pack, self.packing.unpack
 
         def ways(inputs: tuple[Value, ...]) -> list[tuple[tuple[Value, ...], int]]:
-            self.meter.settle()
-            found = sweep.ways(self.meter.control, tuple(map(unpack, inputs, [e.type for e in sweep.inputs])))
+            found = sweep.ways(self.meter, tuple(map(unpack, inputs, [e.type for e in sweep.inputs])))
             types = [e.type for e in sweep.results]
             if not any(map(is_packed, types)):
                 return [way for way in found.items() if way[1]]
@@ -143,7 +139,7 @@ class Outcomes:
         return [Option(kind, 0, n) for kind, n in enumerate(self.packing.counts(pile)) if n]
 
     def _subsets(self, pile: int, sizes: Sequence[int]) -> list[Option]:
-        stock = self._stock(self.packing.counts(pile))
+        stock = apart(self.packing.units, self.packing.counts(pile))
         possible = sorted({size for size in sizes if 0 <= size <= self.packing.size(pile)})
         for size in possible:
             foresee(stock, size, self.meter, 2, 2 * self._row_bytes())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -19,7 +21,34 @@ END: State = (0,)
 """The state of every play that is over and was not thrown out."""
 
 Gain: TypeAlias = Any
-"""What is added to the goals: an integer or fraction, or `goals.Gains` where the players' goals are unrelated."""
+"""What is added to the goals: an integer or fraction, or `Gains` where the players' goals are unrelated."""
+
+
+class Gains:
+    """One amount for each account, with the arithmetic of a single number. A plain 0 stands for all zeros."""
+
+    __slots__ = ("amounts",)
+
+    def __init__(self, amounts: Iterable[Value]) -> None:
+        self.amounts = tuple(amounts)
+
+    def __add__(self, other: Gain) -> Gains:
+        return Gains(map(operator.add, self.amounts, other.amounts)) if isinstance(other, Gains) else self
+
+    def __mul__(self, factor: Value) -> Gains:
+        return Gains([amount * factor for amount in self.amounts])
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    @property
+    def denominator(self) -> int:
+        return math.lcm(*[amount.denominator for amount in self.amounts])
+
+    @property
+    def numerator(self) -> Gains:
+        denominator = self.denominator
+        return Gains([int(amount * denominator) for amount in self.amounts])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,12 +5,29 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, assert_never
 
 from deckodds.errors import InputError, Place
 from deckodds.ir.analysis.graph import components
-from deckodds.ir.program import Ask, Block, Check, Choose, Given, Goal, Program, Reveal
-from deckodds.machine.liveness import CHANCE, Needs
+from deckodds.ir.program import (
+    Ask,
+    Block,
+    Check,
+    Choose,
+    Draw,
+    Flip,
+    Given,
+    Goal,
+    Note,
+    Program,
+    Reveal,
+    Roll,
+    Statement,
+    Sweep,
+)
+from deckodds.machine.liveness import Needs
+
+Kind: TypeAlias = Literal["end", "thrown", "pass", "chance", "choice", "reveal", "answer"]
 
 _MOST_COPIED = 40
 """The code after a join is written once for each way in, unless it has more steps than this."""
@@ -26,13 +43,17 @@ class Stop:
     there to cut the code short or to let a loop be seen.
     """
 
-    kind: Literal["end", "thrown", "pass", "chance", "choice", "reveal", "answer"]
+    kind: Kind
     block: Block
     index: int
     number: int = 0
     asks: list[Ask] = field(default_factory=list)
     loops: tuple[Place, ...] = ()
     """Those around it, outermost first."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.kind in ("end", "thrown")
 
 
 @dataclass(slots=True)
@@ -82,28 +103,15 @@ class Stops:
         self.schedule = self._schedule(program.blocks, None, ())
 
     def _find(self, block: Block, needs: Needs) -> list[Stop]:
-        found = []
+        found: list[Stop] = []
         asking: Stop | None = None
         for index, statement in enumerate(block.body):
-            if isinstance(statement, Check | Goal):
-                continue
-            stop = None
-            if isinstance(statement, Ask):
-                if asking is None:
-                    stop = asking = Stop("answer", block, index)
-                asking.asks.append(statement)
-            else:
-                asking = None
-                if isinstance(statement, Given):
-                    stop = Stop("thrown", block, index)
-                elif isinstance(statement, Choose):
-                    stop = Stop("choice", block, index)
-                elif (block, index) not in needs.idle:
-                    assert isinstance(statement, (*CHANCE, Reveal))
-                    stop = Stop("reveal" if isinstance(statement, Reveal) else "chance", block, index)
-            if stop:
-                self.at[block, index] = stop
-                found.append(stop)
+            if kind := _kind_of(statement):
+                if (block, index) not in needs.idle and not (asking and kind == "answer"):
+                    found.append(self.at.setdefault((block, index), Stop(kind, block, index)))
+                asking = found[-1] if kind == "answer" else None
+                if isinstance(statement, Ask):
+                    found[-1].asks.append(statement)
         return found
 
     def _run_on(self, block: Block) -> list[Block]:
@@ -151,6 +159,24 @@ class Stops:
                 self.numbered.append(stop)
                 schedule.append(stop.number)
         return schedule
+
+
+def _kind_of(statement: Statement) -> Kind | None:
+    """The stop that stands before a statement, if any does."""
+    match statement:
+        case Draw() | Roll() | Flip() | Sweep():
+            return "chance"
+        case Choose():
+            return "choice"
+        case Reveal():
+            return "reveal"
+        case Given():
+            return "thrown"
+        case Ask():
+            return "answer"
+        case Check() | Goal() | Note():
+            return None
+    assert_never(statement)
 
 
 def never_holds(place: Place) -> InputError:

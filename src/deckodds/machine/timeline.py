@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import ZERO, parts, subtract
 from deckodds.ir.expr import Expr, node, walk
 from deckodds.ir.operations import OPERATIONS
@@ -125,13 +126,7 @@ class Timeline:
         return tuple(sorted(kept, key=lambda e: (self.latest[e], e.serial)))
 
     def _follows(self, e: Expr, held: set[Expr]) -> bool:
-        opened: set[Expr] = set()
-        stack = list(self.operands(e))
-        while stack:
-            part = stack.pop()
-            if self.latest[part] and part not in held and part not in opened:
-                if part.op == "var":
-                    return False
-                opened.add(part)
-                stack += self.operands(part)
-        return True
+        def lacking(whole: Expr) -> list[Expr]:
+            return [part for part in self.operands(whole) if self.latest[part] and part not in held]
+
+        return not any(part.op == "var" for part in reached(lacking(e), lacking))

@@ -6,10 +6,11 @@ or measured, the draw goes, and the deck's true size is worked out beside it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from deckodds.ir.analysis.chains import forked, handed_on
+from deckodds.ir.analysis.chains import forked, links
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import make, subtract
 from deckodds.ir.expr import Expr, var, walk
 from deckodds.ir.program import Block, Draw, Jump, Program, Statement, reads
@@ -21,22 +22,18 @@ def skip_burns(program: Program) -> Program:
     """The program without the draws that only move unseen cards out of the way."""
     draws = program.every(Draw)
     looked_at = _looked_at(program)
-    links = [link for block in program.blocks for link in handed_on(block)]
-    used = looked_at.union(pile for pile, _ in links)
+    before, after = links(program)
+    used = looked_at.union(after)
     choices = program.has_choices
     unread = [draw for draw in draws if draw.taken not in used and (draw.sight == "nobody" or not choices)]
     if not unread:
         return program
-    before: dict[Expr, list[Expr]] = {}
-    after: dict[Expr, list[Expr]] = {}
-    for pile, left in links:
-        before.setdefault(left, []).append(pile)
-        after.setdefault(pile, []).append(left)
-    exact = _reached(looked_at | forked(program, before), before)
+    exact = reached(looked_at | forked(program, before), lambda pile: before.get(pile, ()))
     burns = {draw for draw in unread if draw.rest not in exact}
     if not burns:
         return program
-    return tidy(_Unburner(program, burns, _reached([draw.rest for draw in burns], after)).run())
+    padded = reached([draw.rest for draw in burns], lambda pile: after.get(pile, ()))
+    return tidy(_Unburner(program, burns, padded).run())
 
 
 def _looked_at(program: Program) -> set[Expr]:
@@ -45,17 +42,6 @@ def _looked_at(program: Program) -> set[Expr]:
     for block in program.blocks:
         found.update(e for s in block.body if not isinstance(s, Draw) for e in reads(s))
         found.update(e for e in reads(block.exit) if e.type.sort != "pile")
-    return found
-
-
-def _reached(start: Iterable[Expr], links: Mapping[Expr, list[Expr]]) -> set[Expr]:
-    found: set[Expr] = set()
-    stack = list(start)
-    while stack:
-        pile = stack.pop()
-        if pile not in found:
-            found.add(pile)
-            stack += links.get(pile, ())
     return found
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from deckodds.ir.analysis.chains import fixed_deals
 from deckodds.ir.build import TRUE, all_of, integer, make
 from deckodds.ir.expr import Expr, const, var, variables, walk
 from deckodds.ir.operations import OPERATIONS
@@ -40,16 +41,15 @@ def find_pivot(program: Program) -> Pivot | None:
 
 
 def _pivots(entry: Block) -> Iterator[Pivot]:
-    chains: dict[Expr, tuple[Draw, ...]] = {}
+    earlier = {draw: tuple(chain[:n]) for chain in fixed_deals(entry.body) for n, draw in enumerate(chain)}
     for s in entry.body:
         if isinstance(s, Roll) and s.sides.known and 1 <= s.sides.data <= _MOST_CASES:
             yield Pivot(s, (), {integer(face + 1): Fraction(1, s.sides.data) for face in range(s.sides.data)})
-        elif isinstance(s, Draw) and s.count.known and s.count.data >= 0 and (s.source.known or s.source in chains):
-            chain = chains[s.rest] = (*chains.get(s.source, ()), s)
-            deck = chain[0].source.data
+        elif isinstance(s, Draw) and s in earlier and s.taken.type.sort == "card":
+            deck = (*earlier[s], s)[0].source.data
             size = sum(copies for _, copies in deck)
-            if s.taken.type.sort == "card" and len(deck) <= _MOST_CASES and sum(d.count.data for d in chain) <= size:
-                yield Pivot(s, chain[:-1], {const(kind, CARD): Fraction(copies, size) for kind, copies in deck})
+            if len(deck) <= _MOST_CASES and sum(draw.count.data for draw in earlier[s]) < size:
+                yield Pivot(s, earlier[s], {const(kind, CARD): Fraction(copies, size) for kind, copies in deck})
 
 
 def case_of(program: Program, pivot: Pivot, result: Expr) -> Program:

@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from deckodds.ir.analysis.chains import fixed_deals
 from deckodds.ir.build import ONE, integer, linear, make, parts, subtract
 from deckodds.ir.expr import Expr, const, var, walk
 from deckodds.ir.program import Ask, Block, Choose, Draw, Given, Program, Question, Roll
@@ -35,7 +36,7 @@ def find_curves(program: Program) -> list[Curve]:
     """The curves of a tidy program that has no branch, Given or choice."""
     if len(program.blocks) > 1 or any(isinstance(s, Given | Choose) for s in program.statements()):
         return []
-    dealt = _dealt(program)
+    dealt = {draw.taken: (chain[0], draw.count.data) for chain in fixed_deals(program.statements()) for draw in chain}
     times_asked = Counter(s.question for s in program.statements() if isinstance(s, Ask))
     whole = var(PILE, "hand")
     points: dict[tuple[Expr, Expr, Type], list[tuple[Ask, int]]] = {}
@@ -49,17 +50,6 @@ def find_curves(program: Program) -> list[Curve]:
                 key = firsts.pop().source, value, program.questions[ask.question].type
                 points.setdefault(key, []).append((ask, size))
     return [_curve(program, deck, value, whole, found) for (deck, value, _), found in points.items() if len(found) > 1]
-
-
-def _dealt(program: Program) -> dict[Expr, tuple[Draw, int]]:
-    """For each hand of known size in a chain from a constant deck: the chain's first draw, and the size."""
-    found: dict[Expr, tuple[Draw, int]] = {}
-    ends: dict[Expr, Draw] = {}
-    for draw in program.statements():
-        if isinstance(draw, Draw) and draw.count.known and (draw.source.known or draw.source in ends):
-            ends[draw.rest] = ends.pop(draw.source, draw)
-            found[draw.taken] = ends[draw.rest], draw.count.data
-    return found
 
 
 def _curve(program: Program, deck: Expr, value: Expr, hand: Expr, points: list[tuple[Ask, int]]) -> Curve:

@@ -6,6 +6,7 @@ doubles as well.
 
 from __future__ import annotations
 
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import EMPTY, make
 from deckodds.ir.expr import Expr, walk
 from deckodds.ir.operations import OPERATIONS
@@ -43,13 +44,7 @@ def _counted(program: Program, nodes: list[Expr]) -> set[Expr]:
             continue
         if OPERATIONS[e.op].reads not in ("set", "each"):
             stack += e.args
-    found: set[Expr] = set()
-    while stack:
-        e = stack.pop()
-        if e not in found and e.type.sort in ("pile", "list"):
-            found.add(e)
-            stack += e.args or passed.get(e, ())
-    return found
+    return reached(stack, lambda e: e.args or passed.get(e, ()) if e.type.sort in ("pile", "list") else ())
 
 
 class _Collector(Rewriter):

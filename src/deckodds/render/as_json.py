@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from deckodds.answers.decisions import Decision
 from deckodds.answers.run import Run
 from deckodds.answers.tally import Interval, Number, Tally, as_float
 from deckodds.cards import Deck
@@ -61,9 +62,10 @@ def run_fields(result: Run) -> dict[str, Any]:
             "exact": convergence.exact and _answers(convergence.exact),
         }
     if result.seen is not None:
-        from deckodds.render.decision_records import choice_fields
-
-        fields |= choice_fields(result)
+        first = result.first_decision and _decision(result.first_decision)
+        fields |= {"seen": plain(result.seen), "unseen": plain(result.unseen), "first_decision": first}
+    if result._decisions:
+        fields["strategy"] = list(map(_decision, result._decisions))
     return fields
 
 
@@ -102,3 +104,32 @@ def _chance(chance: Number | None, interval: Interval | None) -> dict[str, Any]:
 def finite(number: Number | None) -> float | None:
     """None for a number that no float can hold."""
     return None if number is None or not math.isfinite(as_float(number)) else float(number)
+
+
+def _decision(decision: Decision) -> dict[str, Any]:
+    return {
+        "player": decision.player,
+        "line": decision.line,
+        "frequency": finite(decision.frequency),
+        "exact_frequency": fraction(decision.frequency),
+        "situations": decision.situations,
+        "knows": plain(decision.knows),
+        "believes": {
+            name: [
+                {"value": plain(value), "probability": chance_as_float(p), "exact": fraction(p)} for value, p in odds
+            ]
+            for name, odds in decision.believes.items()
+        },
+        "options": [
+            {
+                "value": plain(option.value),
+                "worth": finite(option.worth),
+                "exact_worth": fraction(option.worth),
+                "cost": finite(option.cost),
+                "exact_cost": fraction(option.cost),
+                "share": chance_as_float(option.share),
+                "exact_share": fraction(option.share),
+            }
+            for option in decision.options
+        ],
+    }

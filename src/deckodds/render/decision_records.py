@@ -1,15 +1,12 @@
-"""Decisions as CSV and JSON."""
+"""Decisions as CSV."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
-from deckodds.answers.decisions import Decision
 from deckodds.answers.run import Run
-from deckodds.render.as_json import finite, plain
-from deckodds.render.numbers import chance_as_float, fraction
+from deckodds.render.as_json import finite
 from deckodds.render.records import Ratio, as_csv, flat
 from deckodds.render.strategy import belief_text
 
@@ -39,39 +36,3 @@ def strategy_csv(results: Sequence[Run]) -> str:
 
 def _both(number: Fraction) -> tuple[float | None, Fraction]:
     return finite(number), Ratio(number)
-
-
-def choice_fields(result: Run) -> dict[str, Any]:
-    """The JSON fields of a run with choices."""
-    first = result.first_decision
-    fields = {"seen": plain(result.seen), "unseen": plain(result.unseen), "first_decision": first and _fields(first)}
-    return fields | ({"strategy": list(map(_fields, result._decisions))} if result._decisions else {})
-
-
-def _fields(decision: Decision) -> dict[str, Any]:
-    return {
-        "player": decision.player,
-        "line": decision.line,
-        "frequency": finite(decision.frequency),
-        "exact_frequency": fraction(decision.frequency),
-        "situations": decision.situations,
-        "knows": plain(decision.knows),
-        "believes": {
-            name: [
-                {"value": plain(value), "probability": chance_as_float(p), "exact": fraction(p)} for value, p in odds
-            ]
-            for name, odds in decision.believes.items()
-        },
-        "options": [
-            {
-                "value": plain(option.value),
-                "worth": finite(option.worth),
-                "exact_worth": fraction(option.worth),
-                "cost": finite(option.cost),
-                "exact_cost": fraction(option.cost),
-                "share": chance_as_float(option.share),
-                "exact_share": fraction(option.share),
-            }
-            for option in decision.options
-        ],
-    }

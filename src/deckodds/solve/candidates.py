@@ -9,7 +9,8 @@ from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
 from deckodds.control import Control
-from deckodds.ir.program import Choose, Draw, Program
+from deckodds.ir.analysis.chains import is_one_deal
+from deckodds.ir.program import Draw, Program
 from deckodds.machine.states import Shortcuts
 from deckodds.meter import Meter
 from deckodds.passes.caps import cap_counters
@@ -54,7 +55,7 @@ class Ways:
 
     @property
     def sweeps_everything(self) -> bool:
-        return self.first.method == "sweep" and not _draws(self.first.program)
+        return self.first.method == "sweep" and not self.first.program.every(Draw)
 
     @cached_property
     def listing(self) -> Way:
@@ -64,7 +65,7 @@ class Ways:
 
     @cached_property
     def sweep(self) -> Way | None:
-        if "sweep" in self.off or not _draws(self.program):
+        if "sweep" in self.off or not self.program.every(Draw):
             return None
         from deckodds.solve.folds import find_sweeps
 
@@ -87,7 +88,7 @@ class Ways:
     def _listing(self, method: Method, programs: Sequence[Program]) -> Way:
         """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
         plain, observe = programs[0], "observe" not in self.off
-        if "symmetry" not in self.off and len(plain.kinds) > 2 and _draws(plain):
+        if "symmetry" not in self.off and len(plain.kinds) > 2 and plain.every(Draw):
             if plain.has_choices:
                 return Way(method, plain, partial(count_states, plain, observe=observe, for_worths=_symmetric_worths))
             from deckodds.solve.symmetry import WEAKEST, find_symmetry
@@ -104,20 +105,7 @@ def _symmetric_worths(program: Program, shortcuts: Shortcuts, meter: Meter) -> S
     return worth_shortcuts(program, shortcuts, meter)
 
 
-def is_one_deal(program: Program) -> bool:
-    """Whether there is no loop or choice, and every draw is from a constant deck or what another draw left."""
-    if program.has_loops or any(isinstance(s, Choose) for s in program.statements()):
-        return False
-    draws = _draws(program)
-    rests = {draw.rest for draw in draws}
-    return all(draw.source.known or draw.source in rests for draw in draws)
-
-
 def _most_hands(program: Program) -> int:
     """About how many different hands the largest draw has."""
-    size = max([draw.count.data if draw.count.known else _USUAL_HAND for draw in _draws(program)], default=0)
+    size = max([draw.count.data if draw.count.known else _USUAL_HAND for draw in program.every(Draw)], default=0)
     return math.comb(len(program.kinds) + size, size) if size > 0 else 1
-
-
-def _draws(program: Program) -> list[Draw]:
-    return program.every(Draw)

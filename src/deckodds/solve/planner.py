@@ -13,6 +13,7 @@ from functools import cached_property, partial
 
 from deckodds.control import Control
 from deckodds.errors import LimitError
+from deckodds.ir.analysis.chains import is_one_deal
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Ask, Check, Choose, Program, sets
 from deckodds.ir.types import Value
@@ -25,7 +26,7 @@ from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import tidy
 from deckodds.solve.by_cases import ByCases
-from deckodds.solve.candidates import Method, Peers, Way, Ways, is_one_deal
+from deckodds.solve.candidates import Method, Peers, Way, Ways
 from deckodds.solve.race import race
 from deckodds.solve.solved import Counted, Decided
 

@@ -1,45 +1,25 @@
-"""Each operation of the intermediate form as a line of Python, on values as states hold them."""
-
-from __future__ import annotations
+"""Each operation of the intermediate form as a Python expression, on values as states hold them."""
 
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
+from deckodds.backends.python.lines import Code, Operand, as_tuple, code, joined
 from deckodds.errors import LimitError
 from deckodds.ir import meaning
 from deckodds.ir.expr import Expr
 from deckodds.ir.operations import OPERATIONS
-from deckodds.ir.types import Value, list_of, zero
+from deckodds.ir.types import INT, Value, list_of, zero
 from deckodds.machine.packing import Packing
 from deckodds.machine.timeline import reduces_a_pile
 from deckodds.meter import ENTRY_BYTES, Memo, Meter
 
-_PLAIN = {
-    "floordiv": "{0} // {1} if {1} else 0",
-    "mod": "{0} % {1} if {1} else 0",
-    "trunc": "int({0})",
-    "eq": "{0} == {1}",
-    "lt": "{0} < {1}",
-    "not": "not {0}",
-    "select": "{1} if {0} else {2}",
-    "length": "len({0})",
-    "reverse": "{0}[::-1]",
-    "sort": "tuple(sorted({0}))",
-    "total": "sum({0})",
-    "distinct": "len(set({0}))",
-}
-_REMEMBERED = frozenset({"groups", "largest", "run", "covers"})
-"""Slow reductions of a list."""
-_LONG = frozenset({"concat", "range", "combinations"})
-"""Operations that can make a list much longer than their operands."""
 _LONGEST_CHAIN = 16
 """Python's compiler recurses on a chain of additions."""
 
-UNCHANGED = frozenset({"int", "ratio"})
-"""Conversions that Python's numbers do not need."""
+Operands: TypeAlias = Sequence[Operand]
 
 
 class Operations:
@@ -50,73 +30,52 @@ class Operations:
         self.meter = meter
         self.constant = constant
 
-    def text(self, e: Expr, operands: Sequence[str]) -> str:
-        """A Python expression for the operation, given the names of its operands."""
+    def write(self, e: Expr, operands: Operands) -> Code:
         if reduces_a_pile(e):
-            return f"{self.constant(self._remembered(e, self._reduced_fold(e)))}[{operands[0]}]"
-        if e.op in _PLAIN:
-            return _PLAIN[e.op].format(*operands)
-        return self._of_scalars(e, operands) or self._of_piles(e, operands) or self._of_lists(e, operands)
+            return self._looked_up(self._remembered(e, self._reduced_fold(e)), operands)
+        writer = WRITERS[e.op]
+        assert writer, "the operand serves as it is"
+        return code(writer, *operands) if isinstance(writer, str) else writer(self, e, operands)
 
-    def _call(self, function: Callable[..., Value], operands: Sequence[str]) -> str:
-        return f"{self.constant(function)}({', '.join(operands)})"
+    def _call(self, function: Callable[..., Value], operands: Operands) -> Code:
+        return code("{}({})", self.constant(function), joined(operands))
 
-    def _of_scalars(self, e: Expr, operands: Sequence[str]) -> str | None:
-        match e.op, operands:
-            case "add", _:
-                return " + ".join(operands) if len(operands) <= _LONGEST_CHAIN else f"sum({tuple_text(operands)})"
-            case "mul", (a, b):
-                if e.args[0].known or e.args[1].known:
-                    return f"{a} * {b}"
-                checked = self._call(_product, operands)
-                return f"t if (t := {a} * {b}).bit_length() < 64 else {checked}" if e.type.sort == "int" else checked
-            case "div", _:
-                return self._call(_quotient, operands)
-            case (("and" | "or"), _):
-                return f" {e.op} ".join(operands)
-            case (("min" | "max"), (a, b)):
-                return f"{a} if {a} {'<' if e.op == 'min' else '>'} {b} else {b}"
-            case (("min" | "max"), _):
-                return f"{e.op}({tuple_text(operands)})"
-            case "lookup", (card,):
-                return f"{self.constant(self.packing.pack(e.data, list_of(e.type)))}[{card}]"
-        return None
+    def _looked_up(self, table: object, operands: Operands) -> Code:
+        return code("{}[{}]", self.constant(table), *operands)
 
-    def _of_piles(self, e: Expr, operands: Sequence[str]) -> str | None:
-        packing, constant = self.packing, self.constant
-        match e.op, operands:
-            case "single", (card,):
-                return f"{constant(packing.units)}[{card}]"
-            case "size", (pile,):
-                return f"{pile} >> {constant(packing.size_shift)}"
-            case "union", (a, b):
-                return f"{constant(packing.overflow)}() if (t := {a} + {b}) & {constant(packing.guard)} else t"
-            case "union", _:
-                return self._call(packing.gather, [tuple_text(operands)])
-            case "remove", (a, b):
-                return f"{self._call(packing.remove, operands)} if (t := {a} - {b}) & {constant(packing.guard)} else t"
-            case "contains", (a, b):
-                return f"not ({a} - {b}) & {constant(packing.guard)}"
-            case (("gather" | "times"), _):
-                return self._call(getattr(packing, e.op), operands)
-            case (("keep" | "tally" | "column" | "poker" | "members"), (pile,)):
-                return f"{constant(self._remembered(e, self._fold(e)))}[{pile}]"
-        return None
+    def by_meaning(self, e: Expr, operands: Operands) -> Code:
+        return self._call(partial(OPERATIONS[e.op].meaning, e.data), operands)
 
-    def _of_lists(self, e: Expr, operands: Sequence[str]) -> str:
-        match e.op, operands:
-            case (("tuple" | "list"), _):
-                return tuple_text(operands)
-            case "field", (fields,):
-                return f"{fields}[{int(e.data)}]"
-            case "index", (items, at):
-                return f"{items}[{at}] if 0 <= {at} < len({items}) else {self._zero(e)}"
-            case (("least" | "greatest"), (items,)):
-                return f"{'min' if e.op == 'least' else 'max'}({items}) if {items} else {self._zero(e)}"
-        defined = partial(OPERATIONS[e.op].meaning, e.data)
-        if e.op in _REMEMBERED:
-            return f"{self.constant(self._remembered(e, partial(self._reduce, defined)))}[{operands[0]}]"
-        return self._call(partial(self._lengthen, defined) if e.op in _LONG else defined, operands)
+    def long_list(self, e: Expr, operands: Operands) -> Code:
+        return self._call(partial(self._lengthen, partial(OPERATIONS[e.op].meaning, e.data)), operands)
+
+    def slow_reduction(self, e: Expr, operands: Operands) -> Code:
+        reduction = partial(self._reduce, partial(OPERATIONS[e.op].meaning, e.data))
+        return self._looked_up(self._remembered(e, reduction), operands)
+
+    def of_a_pile(self, e: Expr, operands: Operands) -> Code:
+        return self._looked_up(self._remembered(e, self._fold(e)), operands)
+
+    def product(self, e: Expr, operands: Operands) -> Code:
+        if e.args[0].known or e.args[1].known:
+            return joined(operands, " * ")
+        checked = self._call(_product, operands)
+        return code("t if (t := {} * {}).bit_length() < 64 else {}", *operands, checked) if e.type == INT else checked
+
+    def extreme(self, e: Expr, operands: Operands) -> Code:
+        if len(operands) == 2:
+            return code("{0} if {0} {2} {1} else {1}", *operands, "<" if e.op == "min" else ">")
+        return code("{}({})", e.op, as_tuple(operands))
+
+    def union(self, e: Expr, operands: Operands) -> Code:
+        if len(operands) > 2:
+            return code("{}({})", self.constant(self.packing.gather), as_tuple(operands))
+        overflow, guard = self.constant(self.packing.overflow), self.constant(self.packing.guard)
+        return code("{}() if (t := {} + {}) & {} else t", overflow, *operands, guard)
+
+    def remove(self, e: Expr, operands: Operands) -> Code:
+        slowly, guard = self._call(self.packing.remove, operands), self.constant(self.packing.guard)
+        return code("{} if (t := {} - {}) & {} else t", slowly, *operands, guard)
 
     def _zero(self, e: Expr) -> str:
         return self.constant(self.packing.pack(zero(e.type), e.type))
@@ -208,5 +167,41 @@ def _quotient(a: Value, b: Value) -> Value:
     return _product(a, Fraction(b.denominator, b.numerator)) if b else 0
 
 
-def tuple_text(names: Sequence[str]) -> str:
-    return f"({', '.join(names)},)" if names else "()"
+WRITERS: dict[str, str | Callable[[Operations, Expr, Operands], Code] | None] = {
+    "add": lambda w, e, xs: joined(xs, " + ") if len(xs) <= _LONGEST_CHAIN else code("sum({})", as_tuple(xs)),
+    "mul": Operations.product,
+    "div": lambda w, e, xs: w._call(_quotient, xs),
+    "floordiv": "{0} // {1} if {1} else 0",
+    "mod": "{0} % {1} if {1} else 0",
+    "trunc": "int({0})",
+    "eq": "{0} == {1}",
+    "lt": "{0} < {1}",
+    "not": "not {0}",
+    "select": "{1} if {0} else {2}",
+    "field": lambda w, e, xs: code("{}[{}]", *xs, int(e.data)),
+    "index": lambda w, e, xs: code("{0}[{1}] if 0 <= {1} < len({0}) else {2}", *xs, w._zero(e)),
+    "reverse": "{0}[::-1]",
+    "length": "len({0})",
+    "sort": "tuple(sorted({0}))",
+    "total": "sum({0})",
+    "least": lambda w, e, xs: code("min({0}) if {0} else {1}", *xs, w._zero(e)),
+    "greatest": lambda w, e, xs: code("max({0}) if {0} else {1}", *xs, w._zero(e)),
+    "distinct": "len(set({0}))",
+    "gather": lambda w, e, xs: w._call(w.packing.gather, xs),
+    "lookup": lambda w, e, xs: w._looked_up(w.packing.pack(e.data, list_of(e.type)), xs),
+    "single": lambda w, e, xs: w._looked_up(w.packing.units, xs),
+    "union": Operations.union,
+    "remove": Operations.remove,
+    "times": lambda w, e, xs: w._call(w.packing.times, xs),
+    "contains": lambda w, e, xs: code("not ({} - {}) & {}", *xs, w.constant(w.packing.guard)),
+    "size": lambda w, e, xs: code("{} >> {}", *xs, w.constant(w.packing.size_shift)),
+    **dict.fromkeys(["int", "ratio"]),
+    **dict.fromkeys(["min", "max"], Operations.extreme),
+    **dict.fromkeys(["and", "or"], lambda w, e, xs: joined(xs, f" {e.op} ")),
+    **dict.fromkeys(["tuple", "list"], lambda w, e, xs: as_tuple(xs)),
+    **dict.fromkeys(["pow", "store", "slice"], Operations.by_meaning),
+    **dict.fromkeys(["concat", "range", "combinations"], Operations.long_list),
+    **dict.fromkeys(["groups", "largest", "run", "covers"], Operations.slow_reduction),
+    **dict.fromkeys(_READERS, Operations.of_a_pile),
+}
+"""A form to fill with the operands, or a function that writes the code, or None where Python needs no conversion."""

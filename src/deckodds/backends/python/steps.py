@@ -4,23 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, assert_never
 
-from deckodds.backends.python.operations import tuple_text
-from deckodds.backends.python.source import LINES_PER_WORK, Scope, indented
+from deckodds.backends.python.lines import Code, Line, Name, Operand, as_tuple, code, indented, joined, line, loop
+from deckodds.backends.python.source import LINES_PER_WORK, Scope, Source
 from deckodds.backends.python.tabling import Tabled, tabled
 from deckodds.ir.expr import Expr, node, walk
-from deckodds.ir.program import Block, Branch, Check, Choose, Draw, Flip, Given, Goal, Jump, Roll, Sweep, reads, sets
+from deckodds.ir.program import (
+    Ask,
+    Block,
+    Branch,
+    Check,
+    Choose,
+    Draw,
+    End,
+    Flip,
+    Given,
+    Goal,
+    Jump,
+    Note,
+    Reveal,
+    Roll,
+    Sweep,
+    reads,
+    sets,
+)
 from deckodds.ir.types import PILE, Value
 from deckodds.machine.liveness import offer
+from deckodds.machine.machine import Machine
 from deckodds.machine.outcomes import Outcomes
-from deckodds.machine.states import END, Chance, Choice
+from deckodds.machine.states import END, Chance, Choice, Gains
 from deckodds.machine.stops import Stop
 from deckodds.meter import BEAT
-from deckodds.solve.states.goals import Gains
-
-if TYPE_CHECKING:
-    from deckodds.backends.python.machine import Machine
 
 _FEW_KINDS = 12
 """With more kinds than this, a card whose pile is not used again is drawn by joining the kinds that read alike."""
@@ -46,7 +61,7 @@ class StepWriter:
         self.stop = stop
         self.form = form
         self.timeline = machine.timeline
-        self.source = machine.source()
+        self.source = Source(machine)
         self.targets: dict[int, str] = {}
         """The stops that can come next, with the names of their dictionaries."""
         self.statement = stop.block.body[stop.index] if stop.kind in ("chance", "choice") else None
@@ -57,89 +72,94 @@ class StepWriter:
         )
         self.by_kind = self._draws_by_kind()
         self.before = Scope(self.source)
-        self.state = tuple_text(["stop", *map(self.before.bind, machine.layout(stop.number).exprs)])
-        self.features: dict[Expr, str] = {}
+        self.state = as_tuple(["stop", *map(self.before.bind, machine.layout(stop.number).exprs)])
+        self.features: dict[Expr, Name] = {}
         self.gains = [f"gain{account}" for account in range(machine.accounts)]
         self.separate_gains = form == "watched" or stop.kind == "choice"
-        self.shown = "None"
+        self.shown: Operand = "None"
+        self.left = self.source.fresh()
+        """The size of a pile once one card is drawn."""
 
     def write(self) -> Any:
         body = Scope(self.source, partial(self._elsewhere, self.time))
         if self.separate_gains:
-            body.lines += [f"{gain} = 0" for gain in self.gains]
-        setup: list[str] = []
+            body.lines += [line("{} = 0", gain) for gain in self.gains]
+        setup: list[Line] = []
         if isinstance(self.statement, Choose):
-            loop = self._choose(self.statement, body)
+            lead = self._choose(self.statement, body)
         elif isinstance(self.statement, Draw) and self.splits:
-            loop = self._split(self.statement, body)
+            lead = self._split(self.statement, body)
         elif isinstance(self.statement, Draw | Roll | Flip | Sweep):
-            setup, loop = self._chance(self.statement, body)
+            setup, lead = self._chance(self.statement, body)
         else:
             self._follow(body, self.stop.block, self.stop.index + (self.stop.kind != "pass"), self.time)
-            loop = [f"total = 1; work = {_work(body)}", "for w in (1,):"]
-        if self.form == "batch":
-            return self.source.build([*setup, *self._for_batch(loop, body.lines), "return step"])
-        return self.source.build([*setup, *self._for_one(loop, body.lines), "return step"])
+            lead = [line("total = 1; work = {}", _work(body)), loop("for w in (1,):")]
+        function = self._for_batch if self.form == "batch" else self._for_one
+        return self.source.build([*setup, *function(lead, body.lines), line("return step")])
 
-    def _for_one(self, loop: list[str], body: list[str]) -> list[str]:
+    def _for_one(self, lead: list[Line], body: list[Line]) -> list[Line]:
         constant = self.source.constant
         if isinstance(self.statement, Choose):
             result = f"{constant(Choice)}({constant(self.statement.player)}, options, edges)"
         else:
             result = "total, edges" if self.form == "watched" else f"{constant(Chance)}(total, edges, {self._gain()})"
         lines = [
-            f"{self.state} = state",
+            line("{} = state", self.state),
             *self.before.lines,
-            " = ".join([*self.gains, "0"]),
-            "edges = []",
-            *loop[:-1],
-            f"{constant(self.machine.meter.charge)}(work + {_work(self.before)})",
-            loop[-1],
+            line("{}; edges = []", " = ".join([*self.gains, "0"])),
+            *lead[:-1],
+            line("{}(work + {})", constant(self.machine.meter.charge), _work(self.before)),
+            lead[-1],
             *indented(body),
-            f"return {result}",
+            line("return {}", result),
         ]
-        return ["def step(state):", *indented(lines)]
+        return [loop("def step(state):"), *indented(lines)]
 
-    def _for_batch(self, loop: list[str], body: list[str]) -> list[str]:
+    def _for_batch(self, lead: list[Line], body: list[Line]) -> list[Line]:
         lines = [
             *self.before.lines,
-            *loop[:-1],
-            f"if total != last: last = total; {tuple_text(list(self.targets.values()))} = tables[total]",
-            loop[-1],
+            *lead[:-1],
+            line("if total != last: last = total; {} = tables[total]", as_tuple(self.targets.values())),
+            lead[-1],
             *indented(body),
-            f"done += work + {_work(self.before)}",
-            f"if done > {BEAT}: beat(done); done = 0",
+            line("done += work + {}", _work(self.before)),
+            line("if done > {}: beat(done); done = 0", BEAT),
         ]
-        function = ["last = done = 0", f"for {self.state}, weight in batch:", *indented(lines), "return done"]
-        return ["def step(batch, tables, beat):", *indented(function)]
+        function = [line("last = done = 0"), loop("for {}, weight in batch:", self.state), *indented(lines)]
+        return [loop("def step(batch, tables, beat):"), *indented([*function, line("return done")])]
 
     def _gain(self) -> str:
         if len(self.gains) > 1:
-            return f"{self.source.constant(Gains)}({tuple_text(self.gains)})"
+            return f"{self.source.constant(Gains)}([{', '.join(self.gains)}])"
         return self.gains[0] if self.gains else "0"
 
     # The loop over outcomes. Each of these fills the body, and gives the lines that lead into it.
 
-    def _choose(self, choice: Choose, body: Scope) -> list[str]:
+    def _choose(self, choice: Choose, body: Scope) -> list[Line]:
         options = self.source.constant(Outcomes(self.machine.packing, self.machine.meter).options(choice))
-        offered = tuple_text(self.before.values(offer(choice)))
+        offered = as_tuple(self.before.values(offer(choice)))
         result = body.bind(choice.result)
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
         return [
-            f"options = {options}[{offered}]; work = len(options) * {1 + _work(body)}",
-            f"for {result}, _, _ in options:",
+            line("options = {}[{}]; work = len(options) * {}", options, offered, 1 + _work(body)),
+            loop("for {}, _, _ in options:", result),
         ]
 
-    def _split(self, draw: Draw, body: Scope) -> list[str]:
+    def _split(self, draw: Draw, body: Scope) -> list[Line]:
         source, count = self.before.values(reads(draw))
         taken = body.bind(draw.taken)
-        body.lines.append(f"{body.bind(draw.rest)} = {source} - {self._shown(draw, body)}")
+        self._rest(draw, source, body)
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
         return [
-            f"listed = {self.source.constant(self.splits)}({self.state}, {source}, {count})",
-            f"total = sum([w for _, w in listed]); work = 2 + len(listed) * {_work(body)}",
-            f"for {taken}, w in listed:",
+            line("listed = {}({}, {}, {})", self.source.constant(self.splits), self.state, source, count),
+            line("total = sum([w for _, w in listed]); work = 2 + len(listed) * {}", _work(body)),
+            loop("for {}, w in listed:", taken),
         ]
+
+    def _rest(self, draw: Draw, source: Operand, body: Scope) -> Name:
+        rest = body.bind(draw.rest)
+        body.lines.append(Line(code("{} - {}", source, self._shown(draw, body)), "operation", rest))
+        return rest
 
     def _draws_by_kind(self) -> bool:
         """Whether to go straight through the kinds of a pile, which is quicker than looking up its outcomes."""
@@ -148,38 +168,36 @@ class StepWriter:
             return False
         return draw.rest in self.machine.needs.used or self.machine.packing.kinds <= _FEW_KINDS
 
-    def _chance(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> tuple[list[str], list[str]]:
+    def _chance(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> tuple[list[Line], list[Line]]:
         operands = self.before.values(reads(statement))
         if self.by_kind:
             assert isinstance(statement, Draw)
-            body.lines.append("if not w: continue")
+            body.lines.append(line("if not w: continue"))
             if statement.rest in self.machine.needs.used:
-                rest = body.bind(statement.rest)
-                body.lines.append(f"{rest} = {operands[0]} - {self._shown(statement, body)}")
-                self.source.sizes[rest] = "left"
+                self.source.sizes[self._rest(statement, operands[0], body)] = self.left
         if self.form == "watched":
             self.shown = self._shown(statement, body)
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
 
         listing = Scope(self.source)
-        results = ", ".join(map(listing.bind, sets(statement)))
-        listing.lines.append(f"return {tuple_text(listing.values(self.features))}")
+        results = joined(map(listing.bind, sets(statement)))
+        listing.lines.append(line("return {}", as_tuple(listing.values(self.features))))
         outcomes = Outcomes(self.machine.packing, self.machine.meter, list(self.features), _work(listing))
         listed: Callable[..., Any] = outcomes.by_kind if self.by_kind else outcomes.by_operands
-        rows = self.source.constant(partial(listed, statement))
-        setup = [f"def features({results}):", *indented(listing.lines), f"rows = {rows}(features)"]
-        row = tuple_text(list(self.features.values()))
+        lister = self.source.constant(partial(listed, statement))
+        setup = [loop("def features({}):", results), *indented(listing.lines), line("rows = {}(features)", lister)]
+        row = as_tuple(self.features.values())
         copying = self.machine.packing.length // 600
         if self.by_kind:
-            rows = "rows"
+            rows = code("rows")
             if table := self._tabled(statement, body):
-                body.lines, row, rows = table.body, table.row, f"refinements[{table.key}]"
+                body.lines, row, rows = table.body, table.row, code("refinements[{}]", table.key)
                 refinements = partial(outcomes.refinements, work=1 + table.moved // (2 * LINES_PER_WORK))
-                setup += [*table.function, f"refinements = {self.source.constant(refinements)}(refine)"]
+                setup += [*table.function, line("refinements = {}(refine)", self.source.constant(refinements))]
             return setup, self._kinds_loop(operands[0], row, rows, _work(body) + copying)
         return setup, [
-            f"total, listed = rows[{tuple_text(operands)}]; work = len(listed) * {_work(body) + copying}",
-            f"for {row}, w in listed:",
+            line("total, listed = rows[{}]; work = len(listed) * {}", as_tuple(operands), _work(body) + copying),
+            loop("for {}, w in listed:", row),
         ]
 
     def _tabled(self, draw: Draw | Roll | Flip | Sweep, body: Scope) -> Tabled | None:
@@ -193,20 +211,20 @@ class StepWriter:
             known = {name for e, name in names.items() if e.type.sort in ("int", "bool")}
         return tabled(body.lines, list(self.features.values()), known, self.decks_differ)
 
-    def _kinds_loop(self, pile: str, row: str, rows: str, work: int) -> list[str]:
+    def _kinds_loop(self, pile: Operand, row: Code, rows: Code, work: int) -> list[Line]:
         packing, constant = self.machine.packing, self.source.constant
         kinds = constant(packing.kinds)
         if packing.width == 8:
-            counts = f"{pile}.to_bytes({constant(packing.length)}, 'little')"
+            counts = code("{}.to_bytes({}, 'little')", pile, constant(packing.length))
         else:
-            counts = f"{constant(packing.counts)}({pile})"
+            counts = code("{}({})", constant(packing.counts), pile)
         return [
-            f"total = {pile} >> {constant(packing.size_shift)}; left = total - 1",
-            f"work = (total if total < {kinds} else {kinds}) * {work} * 2 // 3 + {constant(packing.kinds // 16)}",
-            f"for w, {row} in zip({counts}, {rows}):",
+            line("total = {} >> {}; {} = total - 1", pile, constant(packing.size_shift), self.left),
+            line("work = (total if total < {0} else {0}) * {1} * 2 // 3 + {2}", kinds, work, packing.kinds // 16),
+            loop("for w, {} in zip({}, {}):", row, counts, rows),
         ]
 
-    def _shown(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> str:
+    def _shown(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> Operand:
         """The name of what comes up, with one card as a pile."""
         shown = sets(statement)[0]
         if shown.type.sort == "card":
@@ -214,7 +232,7 @@ class StepWriter:
             self.timeline.learn([shown])
         return body.value(shown)
 
-    def _elsewhere(self, horizon: int, e: Expr) -> str | None:
+    def _elsewhere(self, horizon: int, e: Expr) -> Operand | None:
         """Variables from before `horizon` still have the values that they had at the stop."""
         latest = self.timeline.latest[e]
         if latest < horizon:
@@ -230,30 +248,31 @@ class StepWriter:
 
     def _follow(self, scope: Scope, block: Block, start: int, horizon: int) -> None:
         for index in range(start, len(block.body)):
-            statement = block.body[index]
             stop = self.machine.stops.at.get((block, index))
-            if isinstance(statement, Check):
-                self._check(scope, statement)
-            elif isinstance(statement, Goal):
-                if self.gains:
-                    amount = scope.value(statement.value)
-                    scope.lines.append(
-                        f"{self.gains[statement.player]} += {'w * ' * (not self.separate_gains)}{amount}"
-                    )
-            elif stop and isinstance(statement, Given):
-                scope.lines.append(f"if not {scope.value(statement.condition)}: {self._arrive(scope, stop)}; continue")
-            elif stop:
-                scope.lines.append(self._arrive(scope, stop))
-                return
+            match statement := block.body[index]:
+                case Check():
+                    self._check(scope, statement)
+                case Goal(account, value):
+                    if self.gains:
+                        form = "{} += {}" if self.separate_gains else "{} += w * {}"
+                        scope.lines.append(line(form, self.gains[account], scope.value(value)))
+                case Given(condition):
+                    assert stop
+                    holds = scope.value(condition)
+                    scope.lines.append(line("if not {}: {}; continue", holds, self._arrive(scope, stop).code))
+                case Draw() | Roll() | Flip() | Sweep() | Choose() | Reveal() | Ask() | Note():
+                    if stop:  # It has none if it makes no difference, or is asked at an earlier stop.
+                        scope.lines.append(self._arrive(scope, stop))
+                        return
+                case _:
+                    assert_never(statement)
         self._leave(scope, block, horizon)
 
     def _check(self, scope: Scope, check: Check) -> None:
         holds = scope.value(check.condition)
         failing = scope.arm()
-        failing.lines.append(
-            f"{self.source.constant(partial(_fail, check))}({', '.join(failing.values(check.details))})"
-        )
-        scope.lines += [f"if not {holds}:", *indented(failing.lines)]
+        fail = line("{}({})", self.source.constant(partial(_fail, check)), joined(failing.values(check.details)))
+        scope.lines += [line("if not {}:", holds), *indented([*failing.lines, fail])]
 
     def _leave(self, scope: Scope, block: Block, horizon: int) -> None:
         match block.exit:
@@ -269,14 +288,16 @@ class StepWriter:
                 self._enter(scope, target, horizon)
             case Branch(condition, then, otherwise):
                 holds = scope.value(condition)
-                for line, target in (f"if {holds}:", then), ("else:", otherwise):
+                for heading, target in (line("if {}:", holds), then), (line("else:"), otherwise):
                     arm = scope.arm()
                     self._enter(arm, target, horizon)
-                    scope.lines += [line, *indented(arm.lines)]
-            case _ if self.gains and not self.separate_gains:
-                scope.lines.append("pass")  # the end is worth nothing, so a machine for goals need not list it
-            case _:
+                    scope.lines += [heading, *indented(arm.lines)]
+            case End() if self.gains and not self.separate_gains:
+                scope.lines.append(line("pass"))  # the end adds nothing, so a machine for goals need not list it
+            case End():
                 scope.lines.append(self._arrive(scope, self.machine.stops.numbered[END[0]]))
+            case unknown:
+                assert_never(unknown)
 
     def _enter(self, scope: Scope, block: Block, horizon: int) -> None:
         if stop := self.machine.stops.tops.get(block):
@@ -284,17 +305,17 @@ class StepWriter:
         else:
             self._follow(scope, block, 0, horizon)
 
-    def _arrive(self, scope: Scope, stop: Stop) -> str:
+    def _arrive(self, scope: Scope, stop: Stop) -> Line:
         """One line that hands on the state at a stop."""
-        state = tuple_text([self.source.constant(stop.number), *scope.values(self.machine.layout(stop.number).exprs)])
+        state = as_tuple([self.source.constant(stop.number), *scope.values(self.machine.layout(stop.number).exprs)])
         if self.form == "batch":
             table = self.targets.setdefault(stop.number, f"table{len(self.targets)}")
-            return f"t = {state}; {table}[t] = {table}.get(t, 0) + w * weight"
+            return line("t = {0}; {1}[t] = {1}.get(t, 0) + w * weight", state, table)
         if self.stop.kind == "choice":
-            return f"edges.append(({self._gain()}, {state}))"
+            return line("edges.append(({}, {}))", self._gain(), state)
         if self.form == "watched":
-            return f"edges.append((w, {state}, {self.shown}, {self._gain()}))"
-        return f"edges.append((w, {state}))"
+            return line("edges.append((w, {}, {}, {}))", state, self.shown, self._gain())
+        return line("edges.append((w, {}))", state)
 
 
 def _work(scope: Scope) -> int:

@@ -3,53 +3,46 @@
 States that differ in their piles mostly agree in their few numbers, such as a hand's total, so the table is soon full.
 """
 
-from __future__ import annotations
-
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from deckodds.backends.python.inlining import NAME
-from deckodds.backends.python.operations import tuple_text
-from deckodds.backends.python.source import indented
+from deckodds.backends.python.lines import Code, Line, Name, Operand, as_tuple, indented, line, loop
 
-_ARITHMETIC = re.compile(r" *(v\d+) = ((?:[vk]\d+|if|else|and|or|not|[-+*/%<>= 0])+)")
-_ANY_OPERATION = re.compile(r"(v\d+) = ((?!.*\bleft\b).*)")  # `left` is the size of the deck
 _FEWEST = 10
 """Fewer lines than this are not worth a table."""
 
 
 class Tabled(NamedTuple):
-    function: list[str]
+    function: list[Line]
     """The lines of `refine`, which gives new rows from the key and the old `rows`."""
-    key: str
-    row: str
-    body: list[str]
+    key: Code
+    row: Code
+    body: list[Line]
     moved: int
     """How many lines."""
 
 
-def tabled(body: Sequence[str], features: Sequence[str], known: Collection[str], everything: bool) -> Tabled | None:
+def tabled(body: Sequence[Line], features: list[Name], known: Collection[Operand], everything: bool) -> Tabled | None:
     """`known` names the features and the values from before the loop that the table may read.
 
     Only arithmetic moves, unless `everything` says that operations on piles and lists do too.
     """
     movable = set(known)
-    everything = everything and not any(line.lstrip().startswith("for ") for line in body)
+    everything = everything and not any(each.sort == "loop" for each in body)
     moved, staying, made = [], [], list(features)
-    for line in body:
-        found = _ARITHMETIC.fullmatch(line) or (everything and _ANY_OPERATION.fullmatch(line))
-        if found and movable.issuperset(NAME.findall(found[2])):
-            moved.append(line.lstrip())
-            made.append(found[1])
-            movable.add(found[1])
+    for each in body:
+        wanted = each.sort == "arithmetic" or (everything and not each.depth)
+        if wanted and each.sets and movable.issuperset(each.reads):
+            moved.append(each._replace(depth=0))
+            made.append(each.sets)
+            movable.add(each.sets)
         else:
-            staying.append(line)
+            staying.append(each)
     if len(moved) < _FEWEST:
         return None
-    read = set(NAME.findall(" ".join(staying)))
-    row = tuple_text([name for name in made if name in read])
-    key = tuple_text(sorted(set(NAME.findall(" ".join(moved))).difference(made)))
-    loop = [f"for {tuple_text(features)} in rows:", *indented([*moved, f"refined.append({row})"])]
-    function = ["def refine(key):", *indented([f"{key} = key", "refined = []", *loop, "return refined"])]
-    return Tabled(function, key, row, staying, len(moved))
+    read = {name for each in staying for name in each.reads}
+    row = as_tuple([name for name in made if name in read])
+    key = as_tuple(sorted({name for each in moved for name in each.reads}.difference(made)))
+    refining = [loop("for {} in rows:", as_tuple(features)), *indented([*moved, line("refined.append({})", row)])]
+    function = [line("{} = key; refined = []", key), *refining, line("return refined")]
+    return Tabled([loop("def refine(key):"), *indented(function)], key, row, staying, len(moved))

@@ -12,6 +12,7 @@ from deckodds.explain.working.deal import Deal, Hand
 from deckodds.explain.working.probes import interchangeable
 from deckodds.explain.working.products import Binomial, Classes, after, likeness, product, shapes, written
 from deckodds.explain.working.words import Words
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import bundle
 from deckodds.ir.expr import walk
 from deckodds.ir.operations import evaluate
@@ -55,7 +56,7 @@ def list_cases(deal: Deal, words: Words, control: Control) -> Breakdown | None:
     most = int(min(_MOST_CASES, (control.budget - control.work) / 2 / each))
     listed = [_Listed((), classes, (), ())]
     for hand in deal.hands:
-        listed = list(islice((more for case in listed for more in _extended(deal, hand, case)), most + 1))
+        listed = list(islice((more for case in listed for more in _extended(deal, hand, case, most)), most + 1))
         control.spend(len(listed) * 10)
         if len(listed) > most:
             return None
@@ -83,7 +84,7 @@ def _values(deal: Deal, case: _Listed) -> dict[Value, Value]:
     return {hand.taken: result[0][0] if hand.taken.type.sort == "card" else result for hand, result in pairs}
 
 
-def _extended(deal: Deal, hand: Hand, case: _Listed) -> Iterator[_Listed]:
+def _extended(deal: Deal, hand: Hand, case: _Listed, most: int) -> Iterator[_Listed]:
     if hand.source is None:
         return (case._replace(results=(*case.results, side)) for side in range(1, hand.out_of + 1))
     last = hand is deal.hands[-1]
@@ -94,7 +95,7 @@ def _extended(deal: Deal, hand: Hand, case: _Listed) -> Iterator[_Listed]:
             case.kinds + shape.kinds,
             case.copies + shape.copies,
         )
-        for shape in shapes(evaluate(hand.source, _values(deal, case)), hand.size, case.classes)
+        for shape in shapes(evaluate(hand.source, _values(deal, case)), hand.size, case.classes, most)
     )
 
 
@@ -119,12 +120,9 @@ def _orders(deal: Deal, classes: Classes, listed: Sequence[_Listed], facts: Sequ
     orders: dict[int, int] = {}
     seen: set[int] = set()
     for first in range(len(listed)):
-        fresh, before = {first} - seen, len(seen)
-        while fresh:
-            seen |= fresh
-            fresh = {swap[n] for swap in swaps for n in fresh} - seen
-        if len(seen) > before:
-            orders[first] = len(seen) - before
+        if first not in seen:
+            seen |= (alike := reached([first], lambda n: [swap[n] for swap in swaps]))
+            orders[first] = len(alike)
     return orders
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from itertools import islice
 
 from deckodds.control import Control
 from deckodds.explain.play.guide import Solved
@@ -27,8 +26,8 @@ def goal_by_first_draw(
     if not (signs and isinstance(start.step, Draw)) or is_face_down(start.step):
         return None
     classes = [(kind,) for kind in range(len(program.kinds))]
-    firsts = list(islice(start.chances(classes), _MOST_STARTS))
-    if not fewest <= len(firsts) < _MOST_STARTS:
+    firsts = list(start.chances(classes, _MOST_STARTS))
+    if len(firsts) < fewest:
         return None
     solved = Solved(program, control)
     found = {}
@@ -43,7 +42,7 @@ def goal_by_first_draw(
                     # Where cards lie face down this is an average, but over plays that all had this first draw.
                     total += chance * signs[position.step.player] * max(position.decision(solved).worths)
                 elif position.step:
-                    for step in position.chances(classes):
+                    for step in position.chances(classes, _MOST_STARTS):
                         control.spend(_WORK_OF_A_STEP // 10)
                         stack.append(([*results, step.result], chance * step.chance))
                 else:

@@ -11,9 +11,10 @@ from deckodds.answers.tally import Tally
 from deckodds.explain.working.cases import Breakdown, Case
 from deckodds.explain.working.deal import Deal
 from deckodds.explain.working.probes import Prober
-from deckodds.explain.working.products import product, written
+from deckodds.explain.working.products import product, spread, written
 from deckodds.explain.working.words import Words
 from deckodds.ir import poker
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import TRUE, bundle, integer, make
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import INT, TEXT, Value, list_of
@@ -71,11 +72,8 @@ def _by_pattern(deal: Deal, words: Words, prober: Prober) -> Breakdown | None:
     _, name, values, copies, counts = min(tried, key=lambda found: found[0])
 
     def text(measured: tuple[Value, ...], deals: int) -> tuple[str, str]:
-        (pattern,), kinds, left = measured, [], values
-        for alike in Counter(pattern).values():
-            kinds.append((left, alike))
-            left -= alike
-        cards = [(copies, size) for size in pattern]
+        (pattern,) = measured
+        kinds, cards = list(spread(values, pattern)), [(copies, size) for size in pattern]
         some = "some of " * (deals < product(kinds + cards))
         return f"{name} groups {'-'.join(map(str, pattern))}", some + written(kinds, cards)
 
@@ -119,16 +117,8 @@ def _by_comparison(deal: Deal, words: Words, prober: Prober) -> Breakdown | None
 
 
 def _compared(question: Expr) -> list[Expr]:
-    found, stack, seen = [], [question], {question}
-    while stack:
-        e = stack.pop()
-        if e.type.sort == "bool":
-            inner = [arg for arg in e.args if arg not in seen] if e.op in ("and", "or", "not", "lt", "eq") else []
-            stack += reversed(inner)
-            seen.update(inner)
-        elif not e.known and not e.type.holds_cards:
-            found.append(e)
-    return found
+    parts = reached([question], lambda e: e.args if e.op in ("and", "or", "not", "lt", "eq") else ())
+    return [e for e in parts if not (e.type.sort == "bool" or e.known or e.type.holds_cards)]
 
 
 def _named(e: Expr, words: Words) -> tuple[Expr, str | None]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from typing import NamedTuple
 
 from deckodds.control import Control, OverBudget
@@ -72,8 +71,8 @@ def _listed(program: Program, solved: Solved | None, control: Control) -> Outcom
             plays += [] if position.thrown else [Outcome(steps, chance, position.answers)]
             totals.add(out_of)
             continue
-        following = _best(position, solved) if isinstance(position.step, Choose) else position.chances(classes)
-        for step in reversed(list(islice(following, MOST_OUTCOMES + 1))):
+        is_choice = isinstance(position.step, Choose)
+        for step in reversed(list(_best(position, solved) if is_choice else position.chances(classes, MOST_OUTCOMES))):
             told = position.tell(step.result, words)
             stack.append(((*path, step), (*steps, told), chance * step.chance, out_of * step.out_of))
         if len(plays) + thrown_out + len(stack) > MOST_OUTCOMES or len(path) == _MOST_STEPS:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from deckodds.backends.interpreter import Walk
+from deckodds.control import OverBudget
 from deckodds.explain.decisions import option_value
 from deckodds.explain.play.guide import Guide, Solved
 from deckodds.explain.working.products import Classes, after, product, shapes
@@ -74,11 +75,15 @@ class Position:
                     break
         return None
 
-    def chances(self, classes: Classes) -> Iterator[Next]:
-        """At a draw, roll or chance. `classes` holds the kinds that were interchangeable when the play began."""
+    def chances(self, classes: Classes, most: int) -> Iterator[Next]:
+        """At a draw, roll or chance. `classes` holds the kinds that were interchangeable when the play began.
+
+        Raises `OverBudget` if there are over `most`.
+        """
         step = self.step
         if isinstance(step, Roll):
-            sides = self.walk[step.sides]
+            if (sides := self.walk[step.sides]) > most:
+                raise OverBudget
             yield from (Next(side, Fraction(1, sides), sides) for side in range(1, sides + 1))
         elif isinstance(step, Flip):
             true = Fraction(self.walk[step.chance])
@@ -89,7 +94,7 @@ class Position:
                 classes = after(classes, cards_of(earlier, result))
             source, size = self.walk[step.source], self.walk[step.count]
             total = math.comb(sum(copies for _, copies in source), size)
-            for shape in shapes(source, size, classes):
+            for shape in shapes(source, size, classes, most):
                 result = shape.cards if step.taken.type.sort == "pile" else shape.cards[0][0]
                 yield Next(result, Fraction(shape.ways, total), total, product(shape.kinds))
 

@@ -1,20 +1,23 @@
-"""Lists the hands of a pile, one for all that differ only by interchangeable kinds, and writes their products."""
+"""The hands of a pile, one for all that differ only by interchangeable kinds, as products of binomials."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, islice
 from typing import NamedTuple, TypeAlias
 
-from deckodds.control import OverBudget
+from deckodds.control import Control, OverBudget
 from deckodds.ir.types import Value
+from deckodds.machine.hands import Lot, foresee, hands
+from deckodds.meter import Meter
 
 Binomial: TypeAlias = tuple[int, int]
 Classes: TypeAlias = Sequence[tuple[int, ...]]
 
-_MOST_KINDS_IN_HAND = 200
+
+_SETTING_UP = 20_000
 
 
 class Shape(NamedTuple):
@@ -35,43 +38,50 @@ def product(binomials: Iterable[Binomial]) -> int:
     return math.prod(math.comb(n, k) for n, k in binomials)
 
 
-def shapes(source: Value, size: int, classes: Classes) -> Iterator[Shape]:
-    """The kinds of one class must have equally many copies in `source`.
+def shapes(source: Value, size: int, classes: Classes, most: int) -> list[Shape]:
+    """Raises `OverBudget` if there are over `most`. The kinds of a class must have equally many copies in `source`.
 
-    >>> [(shape.cards, shape.ways) for shape in shapes(((0, 4), (1, 4), (2, 4)), 2, [(0, 1, 2)])]
+    >>> [(shape.cards, shape.ways) for shape in shapes(((0, 4), (1, 4), (2, 4)), 2, [(0, 1, 2)], 10)]
     [(((0, 2),), 18), (((0, 1), (1, 1)), 48)]
     """
-    held = dict(source)
-    stock = [(members, held[members[0]]) for members in classes if members[0] in held]
-    if min(size, len(stock)) > _MOST_KINDS_IN_HAND:
+    held, width, meter = dict(source), size.bit_length(), Meter(Control())
+    classes = [members for members in classes if members[0] in held]
+    units = ([1 << (kind * width)] for kind in count())
+    stock = [Lot(list(islice(units, len(members))), [held[members[0]]]) for members in classes]
+    kinds = [members for members in classes for _ in members]
+    with meter.control.allowing(_SETTING_UP + 20 * most):
+        foresee(stock, size, meter, 10, 0)
+        listed = list(islice(chain.from_iterable(hands(stock, size, meter)), most + 1))
+    if len(listed) > most:
         raise OverBudget
-    room = [*accumulate((len(members) * copies for members, copies in reversed(stock)), initial=0)][::-1]
-
-    def extend(start: int, wanted: int, so_far: Shape) -> Iterator[Shape]:
-        if not wanted:
-            yield so_far._replace(cards=tuple(sorted(so_far.cards)))
-        for n in range(start, len(stock) if wanted else 0):
-            if room[n] < wanted:
-                return
-            members, copies = stock[n]
-            for here in range(min(wanted, room[n] - room[n + 1]), max(0, wanted - room[n + 1] - 1), -1):
-                for part in _spreads(members, copies, here, copies):
-                    joined = Shape(so_far.cards + part.cards, so_far.kinds + part.kinds, so_far.copies + part.copies)
-                    yield from extend(n + 1, wanted - here, joined)
-
-    return extend(0, size, Shape((), (), ()))
+    found = []
+    for hand, _ in listed:
+        taken: dict[tuple[int, ...], list[int]] = {}
+        while hand:
+            position = ((hand & -hand).bit_length() - 1) // width
+            copies = hand >> position * width & (1 << width) - 1
+            taken.setdefault(kinds[position], []).append(copies)
+            hand -= copies << position * width
+        found.append([(members, sorted(copies, reverse=True)) for members, copies in taken.items()])
+    found.sort(key=lambda hand: [(-members[0], sum(copies), copies) for members, copies in hand], reverse=True)
+    return [_shape(hand, held) for hand in found]
 
 
-def _spreads(members: tuple[int, ...], copies: int, wanted: int, most: int) -> Iterator[Shape]:
-    """The ways to take so many cards from interchangeable kinds, with at most `most` of any."""
-    if not wanted:
-        yield Shape((), (), ())
-        return
-    for each in range(min(most, wanted), -(-wanted // len(members)) - 1, -1):
-        for n in range(min(len(members), wanted // each), max(1, wanted - len(members) * (each - 1)) - 1, -1):
-            cards = tuple((kind, each) for kind in members[:n])
-            for rest in _spreads(members[n:], copies, wanted - n * each, each - 1):
-                yield Shape(cards + rest.cards, ((len(members), n), *rest.kinds), ((copies, each),) * n + rest.copies)
+def _shape(hand: Iterable[tuple[tuple[int, ...], list[int]]], held: Mapping[int, int]) -> Shape:
+    """From each class, with the copies taken of some of its kinds."""
+    shape = Shape((), (), ())
+    for members, taken in hand:
+        cards = tuple(sorted([*shape.cards, *zip(members, taken, strict=False)]))
+        copies = [(held[members[0]], n) for n in taken]
+        shape = Shape(cards, (*shape.kinds, *spread(len(members), taken)), (*shape.copies, *copies))
+    return shape
+
+
+def spread(kinds: int, groups: Iterable[int]) -> Iterator[Binomial]:
+    """The ways to choose which of so many kinds give groups of these sizes."""
+    for alike in Counter(groups).values():
+        yield kinds, alike
+        kinds -= alike
 
 
 def after(classes: Classes, cards: Value) -> Classes:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import heapq
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
 from typing import Literal
 
 from deckodds.control import Control, OverBudget
@@ -124,10 +123,8 @@ class _Grower:
     def _chances(self, node: Node, position: Position) -> list[tuple[Node, Value]]:
         """Empty where there are too many to rank."""
         try:
-            listed = list(islice(position.chances(self.classes), _MOST_LISTED + 1))
+            listed = list(position.chances(self.classes, _MOST_LISTED))
         except OverBudget:
-            listed = []
-        if not 0 < len(listed) <= _MOST_LISTED:
             node.lines.insert(1, "too many results to draw")
             return []
         children = []

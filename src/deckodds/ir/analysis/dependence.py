@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Block, Branch, Jump, Program, Statement, reads, sets
 
@@ -32,14 +33,7 @@ class Dependence:
 
     def of(self, wanted: Iterable[Part], known: Iterable[Part] = ()) -> set[Part]:
         """The wanted parts and all that they need, added to `known`, which holds all that it needs already."""
-        found = set(known)
-        stack = list(wanted)
-        while stack:
-            part = stack.pop()
-            if part not in found:
-                found.add(part)
-                stack += self.directly(part)
-        return found
+        return reached(wanted, self.directly, known)
 
     def _link_statements(self) -> None:
         for block in self.program.blocks:

@@ -1,4 +1,4 @@
-"""Strongly connected components, of blocks or of states."""
+"""Searches of any graph: of expressions, blocks or states."""
 
 from __future__ import annotations
 
@@ -6,6 +6,18 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
+
+
+def reached(
+    roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]], known: Iterable[Node] = ()
+) -> set[Node]:
+    """The roots and all that they lead to, added to `known`, which is not searched."""
+    found, stack = set(known), list(roots)
+    while stack:
+        if (node := stack.pop()) not in found:
+            found.add(node)
+            stack += successors(node)
+    return found
 
 
 def components(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> Iterator[list[Node]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from deckodds.backends.llvm.odometer import MOST_DIGITS, Odometer, Step, Unsuita
 from deckodds.errors import LimitError
 from deckodds.ir.expr import Expr, walk
 from deckodds.ir.program import Block, Draw, Jump, Program
+from deckodds.machine.hands import count_hands
 
 _WIDEST = 16
 """Words in a weight."""
@@ -64,11 +64,7 @@ def _along_paths(program: Program, steps: Sequence[Step], factor: Callable[[Step
 def _branches(step: Step, copies: Mapping[Expr, Counter[int]]) -> int:
     if step.draw is None or step.draw.source not in copies or step.digits[-1] > 64:
         return step.branches
-    hands = [1] + [0] * step.digits[-1]
-    for n in copies[step.draw.source].values():
-        below = [0, *itertools.accumulate(hands)]
-        hands = [below[size + 1] - below[max(size - n, 0)] for size in range(len(hands))]
-    return min(step.branches, max(hands[size] for size in step.digits))
+    return min(step.branches, max(count_hands(copies[step.draw.source].values(), size) for size in step.digits))
 
 
 def _copies(program: Program) -> dict[Expr, Counter[int]]:

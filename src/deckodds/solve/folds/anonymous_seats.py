@@ -12,7 +12,8 @@ from operator import or_
 from typing import NamedTuple, Protocol, TypeAlias
 
 from deckodds.ir.types import Value
-from deckodds.solve.folds.meter import Meter, choose, multinomial
+from deckodds.meter import Meter
+from deckodds.solve.folds.binomials import choose, multinomial
 
 
 class Member(NamedTuple):
@@ -89,7 +90,7 @@ class _CrowdSweep:
                 self.units[member] = unit = 1 << self.field * len(self.members)
                 self.members.append(member)
                 self.finished |= (unit << self.field) - unit if member.settled or not member.wants else 0
-                self.meter.hold(len(self.members) ** 2 * self.field / 16)
+                self.meter.make_room(len(self.members) ** 2 * self.field / 16)
         return sum([self.units[member] for member in members])
 
     def listed(self, crowd: int) -> Iterator[tuple[Member, int]]:
@@ -102,7 +103,7 @@ class _CrowdSweep:
     def _alone(self, member: Member, at: int) -> _Options:
         alone: _Options = {}
         for cards, ways, members in self.rules.deal(member, at, self.copies):
-            self.meter.spend(5)
+            self.meter.charge(5)
             crowds, crowd = alone.setdefault(cards, {}), self.crowd(members)
             crowds[crowd] = crowds.get(crowd, 0) + ways
         return alone
@@ -134,8 +135,8 @@ class _CrowdSweep:
                 if fewest <= cards + more <= self.copies:
                     pairs += len(crowds) * len(others)
                     if pairs > 10_000:
-                        self.meter.hold(pairs * self._state_bytes())
-                        self.meter.spend(len(crowds) * len(others) / 2)
+                        self.meter.make_room(pairs * self._state_bytes())
+                        self.meter.charge(len(crowds) * len(others) / 2)
                     target = both.setdefault(cards + more, {})
                     shares = choose(cards + more, more)
                     for other, other_ways in others.items():
@@ -143,7 +144,7 @@ class _CrowdSweep:
                         for crowd, ways in crowds.items():
                             crowd += other
                             target[crowd] = target.get(crowd, 0) + ways * other_ways
-        self.meter.spend(3 + min(pairs, 10_000) / 2)
+        self.meter.charge(3 + min(pairs, 10_000) / 2)
         return both
 
     def _state_bytes(self) -> float:
@@ -165,8 +166,8 @@ class _CrowdSweep:
                 for dealt, ways in options:
                     target[dealt] = target.get(dealt, 0) + weight * ways
                 held += len(target)
-            self.meter.spend(len(options) * len(weights) * (0.25 + len(self.members) / 2000))
-            self.meter.hold(held * self._state_bytes())
+            self.meter.charge(len(options) * len(weights) * (0.25 + len(self.members) / 2000))
+            self.meter.make_room(held * self._state_bytes())
         return after
 
     def _dealt(self, crowd: int) -> list[tuple[int, int]]:
@@ -192,7 +193,7 @@ class _CrowdSweep:
         """Retires the finished members, and counts the states whose results are settled."""
         merged: _States = {}
         for memory, crowds in states.items():
-            self.meter.spend(len(crowds))
+            self.meter.charge(len(crowds))
             retired = self.retired.setdefault(memory, {0: (memory, [])})
             for crowd, weight in crowds.items():
                 done = crowd & self.finished
@@ -218,5 +219,5 @@ class _CrowdSweep:
         return [member.wants for member, count in members for _ in range(count * member.seats)]
 
     def _deals(self, wants: Sequence[int], cards: int) -> int:
-        self.meter.spend(4 + len(wants) / 4)
+        self.meter.charge(4 + len(wants) / 4)
         return multinomial([*wants, cards - sum(wants)])

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from deckodds.ir import build
+from deckodds.ir.analysis.chains import chains
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.expr import Expr, node, var, variables, walk
 from deckodds.ir.program import Choose, Draw, Exit, Program, Statement, Sweep, reads, sets
 from deckodds.ir.rewrite import Rewriter, renamed
@@ -49,41 +52,26 @@ class _Listing:
         self.program = program
         self.steps: list[Statement | Exit] = []
         self.set_at: dict[Expr, int] = {}
-        self.barriers: set[int] = set()
+        self.barriers: list[int] = []
         """The positions across which a draw cannot be moved: choices, and the heads of loops."""
         for block in program.blocks:
             if block.loop:
-                self.barriers.add(len(self.steps))
+                self.barriers.append(len(self.steps))
             self.set_at.update(dict.fromkeys(block.params, len(self.steps) - 1))
             for statement in block.body:
                 if isinstance(statement, Choose):
-                    self.barriers.add(len(self.steps))
+                    self.barriers.append(len(self.steps))
                 self.set_at.update(dict.fromkeys(sets(statement), len(self.steps)))
                 self.steps.append(statement)
             self.steps.append(block.exit)
 
-    def chains(self) -> Iterator[list[Draw]]:
-        """Each run of draws that take from what the one before left, latest first, unless the deck goes on."""
-        if self._has_secrets():
-            return
-        found: list[list[Draw]] = []
-        open_ends: dict[Expr, list[Draw]] = {}
-        for at, step in enumerate(self.steps):
-            if at in self.barriers:
-                open_ends.clear()
-            if isinstance(step, Draw):
-                draws = open_ends.pop(step.source, None)
-                if draws is None:
-                    found.append(draws := [])
-                draws.append(step)
-                open_ends[step.rest] = draws
-        handed_on = {e for step in self.steps for e in reads(step)} if found else set()
-        yield from (draws for draws in reversed(found) if draws[-1].rest not in handed_on)
-
-    def _has_secrets(self) -> bool:
-        """With cards face down, what the players see of a hand can matter beyond its folds."""
-        hidden = any(isinstance(step, Draw) and step.sight == "nobody" for step in self.steps)
-        return hidden and any(isinstance(step, Choose) for step in self.steps)
+    def chains(self) -> list[list[Draw]]:
+        """Those after which the deck does not go on, latest first."""
+        if has_secrets(self.program):  # What the players see of a hand can then matter beyond its folds.
+            return []
+        found = chains(*[self.steps[start:stop] for start, stop in pairwise([0, *self.barriers, len(self.steps)])])
+        handed_on = set(self.program.roots())
+        return [draws for draws in reversed(found) if draws[-1].rest not in handed_on]
 
     def sets_after_a_sweep(self) -> bool:
         sweeps = [at for at, step in enumerate(self.steps) if isinstance(step, Sweep)]

@@ -12,11 +12,12 @@ from typing import NamedTuple, TypeAlias
 
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Value
+from deckodds.meter import BEAT, Meter
 from deckodds.solve.folds import one_hand
+from deckodds.solve.folds.binomials import binomials, multinomial
 from deckodds.solve.folds.cells import Cell
 from deckodds.solve.folds.fold import Fold
 from deckodds.solve.folds.formula import ranges
-from deckodds.solve.folds.meter import BATCH, Meter, binomials, multinomial
 from deckodds.solve.folds.poker import poker_runner
 from deckodds.solve.folds.polynomials import Packing
 from deckodds.solve.folds.runners import IMPOSSIBLE, runner
@@ -123,8 +124,8 @@ class _NamedSweep:
             for size in self.sizes[:-1]:
                 room -= size
                 count = sum([min(left, size) + 1 - max(0, left - room) for _, left, _ in partial])
-                self.meter.hold(count * (400 + self.packing.width))
-                self.meter.spend(count * (1 + self.packing.width / 50))
+                self.meter.make_room(count * (400 + self.packing.width))
+                self.meter.charge(count * (1 + self.packing.width / 50))
                 partial = [
                     ((*takes, taken), left - taken, ways * picks)
                     for takes, left, ways in partial
@@ -183,12 +184,12 @@ class _NamedSweep:
                             target[left] = weight
                             made += 1
                 work += each + len(rows) * unit
-                if work > BATCH:
-                    meter.spend(work)
+                if work > BEAT:
+                    meter.charge(work)
                     remembered = (len(states) + len(targets) + len(self.ends)) * tracker.memory_bytes
-                    meter.hold((held + made) * (120 + self.bits / 10) + remembered)
+                    meter.make_room((held + made) * (120 + self.bits / 10) + remembered)
                     work = 0.0
-        meter.spend(work + 10 + len(targets))
+        meter.charge(work + 10 + len(targets))
         return after
 
     def undecided(self, states: dict[Memory, _Rows], at: int) -> dict[Memory, _Rows]:
@@ -197,7 +198,7 @@ class _NamedSweep:
             return states
         for memory in self.tracker.decided(states, at):
             rows = states.pop(memory)
-            self.meter.spend(2 + len(rows) * self.unit)
+            self.meter.charge(2 + len(rows) * self.unit)
             for left in rows.keys() - self.completions.keys():
                 self.completions[left] = self._forced(left, ()).factor
             deals = sum([weight * self.completions[left] for left, weight in rows.items()])
@@ -215,14 +216,14 @@ class _NamedSweep:
         moves = {move.need | self.guard: move for move in self._moves(cells)} if len(cells) > 1 else {}
         shifts = self.packing.shifts(cells[0], len(self.sizes) - 1)
         for left, weights in waiting.items():
-            self.meter.spend(3 + len(weights) * (1 + self.unit))
-            self.meter.hold(len(self.ends) * (self.tracker.memory_bytes + self.bits / 8))
+            self.meter.charge(3 + len(weights) * (1 + self.unit))
+            self.meter.make_room(len(self.ends) * (self.tracker.memory_bytes + self.bits / 8))
             takes, _, factor, shift = moves.get(left) or self._forced(left, shifts)
             for end, weight in zip(self.tracker.move(at, takes)(list(weights)), weights.values(), strict=True):
                 self.ends[end] = self.ends.get(end, 0) + (weight * factor << shift)
 
     def _forced(self, left: int, shifts: Sequence[int]) -> _Move:
-        self.meter.spend(2 + (self.packing.width / 100) ** 2)
+        self.meter.charge(2 + (self.packing.width / 100) ** 2)
         takes = tuple([left >> place & (1 << self.field - 1) - 1 for place in self.places])
         return _Move(takes, left, multinomial(takes), sum(map(mul, takes, shifts)))
 
@@ -232,10 +233,10 @@ class _NamedSweep:
         for memory, polynomial in ends.items():
             if IMPOSSIBLE in memory:
                 continue
-            self.meter.spend(self.packing.terms / 3)
+            self.meter.charge(self.packing.terms / 3)
             coefficients = self.packing.coefficients(polynomial)
             count += len(coefficients)
-            self.meter.hold(count * (500 + self.packing.width))
+            self.meter.make_room(count * (500 + self.packing.width))
             memories, positions, weights = rows.setdefault(memory[-1], ([], [], []))
             memories += [memory] * len(coefficients)
             positions += coefficients

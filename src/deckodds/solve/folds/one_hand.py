@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 
-from deckodds.solve.folds.meter import Meter, choose
+from deckodds.meter import Meter
+from deckodds.solve.folds.binomials import choose
 from deckodds.solve.folds.tracker import Memory, Tracker
 
 _MOST_BITS = 8192
@@ -41,12 +42,12 @@ def sweep_one_hand(tracker: Tracker, steps: Sequence[int], size: int, meter: Met
                 targets = move(list(compress(memories[first : first + _CHUNK], moved)))
                 for memory, polynomial in zip(targets, filter(None, moved), strict=True):
                     after[memory] = after.get(memory, 0) + polynomial * ways
-                meter.spend(4 + len(moved) * unit)
-                meter.hold((len(states) + len(after) + len(ends)) * state_bytes)
+                meter.charge(4 + len(moved) * unit)
+                meter.make_room((len(states) + len(after) + len(ends)) * state_bytes)
         states = tracker.closed(after, at)
         for memory in tracker.decided(states, at):
             polynomial = states.pop(memory)
-            meter.spend(1 + (size - fewest) / 2)
+            meter.charge(1 + (size - fewest) / 2)
             hands = [(polynomial >> held * width & (1 << width) - 1, size - held) for held in range(fewest, size + 1)]
             ends[memory] = ends.get(memory, 0) + sum([ways * choose(cards, rest) for ways, rest in hands if ways])
         if not states:

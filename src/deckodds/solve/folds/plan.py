@@ -6,19 +6,22 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from deckodds.control import Control
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Value
+from deckodds.meter import Meter
 from deckodds.solve.folds import poker
+from deckodds.solve.folds.binomials import multinomial
 from deckodds.solve.folds.cells import Cell, layout
 from deckodds.solve.folds.fold import Fold
 from deckodds.solve.folds.formula import filled, ranges
-from deckodds.solve.folds.meter import Meter, multinomial
 from deckodds.solve.folds.named_seats import count_named
 from deckodds.solve.folds.reading import Reading
 from deckodds.solve.folds.seat_rules import count_peers, count_twins
 from deckodds.solve.folds.seats import Table, find_peers, seat_of_each_hand, seated
 from deckodds.solve.folds.sizes import count_each_size
+
+_MOST_BITS = 500_000
+"""In the number of deals. More take too long even to write down."""
 
 
 class Plan:
@@ -48,14 +51,13 @@ class Plan:
         self.inputs = tuple([e for e in read if not e.known])
         self._by_size: dict[int, dict[Value, int]] = {}
 
-    def ways(self, control: Control, inputs: tuple[Value, ...]) -> dict[tuple[Value, ...], int]:
+    def ways(self, meter: Meter, inputs: tuple[Value, ...]) -> dict[tuple[Value, ...], int]:
         """How many deals give each tuple of results, with every card told apart."""
         values = {**self.constants, **dict(zip(self.inputs, inputs, strict=True))}
         sizes = self.seat_sizes(sum([copies for _, copies in values[self.source]]), [values[e] for e in self.counts])
-        meter = Meter(control)
-        meter.spend(20)
+        meter.charge(20)
         counts = self._by_size.get(sizes[0]) or self._count(values, sizes, meter)
-        meter.settle()
+        meter.share = None
         assert sum(counts.values()) == multinomial(sizes), "the sweep lost or invented deals"
         return counts
 
@@ -72,8 +74,10 @@ class Plan:
         return sizes
 
     def _count(self, values: Mapping[Expr, Value], sizes: Sequence[int], meter: Meter) -> dict[Value, int]:
-        meter.admit(sizes)
-        meter.spend(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
+        cards = sum(sizes)
+        if sum([n * (math.log2(cards) - math.log2(n) + 2) for n in sorted(sizes)[:-1] if n]) > _MOST_BITS:
+            meter.make_room(math.inf)
+        meter.charge(100 + len(values[self.source]) * (1 + len(self.reading.folds)))
         slots = tuple(self.reading.inputs.values())
         given = tuple([values[e] for e in self.reading.inputs])
         formula = filled(self.reading.formula, slots, given) if slots else self.reading.formula

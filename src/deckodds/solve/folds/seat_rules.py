@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from deckodds.ir.bounds import ANY, hull
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Value
+from deckodds.meter import Meter
 from deckodds.solve.folds.anonymous_seats import Member, count_crowd
+from deckodds.solve.folds.binomials import choose, multinomial
 from deckodds.solve.folds.cells import Cell
 from deckodds.solve.folds.fold import Fold
 from deckodds.solve.folds.formula import Range, evaluate_rows, filled, nodes_of, ranges
-from deckodds.solve.folds.meter import Meter, choose, multinomial
 from deckodds.solve.folds.runners import GROUPINGS, runner
 from deckodds.solve.folds.seats import Table, own
 from deckodds.solve.folds.tracker import Memory, Tracker
@@ -61,7 +62,7 @@ class _Peers:
 
     def _after(self, number: int, memory: Memory, at: int, taken: int) -> Memory:
         tracker = self.trackers[number]
-        self.meter.spend(8)
+        self.meter.charge(8)
         (moved,) = tracker.move(at, (taken,))([memory])
         return tracker.close(moved, at)
 
@@ -95,7 +96,7 @@ class _Peers:
             slots += self.peers[number].summary_slots[retired[number]]
             values += summary
             retired[number] += 1
-        self.meter.spend(10 + 3 * len(nodes_of(formula)))
+        self.meter.charge(10 + 3 * len(nodes_of(formula)))
         return filled(formula, tuple(slots), tuple(values)), tuple(retired)
 
     def result(self, memory: tuple[Expr, tuple[int, ...]], over: bool) -> Value | None:

@@ -10,10 +10,11 @@ from collections.abc import Collection, Mapping, Sequence
 from deckodds.ir.build import bundle
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import INT, Value
+from deckodds.meter import Meter
+from deckodds.solve.folds.binomials import choose
 from deckodds.solve.folds.cells import Cell
 from deckodds.solve.folds.fold import Fold
 from deckodds.solve.folds.formula import slot
-from deckodds.solve.folds.meter import Meter, choose
 from deckodds.solve.folds.named_seats import count_named
 
 

@@ -7,10 +7,11 @@ from functools import partial
 from operator import itemgetter, mul
 from typing import TypeAlias
 
+from deckodds.ir.analysis.graph import reached
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Value
+from deckodds.meter import Meter
 from deckodds.solve.folds.formula import evaluate_rows, filled, nodes_of
-from deckodds.solve.folds.meter import Meter
 from deckodds.solve.folds.runners import IMPOSSIBLE, Runner
 
 Memory: TypeAlias = tuple[Value, ...]
@@ -34,7 +35,7 @@ class Tracker:
         self.start = self._memory([runner.start for runner in self.runners], formula)
         self.closing: dict[int, list[int]] = {}
         """The folds to write into the formula after each step. One that is itself a result would merge nothing."""
-        shown = _fields(formula)
+        shown = reached([formula], lambda e: e.args if e.op in ("tuple", "list") else ())
         for number, (slot, runner) in enumerate(runners.items()):
             last = max(runner.last, 0)
             if last < len(extras) - 1 and slot not in shown:
@@ -65,7 +66,7 @@ class Tracker:
         if not closing:
             return memory
         *values, formula = memory
-        self.meter.spend(5 + 3 * len(nodes_of(formula)))
+        self.meter.charge(5 + 3 * len(nodes_of(formula)))
         finals = tuple([self.runners[number].final(values[number]) for number in closing])
         for number in closing:
             values[number] = None
@@ -97,7 +98,7 @@ class Tracker:
     ) -> Sequence[Value]:
         """The formula's value for each memory at the end of the deck, given a column for each of its other slots."""
         read = nodes_of(formula)
-        self.meter.spend(len(memories) * (1 + len(read) / 4))
+        self.meter.charge(len(memories) * (1 + len(read) / 4))
         columns = dict(others)
         for number, (slot, runner) in enumerate(zip(self.slots, self.runners, strict=True)):
             if slot in read:
@@ -126,15 +127,3 @@ def _moved(changes: Sequence[tuple[int, _Steps]], memories: Sequence[Memory]) ->
     for number, steps in changes:
         columns[number] = map(steps.__getitem__, columns[number])
     return zip(*columns, strict=True)
-
-
-def _fields(formula: Expr) -> set[Expr]:
-    """The expressions that stand as they are in the formula's value."""
-    found = set()
-    stack = [formula]
-    while stack:
-        e = stack.pop()
-        if e not in found:
-            found.add(e)
-            stack += e.args if e.op in ("tuple", "list") else ()
-    return found

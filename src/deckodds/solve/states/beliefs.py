@@ -12,9 +12,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 
-from deckodds.backends.python.machine import Lazy, Machine, Watched
+from deckodds.backends.python.stepper import Stepper, Watched
 from deckodds.errors import LimitError
 from deckodds.ir.types import Value
+from deckodds.machine.machine import Lazy
 from deckodds.machine.sights import on_show, sight
 from deckodds.machine.states import Chance, Choice, Gain, State, Successors
 from deckodds.machine.stops import Schedule, loop_of, restricted, stops_of
@@ -49,10 +50,10 @@ def belief(phase: int, weights: Batch) -> State:
 class Beliefs:
     """The successors of a machine whose players do not see everything."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Stepper) -> None:
         self.machine = machine
         needs, stops = machine.needs, machine.stops.numbered
-        before_choice = [s for s in stops if s.kind not in ("end", "thrown") and needs.choice_ahead(s.block, s.index)]
+        before_choice = [s for s in stops if not s.is_last and needs.choice_ahead(s.block, s.index)]
         self.deciding = {stop.number for stop in before_choice}
         """The stops with a choice ahead."""
         watched = {s.number for s in before_choice if s.kind != "pass" and needs.watched(s.block, s.index)}
@@ -180,7 +181,7 @@ class Beliefs:
 class _Unseen:
     """The `flow.Route` of the steps that show nothing."""
 
-    def __init__(self, machine: Machine, answered: Weights[State]) -> None:
+    def __init__(self, machine: Stepper, answered: Weights[State]) -> None:
         self.machine = machine
         self.answered = answered
         self.endless = machine.endless

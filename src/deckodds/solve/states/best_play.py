@@ -10,11 +10,12 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from deckodds.backends.python.machine import Lazy, Machine
+from deckodds.backends.python.stepper import Stepper
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Choose, Program
 from deckodds.ir.types import Value
 from deckodds.machine.liveness import hides_cards
+from deckodds.machine.machine import Lazy
 from deckodds.machine.packing import Packing
 from deckodds.machine.states import Chance, Choice, Shortcuts, State
 from deckodds.meter import Meter
@@ -34,7 +35,7 @@ class Reading(NamedTuple):
     """Those of `BestPlay.needed` or `BestPlay.described`, packed."""
 
 
-def reader(machine: Machine, exprs: Mapping[Choose, Sequence[Expr]]) -> Callable[[State], list[Reading]]:
+def reader(machine: Stepper, exprs: Mapping[Choose, Sequence[Expr]]) -> Callable[[State], list[Reading]]:
     """Reads the situations of a state at a choice, in a machine that keeps these expressions."""
     choices = {stop: choice for choice, stop in machine.choices.items()}
     read: Lazy[int, Callable[[State], Sequence[Value]]] = Lazy(lambda stop: machine.reader(stop, exprs[choices[stop]]))
@@ -50,7 +51,7 @@ class BestPlay:
         # Unrelated goals can have equilibria that are not symmetric, and those must be found.
         if shortcuts.for_worths and goals.accounts == 1 and not hides_cards(program):
             shortcuts = shortcuts.for_worths(goals.program, shortcuts, meter)
-        self._valuer = valuer = Machine(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
+        self._valuer = valuer = Stepper(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer
         self._worths = Worths(valued.steps, goals.sides, valued.endless, meter)
         self.needed = {choice: valuer.layout(stop).exprs for choice, stop in valuer.choices.items()}

@@ -11,10 +11,9 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from deckodds.errors import LimitError
-from deckodds.machine.states import Chance, Choice, Gain, State
+from deckodds.machine.states import Chance, Choice, Gain, Gains, State
 from deckodds.meter import Meter
-from deckodds.solve.states.equilibria import is_only_equilibrium
-from deckodds.solve.states.goals import Gains, Side
+from deckodds.solve.states.goals import Side
 from deckodds.solve.states.linear import solve_linear
 
 Worth: TypeAlias = tuple[Gain, int]
@@ -24,8 +23,6 @@ Strategy: TypeAlias = dict[int, list[int]]
 
 _MOST_STRATEGIES = 2_000
 _UNSETTLED = "best play in this loop does not settle: what is best for each player keeps changing with the others' play"
-_SEVERAL = "best play in this loop is not one thing: the players can settle on different ways to play it"
-_UNPROVED = "best play in this loop may not be one thing: there are too many other ways to play it to rule them out"
 _STANDOFF = "best play in this loop is a standoff: each player would rather go round for ever than be the one to leave"
 _TEMPTING = "best play never leaves this loop"
 
@@ -80,14 +77,8 @@ class Cycle:
             self.moves.append([Move(way, position, known) for way in ways])
             meter.charge(8 * len(step.edges))
 
-    def worths(self) -> list[Worth]:
-        everything = {n: list(range(len(choice.edges))) for n, choice in self.choices.items()}
-        strategy, values = self._iterate(self._way_out(everything))
-        if len({side.account for side in self.sides.values()}) > 1:
-            only = is_only_equilibrium(self, strategy)
-            if not only:
-                raise self.endless(self.states, _UNPROVED if only is None else _SEVERAL)
-        return [(value.numerator, value.denominator) for value in values]
+    def solve(self) -> tuple[Strategy, list[Gain]]:
+        return self._iterate(self._way_out({n: list(range(len(choice.edges))) for n, choice in self.choices.items()}))
 
     def is_equilibrium(self, strategy: Strategy) -> bool:
         """Whether the strategy ends every play, and takes just what each player would take, given that."""

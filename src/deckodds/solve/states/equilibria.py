@@ -11,21 +11,19 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from deckodds.machine.states import Gain
+from deckodds.solve.states.cycles import Cycle, Strategy
 from deckodds.solve.states.goals import Side
-
-if TYPE_CHECKING:
-    from deckodds.solve.states.cycles import Cycle, Strategy
 
 _FEW = 16
 """So few strategies are quicker to try than to rule out."""
 _MOST_TRIED = 4_096
+_SEVERAL = "best play in this loop is not one thing: the players can settle on different ways to play it"
+_UNPROVED = "best play in this loop may not be one thing: there are too many other ways to play it to rule them out"
 
 
-def is_only_equilibrium(cycle: Cycle, found: Strategy) -> bool | None:
-    """None where too many strategies are left to tell."""
+def require_only_equilibrium(cycle: Cycle, found: Strategy) -> None:
     alive = {n: list(range(len(choice.edges))) for n, choice in cycle.choices.items()}
     while _how_many(cycle, alive) > _FEW:
         before = alive
@@ -34,12 +32,11 @@ def is_only_equilibrium(cycle: Cycle, found: Strategy) -> bool | None:
         if alive == before:
             break
     if _how_many(cycle, alive) > _MOST_TRIED:
-        return None
+        raise cycle.endless(cycle.states, _UNPROVED)
     for taken in itertools.product(*[list(_ways_to_play(cycle, n, options)) for n, options in alive.items()]):
         other = dict(zip(alive, taken, strict=True))
         if other != found and cycle.is_equilibrium(other):
-            return False
-    return True
+            raise cycle.endless(cycle.states, _SEVERAL)
 
 
 def _by_rank(cycle: Cycle, n: int, options: list[int]) -> list[list[int]]:

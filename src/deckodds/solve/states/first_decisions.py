@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from deckodds.backends.python.machine import Machine
+from deckodds.backends.python.stepper import Stepper
 from deckodds.control import OverBudget
 from deckodds.ir.program import Ask, Block, Check, Choose, Goal, Program, Statement
 from deckodds.ir.rewrite import with_bodies
@@ -21,13 +21,13 @@ _WORK = 300_000
 """What finding them may cost."""
 
 
-def opening(program: Program, counted: Machine, best: BestPlay, kept: Fraction) -> tuple[Decided, ...]:
+def opening(program: Program, counted: Stepper, best: BestPlay, kept: Fraction) -> tuple[Decided, ...]:
     """Empty if they are too many. They get a machine of their own, so that the count need not hold what they show."""
     meter = counted.meter
     meter.settle()
     try:
         with meter.control.allowing(_WORK):
-            machine = Machine(_until_choice(program), counted.packing, meter, counted.shortcuts, keep=best.described)
+            machine = Stepper(_until_choice(program), counted.packing, meter, counted.shortcuts, keep=best.described)
             course, stops = Course(machine), [*machine.choices.values(), CHOOSING]
             flow = Flow(course, meter)
             flow.waiting[machine.start[0]].add(machine.start, 1, 1)

@@ -9,9 +9,9 @@ from fractions import Fraction
 from operator import length_hint
 from typing import Any, Protocol
 
-from deckodds.backends.python.machine import Lazy
 from deckodds.errors import LimitError
 from deckodds.ir.analysis.graph import components
+from deckodds.machine.machine import Lazy
 from deckodds.machine.states import Chance, Gain, State
 from deckodds.machine.stops import Loop, Schedule
 from deckodds.meter import ENTRY_BYTES, Meter, footprint, table_bytes
@@ -30,7 +30,7 @@ class Route(Protocol):
     def follow(self, state: State, /) -> Chance: ...
 
     def batch_step(self, stop: int, batch: Batch, /) -> tuple[Any, list[int]] | None:
-        """A faster way than `follow` for all the states of a stop, as `Machine.batch_step`, or None."""
+        """A faster way than `follow` for all the states of a stop, as `Stepper.batch_step`, or None."""
 
     def representative(self, stop: int, /) -> Callable[[State], State] | None: ...
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from deckodds.backends.python.machine import Machine
+from deckodds.backends.python.stepper import Stepper
 from deckodds.errors import LimitError
 from deckodds.ir.program import Program
 from deckodds.machine.liveness import hides_cards
@@ -30,7 +30,7 @@ class Game(Course):
         )
         listed = best is not None and any(choice.knows for choice in best.needed)
         keep = {} if best is None else best.described if listed or (watched and hides_cards(program)) else best.needed
-        super().__init__(Machine(program, packing, meter, shortcuts, keep=keep))
+        super().__init__(Stepper(program, packing, meter, shortcuts, keep=keep))
         self.read = reader(self.machine, keep)
         """The situations of a state at a choice."""
         self._record = record = Record(program, self.machine, decisions=listed)

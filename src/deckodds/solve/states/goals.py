@@ -7,9 +7,7 @@ whatever is paid early, because each block pays the difference between what it p
 
 from __future__ import annotations
 
-import math
-import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -33,39 +31,12 @@ from deckodds.ir.program import (
 )
 from deckodds.ir.rewrite import with_bodies
 from deckodds.ir.types import RATIO, Value
-from deckodds.machine.states import Gain
+from deckodds.machine.states import Gain, Gains
 from deckodds.machine.timeline import Timeline
 from deckodds.solve.states.early_goals import EarlyGoals
 
 Owed: TypeAlias = dict[tuple[int, Expr], Value]
 """The factor of each term in each account."""
-
-
-class Gains:
-    """One amount for each account, with the arithmetic of a single number. A plain 0 stands for all zeros."""
-
-    __slots__ = ("amounts",)
-
-    def __init__(self, amounts: Iterable[Value]) -> None:
-        self.amounts = tuple(amounts)
-
-    def __add__(self, other: Gain) -> Gains:
-        return Gains(map(operator.add, self.amounts, other.amounts)) if isinstance(other, Gains) else self
-
-    def __mul__(self, factor: Value) -> Gains:
-        return Gains([amount * factor for amount in self.amounts])
-
-    __radd__ = __add__
-    __rmul__ = __mul__
-
-    @property
-    def denominator(self) -> int:
-        return math.lcm(*[amount.denominator for amount in self.amounts])
-
-    @property
-    def numerator(self) -> Gains:
-        denominator = self.denominator
-        return Gains([int(amount * denominator) for amount in self.amounts])
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice
 
-from deckodds.backends.python.machine import Lazy, Machine
+from deckodds.backends.python.stepper import Stepper
 from deckodds.ir.analysis.ahead import Ahead
 from deckodds.ir.program import Given, Program
 from deckodds.ir.types import INT, Type, Value, plain
+from deckodds.machine.machine import Lazy
 from deckodds.machine.states import Chance, Choice, State
 from deckodds.machine.stops import never_holds
 from deckodds.meter import BEAT
@@ -21,7 +22,7 @@ from deckodds.solve.states.weights import Weights
 
 
 class Record:
-    def __init__(self, program: Program, machine: Machine, decisions: bool) -> None:
+    def __init__(self, program: Program, machine: Stepper, decisions: bool) -> None:
         self.program = program
         self.machine = machine
         self.stops = machine.stops.numbered

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from deckodds.backends.python.machine import Machine
+from deckodds.backends.python.stepper import Stepper
 from deckodds.errors import LimitError
 from deckodds.machine.states import Chance, Choice, State
 from deckodds.solve.states.beliefs import Beliefs
@@ -15,7 +15,7 @@ from deckodds.solve.states.forward import Batch
 class Course:
     """A `flow.Route` that goes as far as a choice."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Stepper) -> None:
         self.machine = machine
         self.start = machine.start
         self.beliefs = Beliefs(machine) if machine.needs.hides else None

@@ -11,6 +11,7 @@ from deckodds.ir.analysis.graph import components
 from deckodds.machine.states import END, Chance, Choice, Gain, State, Steps
 from deckodds.meter import Meter, footprint, table_bytes
 from deckodds.solve.states.cycles import Cycle, Worth, preferred
+from deckodds.solve.states.equilibria import require_only_equilibrium
 from deckodds.solve.states.goals import Side
 
 _STATE_WORK = 3
@@ -105,7 +106,10 @@ class Worths:
                 self.known[component[0]] = self._back_up(steps[0], [self.known[to] for _, to in steps[0].edges])
             else:
                 cycle = Cycle(component, steps, self.known, self.sides, self.endless, self.meter)
-                self.known.update(zip(component, cycle.worths(), strict=True))
+                strategy, values = cycle.solve()
+                if len({side.account for side in cycle.sides.values()}) > 1:
+                    require_only_equilibrium(cycle, strategy)
+                self.known.update(zip(component, [(it.numerator, it.denominator) for it in values], strict=True))
 
     def _back_up(self, step: Chance | Choice, following: list[Worth]) -> Worth:
         """The worth of a step, from that of each state that can follow it."""

@@ -12,13 +12,13 @@ from deckodds.ir.build import ONE
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Draw, Program, Sweep
 from deckodds.ir.types import Value
+from deckodds.machine.hands import Hands, Lot, foresee, hands
 from deckodds.machine.packing import Packing
 from deckodds.machine.states import Layout, Shortcuts, State
 from deckodds.meter import Meter, footprint
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.listing import count_states
 from deckodds.solve.symmetry.frame import Action, Frame, Values, frame_of
-from deckodds.solve.symmetry.orbits import Hands, Stock, orbits
 from deckodds.solve.symmetry.search import Peers, Search, orderings
 
 WEAKEST = math.log(5)
@@ -138,19 +138,20 @@ class _Hooks:
             source, count, held = key
             stock = _stock(frames, dict(zip(places, held, strict=True)), source, packing)
             self.meter.charge(4 + packing.kinds // 3)
-            if count != 1:
-                return orbits(stock, count, self.meter)
-            cards = ((unit, n * len(cell)) for cell, copies in stock for unit, n in zip(cell[0], copies, strict=True))
-            return [(kind_of[unit] if kind_of else unit, ways) for unit, ways in cards if ways]
+            if count > 2:
+                foresee(stock, count, self.meter, 2, 200 + packing.length)
+            found = [hand for some in hands(stock, count, self.meter) for hand in some]
+            self.meter.charge(len(found) // 2)
+            return [(kind_of[unit], ways) for unit, ways in found] if kind_of else found
 
-        hands = self.meter.memo(listed, listed, lambda found: 300 + footprint(found))
-        return lambda state, source, count: hands[source, count, key_of(state)]
+        remembered = self.meter.memo(listed, listed, lambda found: 300 + footprint(found))
+        return lambda state, source, count: remembered[source, count, key_of(state)]
 
 
-def _stock(frames: Sequence[Frame], values: Values, source: int, packing: Packing) -> Stock:
-    """The source, in cells of blocks that can trade places without changing the state, and so the source."""
+def _stock(frames: Sequence[Frame], values: Values, source: int, packing: Packing) -> list[Lot]:
+    """The source, in lots of blocks that can trade places without changing the state, and so the source."""
     counts, units = packing.counts(source), packing.units
-    cells: list[Peers] = []
+    lots: list[Peers] = []
     alone = {kind for kind, n in enumerate(counts) if n}
     for frame in frames:
         alike: dict[Value, Peers] = {}
@@ -158,9 +159,9 @@ def _stock(frames: Sequence[Frame], values: Values, source: int, packing: Packin
             if not alone.isdisjoint(block):
                 alike.setdefault(signature, []).append(block)
                 alone.difference_update(block)
-        cells += alike.values()
-    cells += [[(kind,)] for kind in sorted(alone)]
-    return [([[units[kind] for kind in block] for block in cell], [counts[kind] for kind in cell[0]]) for cell in cells]
+        lots += alike.values()
+    lots += [[(kind,)] for kind in sorted(alone)]
+    return [Lot([[units[kind] for kind in block] for block in lot], [counts[kind] for kind in lot[0]]) for lot in lots]
 
 
 def _places(frames: Sequence[Frame]) -> list[int]:

@@ -4,7 +4,7 @@ import pytest
 
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
-from deckodds.ir.program import Draw, Flip, Reveal, Roll
+from deckodds.ir.program import EVERYBODY, NOBODY, Draw, Flip, Reveal, Roll
 from deckodds.passes import prepare
 from deckodds.passes.tidy import tidy
 from deckodds.solve.states.listing import count_states
@@ -89,7 +89,7 @@ def test_sight_means_nothing_without_a_choice():
         reveal(card.value)
         ask("value", card.value)
     """)
-    assert [draw.sight for draw in having(program, Draw)] == ["everybody"]
+    assert [draw.seen_by for draw in having(program, Draw)] == [EVERYBODY]
     assert not having(program, Reveal)
 
 
@@ -103,4 +103,4 @@ def test_a_pick_is_hidden_only_if_its_pile_is():
         you.maximize(right)
         ask("right", right)
     """)
-    assert [draw.sight for draw in having(program, Draw)] == ["nobody", "everybody", "nobody", "everybody"]
+    assert [draw.seen_by for draw in having(program, Draw)] == [NOBODY, EVERYBODY, NOBODY, EVERYBODY]

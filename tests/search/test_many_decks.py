@@ -24,6 +24,7 @@ SUITED = {
     "hands": 'ask("x", largest_group(deck.deal(hands=2, size=2)))',
     "other chance": 'ask("x", roll(3) + deck.draw(n).draw(1).count("A") + Pile([1, 2]).draw().value)',
     "a question before the draw": 'ask("x", chance(1 / 3))\nask("y", "B" in deck.draw(n))',
+    "its own roll": 'def roll(sides):\n    return 1\n# headask("x", "A" in deck.draw(2))',
 }
 UNSUITED = {
     "what is left": 'deck.draw(2)\nask("x", deck.count(["A", "B"]))',
@@ -40,7 +41,6 @@ UNSUITED = {
     "a choice": 'me = Player("me")\ncall = me.choose(["A", "B"])\nwin = deck.draw().name == call\n'
     'me.maximize(win)\nask("x", win)',
     "draws that depend on the hand": 'if deck.draw().name == "A":\n    deck.draw(2)\nask("x", deck.draw().name)',
-    "its own roll": 'def roll(sides):\n    return 1\n# headask("x", "A" in deck.draw(2))',
 }
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from deckodds.errors import LimitError
 from deckodds.ir.expr import Expr
 from deckodds.ir.operations import OPERATIONS, evaluate
-from deckodds.ir.program import Branch, Check, Draw, Jump, Program, Statement, sets
+from deckodds.ir.program import Branch, Check, Draw, End, Jump, Program, Statement, sets
 from deckodds.ir.types import Value
 
 MOST_TURNS = 20_000
@@ -46,5 +47,7 @@ class Walk:
                     block = target
                 case Branch(condition, then, otherwise):
                     block = then if self[condition] else otherwise
-                case _:
+                case End():
                     return
+                case unknown:
+                    assert_never(unknown)

@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.ir.analysis.ahead import Ahead
 from deckodds.ir.naming import kind_names, named
-from deckodds.ir.program import Choose, Draw, Goal, Program, reachable
+from deckodds.ir.program import Audience, Choose, Draw, Goal, Program
 from deckodds.ir.types import Value
 from deckodds.solve.solved import Decided, Situation
 
@@ -105,14 +106,10 @@ def _average(decisions: Sequence[Decision]) -> Decision:
     return Decision(first.player, first.line, total, options, situations=len(decisions))
 
 
-def lines_drawn(program: Program, sight: str) -> tuple[int, ...]:
-    """The lines that draw cards with this sight while a choice may still come."""
-    deciding = {block for block in program.blocks if any(isinstance(s, Choose) for s in block.body)}
-    lines: set[int] = set()
-    for block in program.blocks:
-        draws = [(n, s) for n, s in enumerate(block.body) if isinstance(s, Draw) and s.sight == sight]
-        if any(draw.place.line not in lines for _, draw in draws):
-            later = any(not deciding.isdisjoint(reachable(after)) for after in block.successors)
-            last = max((n for n, s in enumerate(block.body) if isinstance(s, Choose)), default=-1)
-            lines.update(draw.place.line for n, draw in draws if later or n < last)
-    return tuple(sorted(lines))
+def lines_drawn(program: Program, seen_by: Audience) -> tuple[int, ...]:
+    """The lines on which the model draws cards for this audience while a choice may still come."""
+    choice_ahead = Ahead(program, Choose)
+    early = (s for block in program.blocks for n, s in enumerate(block.body) if choice_ahead(block, n))
+    return tuple(
+        sorted({s.place.line for s in early if isinstance(s, Draw) and s.seen_by == seen_by and not s.made_up})
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deckodds.ir.expr import Expr, walk
-from deckodds.ir.program import Block, Branch, Check, Exit, Jump, Program, Statement, reads, sets
+from deckodds.ir.program import EVERYBODY, NOBODY, Block, Branch, Check, Exit, Jump, Program, Statement, reads, sets
 
 _LONGEST_CONSTANT = 70
 
@@ -48,8 +48,10 @@ class _Printer:
                 words.append(f"-> {self.labels[then]}, {self.labels[otherwise]}")
             case Check():
                 words.append(repr("".join(part if isinstance(part, str) else "{}" for part in step.message)))
-        notes = ("question", "player", "sign", "how", "sight")
-        words += [f"{note}={getattr(step, note)}" for note in notes if getattr(step, note, "everybody") != "everybody"]
+        words += [
+            f"{note}={getattr(step, note)}" for note in ("question", "player", "sign", "how") if hasattr(step, note)
+        ]
+        words += ["unseen"] * (getattr(step, "seen_by", EVERYBODY) == NOBODY)
         if isinstance(step, Statement) and sets(step):
             words.insert(0, ", ".join(map(self.name, sets(step))) + " =")
         self.lines.append("  " + " ".join(filter(None, words)))

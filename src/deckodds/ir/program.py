@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, assert_never
 
 from deckodds.cards import Card
 from deckodds.errors import Code, InputError, Place
@@ -16,9 +16,9 @@ from deckodds.ir.expr import Expr
 from deckodds.ir.types import Type, Value, plain
 from deckodds.meter import Meter
 
-EVERYBODY, NOBODY = "everybody", "nobody"
-Sight: TypeAlias = Literal["everybody", "nobody", "as source"]
-"""Who sees the outcome. "as source" is a pick among tied cards: hidden if the pile depends on anything hidden."""
+Audience: TypeAlias = int
+"""Who sees an event: a set of players, with a bit for each. The solvers take only these two."""
+EVERYBODY, NOBODY = -1, 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,7 +33,9 @@ class Draw:
     source: Expr
     count: Expr
     place: Place
-    sight: Sight = "everybody"
+    seen_by: Audience = EVERYBODY
+    made_up: bool = False
+    """Whether it only breaks a tie or settles an order, so that the model did not ask for it."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,6 +45,8 @@ class Roll:
     result: Expr
     sides: Expr
     place: Place
+    seen_by: Audience = EVERYBODY
+    made_up: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,11 +56,12 @@ class Flip:
     result: Expr
     chance: Expr
     place: Place
+    seen_by: Audience = EVERYBODY
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Choose:
-    """A player picks one of at least one option, and everybody sees which.
+    """A player picks one of at least one option.
 
     - "index": `options` is a list or tuple, and `result` a position in it. Ties go to the earliest. What follows reads
       the options through its own expressions; they stand here only because the players see them.
@@ -76,14 +81,16 @@ class Choose:
     players do not see them."""
     names: tuple[str, ...] = ()
     """What the model calls each of `knows`."""
+    seen_by: Audience = EVERYBODY
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Reveal:
-    """Everybody sees `value`."""
+    """Shows `value`."""
 
     value: Expr
     place: Place
+    seen_by: Audience = EVERYBODY
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -301,6 +308,15 @@ FIELDS: dict[type, Fields] = {
     Branch: Fields((), ("condition",)),
     End: Fields((), ()),
 }
+
+
+def audience(statement: Statement) -> Audience:
+    match statement:
+        case Draw() | Roll() | Flip() | Choose() | Reveal():
+            return statement.seen_by
+        case Sweep() | Given() | Ask() | Goal() | Check() | Note():
+            return NOBODY
+    assert_never(statement)
 
 
 def sets(statement: Statement) -> list[Expr]:

@@ -6,7 +6,21 @@ from collections import Counter
 
 from deckodds.ir.expr import Expr, variables, walk
 from deckodds.ir.operations import OPERATIONS
-from deckodds.ir.program import Ask, Block, Branch, Check, Given, Jump, Program, reachable, reads, sets
+from deckodds.ir.program import (
+    EVERYBODY,
+    NOBODY,
+    Ask,
+    Block,
+    Branch,
+    Check,
+    Given,
+    Jump,
+    Program,
+    audience,
+    reachable,
+    reads,
+    sets,
+)
 
 
 def verify(program: Program) -> None:
@@ -23,6 +37,7 @@ def verify(program: Program) -> None:
         defined.update(new)
         for statement in block.body:
             assert variables(reads(statement)) <= known, f"{statement} reads a variable that may not be set"
+            assert audience(statement) in (EVERYBODY, NOBODY)
             known.update(sets(statement))
             if isinstance(statement, Ask):
                 assert statement.value.type.bare == program.questions[statement.question].type.bare

@@ -10,11 +10,12 @@ from deckodds.ir.poker import CATEGORY_STEP
 from deckodds.ir.types import BOOL, TEXT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import on_texts
-from deckodds.language.comparisons import CATEGORY_NAMES, equal_to_each
+from deckodds.language.comparisons import equal_to_each
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import ceiling
 from deckodds.language.filters import find_column
 from deckodds.language.iteration import as_seq
+from deckodds.language.reductions import CATEGORY_NAMES
 from deckodds.language.shapes import flat, ir, or_none
 from deckodds.language.universe import TAGS, Column
 from deckodds.language.values import Dict, Poker, Range, Seq, Value, describe, is_a
@@ -67,7 +68,7 @@ def subscript(c: Compiler, owner: Value, index: Value) -> Value:
             hint = "draw a card with `pile.draw()`, or index a sorted column, as in `sorted(hand.rank)[0]`"
             raise c.error("a pile has no order, and a card no items", hint)
         return attribute(c, found, expect.constant_text(c, index, "the name of an attribute"))
-    if isinstance(found, Expr) and found.type == TEXT:
+    if isinstance(found, Expr) and is_a(found, "text"):
         at = expect.constant_whole(c, index, "an index into a text")
         long_enough = on_texts(c, "a text that is indexed", BOOL, lambda text: -len(text) <= at < len(text), found)
         c.check(long_enough, f'there is no character {at} in "', found, '"')
@@ -106,7 +107,7 @@ def slice_of(c: Compiler, owner: Value, node: ast.Slice) -> Value:
     if stride == 0:
         raise c.error("the step of a slice cannot be 0")
     found = expect.content(c, owner)
-    if isinstance(found, Expr) and found.type == TEXT:
+    if isinstance(found, Expr) and is_a(found, "text"):
         low, high = (expect.constant(c, end, "a slice of a text") for end in (start, stop))
         return on_texts(c, "a text that is sliced", TEXT, lambda text: text[low:high:stride], found)
     seq = as_seq(c, indexable(c, found), "this")

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar, cast
 from deckodds.ir.build import FALSE, TRUE, ZERO, integer, make
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import list_of
-from deckodds.language.shapes import NOTHING, Mismatch, Missed, Packer, join, or_none, widen
+from deckodds.language.shapes import NOTHING, Mismatch, Packer, join, or_none, widen
 from deckodds.language.values import (
     Cell,
     Conflict,
@@ -82,7 +82,7 @@ class Heap(Packer):
         contents = [self.cells[cell].content for cell in value.cells]
         for content in contents:
             if isinstance(content, Conflict):
-                raise (Missed if isinstance(content, Outdated) else Mismatch)(content.between)
+                raise Mismatch(content.why, content.hint)
         return contents[0] if len(contents) == 1 else self.pick(value.which, contents)
 
     def is_list(self, cell: int) -> bool:
@@ -125,7 +125,7 @@ class Blender:
         try:
             value = self.blend(held)
         except Mismatch as mismatch:
-            return Conflict(str(mismatch))
+            return Conflict(mismatch.why, mismatch.hint)
         defined = self.leaf(flags)
         return value if defined is TRUE else Partial(defined, value)
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 from deckodds.errors import suggestion
 from deckodds.language.context import Compiler
 from deckodds.language.paths import Exit
+from deckodds.language.state import changed
 from deckodds.language.syntax import arguments
 from deckodds.language.values import Builtin, Function, Lazy, Ref, Scope, Value, children, describe, is_plain
 
@@ -22,7 +23,7 @@ def define(c: Compiler, node: ast.FunctionDef | ast.Lambda) -> Function:
         *zip(positional[len(positional) - len(node.args.defaults) :], node.args.defaults, strict=True),
         *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
     ]
-    return Function(node, c.scope, tuple((arg.arg, c.eval(default)) for arg, default in written if default))
+    return Function(node, c.site.scope, tuple((arg.arg, c.eval(default)) for arg, default in written if default))
 
 
 def call(
@@ -74,7 +75,7 @@ def _bind(c: Compiler, function: Function, args: Sequence[Value], keywords: Mapp
 
 def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: int | None) -> Value:
     node = function.node
-    if any(node is active for active, _ in c.calling):
+    if any(node is active for active, _ in c.site.calling):
         raise c.error(f"{_name(function)} calls itself, and a model cannot use recursion", "use a `while` loop")
     if held is not None:
         del c.held[held:]
@@ -89,8 +90,8 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
             c.leave(exit)
 
         c.names.update({(frame, name): value for name, value in bound.items()})
-        scope = Scope(frame, c.names_of(node), function.scope)
-        with c.setting(scope=scope, calling=[*c.calling, (node, give)], loops=[]):
+        scope = Scope(frame, c.source.names_of(node), function.scope)
+        with changed(c.site, scope=scope, calling=[*c.site.calling, (node, give)], loops=[]):
             if isinstance(node, ast.Lambda):
                 give(c.eval(node.body))
             c.run(node.body)
@@ -103,7 +104,7 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
             c.frames.add(frame)
         c.join(ends)
     if not escapes:
-        for name in c.names_of(node).local:
+        for name in c.source.names_of(node).local:
             c.names.pop((frame, name), None)
     return c.result((result, 0))
 

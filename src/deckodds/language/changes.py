@@ -12,7 +12,10 @@ from deckodds.language.merge import Memory
 from deckodds.language.shapes import can_change, join
 from deckodds.language.values import Cell, Home, Outdated, Ref, Seq, Value, children
 
-_MISSED = "it may share an item with a list whose length depends on chance, and that item has been changed"
+_MISSED = (
+    "this cannot be read any more: it may share an item with a list whose length depends on chance, "
+    "and that item has been changed"
+)
 
 
 def change(memory: Memory, held: Sequence[Value], ref: Ref, content: Value) -> bool:
@@ -55,5 +58,5 @@ def _store(heap: Heap, home: Home, item: Ref) -> None:
             again = heap.read(heap.unpack(make("index", items, cell.home.position), shape))
             heap.cells[number] = Cell(again, frozen=True, home=replace(cell.home, items=items))
         elif cell.frozen or _holds_copies(cell.content):
-            heap.cells[number] = Cell(Outdated(_MISSED, heap.is_list(number)), frozen=True)
+            heap.cells[number] = Cell(Outdated(_MISSED, "read it through that list", heap.is_list(number)), frozen=True)
     heap.cells[home.cell] = Cell(Seq("list", items, shape))

@@ -7,21 +7,20 @@ import ast
 from deckodds.cards import fold
 from deckodds.errors import InputError, suggestion
 from deckodds.ir.build import FALSE, TRUE, ZERO, all_of, any_of, items_of, make
-from deckodds.ir.expr import Expr, const
+from deckodds.ir.expr import Expr
 from deckodds.ir.poker import CATEGORIES
-from deckodds.ir.types import BOOL, CARD, TEXT, list_of
+from deckodds.ir.types import BOOL, CARD, TEXT, Type
 from deckodds.language import expect
 from deckodds.language.arithmetic import on_texts
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import within
 from deckodds.language.filters import Filter, in_range, require_text
-from deckodds.language.iteration import as_seq
-from deckodds.language.reductions import exists, orderable
-from deckodds.language.shapes import Mismatch, flat, join
+from deckodds.language.iteration import as_seq, runs_code
+from deckodds.language.reductions import ALL_CATEGORIES, CATEGORY_NAMES, by_strength, exists, orderable, search
+from deckodds.language.sequences import length
+from deckodds.language.shapes import Mismatch, flat, has_role, join
 from deckodds.language.universe import TAGS
-from deckodds.language.values import Maybe, Range, Seq, Value, describe, is_a, is_number
-
-CATEGORY_NAMES = const(CATEGORIES, list_of(TEXT))
+from deckodds.language.values import DICT_VIEWS, Maybe, Range, Seq, Value, describe, is_a, is_number
 
 
 class NeverEqual(InputError):
@@ -47,14 +46,28 @@ def compare(c: Compiler, operator: ast.cmpop, a: Value, b: Value) -> Expr:
 
 
 def less(c: Compiler, a: Value, b: Value) -> Expr:
-    return _packed_alike(c, "lt", orderable(c, a), orderable(c, b))
+    a, b = orderable(c, a), orderable(c, b)
+    shape = _common_shape(c, a, b)
+    return _packed_alike(c, "lt", by_strength(c, a, shape), by_strength(c, b, shape))
 
 
-def _packed_alike(c: Compiler, op: str, a: Value, b: Value) -> Expr:
+def _common_shape(c: Compiler, a: Value, b: Value) -> Type:
     try:
         shape = join(c.heap.shape(a), c.heap.shape(b))
     except Mismatch:
         raise _never(c, a, b) from None
+    return comparable(c, shape)
+
+
+def comparable(c: Compiler, shape: Type) -> Type:
+    """The shape, if its values are equal just when their items are, in order."""
+    if has_role(shape, *DICT_VIEWS):
+        raise c.error("a dict's keys, values or items cannot be compared here", "write `list(...)` or `sorted(...)`")
+    return shape
+
+
+def _packed_alike(c: Compiler, op: str, a: Value, b: Value) -> Expr:
+    shape = _common_shape(c, a, b)
     return make(op, c.heap.pack(a, shape), c.heap.pack(b, shape))
 
 
@@ -63,6 +76,8 @@ def _never(c: Compiler, a: Value, b: Value) -> NeverEqual:
     hint = None
     if "a column" in kinds:
         hint = "a column has a value for each card, in no order: use `in`, `pile.count(...)` or `sorted(...)`"
+    elif any(isinstance(side, Seq) and side.flavor in DICT_VIEWS for side in (a, b)):
+        hint = "write `list(...)` or `sorted(...)` around both"
     elif "a card" in kinds:
         hint = "compare `card.name` with a text, or an attribute such as `card.rank` or `card.value` with a number"
     elif "a poker hand" in kinds:
@@ -79,8 +94,11 @@ def equal(c: Compiler, left: Value, right: Value) -> Expr:
     if a is None or b is None or isinstance(a, Maybe) or isinstance(b, Maybe):
         return _equal_or_none(c, a, b)
     if isinstance(a, Seq) and isinstance(b, Seq):
-        if a.flavor != b.flavor or a.flavor == "column":
+        if a.flavor != b.flavor or a.flavor in ("column", "dict's values"):
             raise _never(c, a, b)
+        if a.flavor in DICT_VIEWS:  # These compare as sets do.
+            lacking = exists(c, a, lambda item: make("not", _contains(c, b, item)))
+            return make("and", make("eq", length(a), length(b)), make("not", lacking))
         if isinstance(a.items, tuple) and isinstance(b.items, tuple):
             c.step(len(a.items))
             same_length = len(a.items) == len(b.items)
@@ -113,13 +131,13 @@ def _check_texts(c: Compiler, written: Value, other: Value) -> None:
     """Refuses a constant text that the other side, a text or a list of them, can never be."""
     if not (isinstance(written, Expr) and written.known and is_a(written, "text") and isinstance(other, Expr)):
         return
-    if TEXT not in (other.type, *other.type.items):
+    if TEXT not in (other.type.bare, *other.type.bare.items):
         return
     text, source = written.data, other
     while source.op in ("index", "sort", "reverse", "slice", "least", "greatest") and source.args[0].op != "list":
         source = source.args[0]
     if source is CATEGORY_NAMES and text not in CATEGORIES:
-        raise c.error(f'there is no poker category "{text}"', "they are " + ", ".join(map('"{}"'.format, CATEGORIES)))
+        raise c.error(f'there is no poker category "{text}"', ALL_CATEGORIES)
     if source.op in ("lookup", "column") and (column := c.universe.column_of(source.data)):
         require_text(c, column, text, any_case=False)
     possible = _possible_texts(source)
@@ -129,7 +147,7 @@ def _check_texts(c: Compiler, written: Value, other: Value) -> None:
 
 def check_attribute(c: Compiler, name: str, written: Value) -> None:
     """Catches a misspelt text even where the attribute is a constant, as in a deck of one kind."""
-    if name and isinstance(written, Expr) and written.known and written.type == TEXT:
+    if name and isinstance(written, Expr) and written.known and is_a(written, "text"):
         column = c.universe.column(name)
         if column and column.spellings:
             require_text(c, column, written.data, any_case=False)
@@ -141,7 +159,7 @@ def _possible_texts(text: Expr) -> set[str]:
     stack, seen = [text], set()
     while stack:
         e = stack.pop()
-        if e.type == TEXT and e.op in ("const", "lookup"):
+        if is_a(e, "text") and e.op in ("const", "lookup"):
             found.update([e.data] if e.known else e.data)
         elif e not in seen and (e.known or e.op in ("select", "list", "index")):
             seen.add(e)
@@ -155,10 +173,12 @@ def _contains(c: Compiler, container: Value, item: Value) -> Expr:
         if isinstance(wanted, Maybe):
             return make("and", wanted.present, _contains(c, held, wanted.value))
         return FALSE if wanted is None else _pile_holds(c, flat(held), wanted)
-    if isinstance(held, Expr) and isinstance(wanted, Expr) and held.type == wanted.type == TEXT:
+    if isinstance(held, Expr) and isinstance(wanted, Expr) and held.type.sort == wanted.type.sort == "text":
         return on_texts(c, "a text that is searched", BOOL, str.__contains__, held, wanted)
     if isinstance(held, Range) and isinstance(wanted, Expr) and is_number(wanted):
         return in_range(wanted, held)
+    if runs_code(held):
+        return _comes_up(c, held, item)
     seq = as_seq(c, held, "what follows `in`")
     if isinstance(seq.items, tuple):
         return any_of(equal_to_each(c, wanted, seq.items))
@@ -169,19 +189,40 @@ def _contains(c: Compiler, container: Value, item: Value) -> Expr:
     return exists(c, seq, lambda each: equal(c, wanted, each))
 
 
-def equal_to_each(c: Compiler, value: Value, others: tuple[Value, ...]) -> list[Expr]:
-    """The others may be of mixed types, as long as the value could equal one of them."""
-    found: list[Expr] = []
-    refusals: list[NeverEqual] = []
-    c.step(len(others))
-    for other in others:
+class _Seeker:
+    """Compares one value with others, which may be of mixed types as long as it could equal one of them."""
+
+    def __init__(self, c: Compiler, value: Value) -> None:
+        self.c, self.value = c, value
+        self.refusals: list[NeverEqual] = []
+        self.could_equal = False
+
+    def equals(self, other: Value) -> Expr:
+        self.c.step()
         try:
-            found.append(equal(c, value, other))
+            holds = equal(self.c, self.value, other)
         except NeverEqual as refusal:
-            refusals.append(refusal)
-            found.append(FALSE)
-    if refusals and len(refusals) == sum(other is not None for other in others):
-        raise refusals[0]
+            self.refusals.append(refusal)
+            return FALSE
+        self.could_equal |= other is not None
+        return holds
+
+    def finish(self) -> None:
+        if self.refusals and not self.could_equal:
+            raise self.refusals[0]
+
+
+def equal_to_each(c: Compiler, value: Value, others: tuple[Value, ...]) -> list[Expr]:
+    seeker = _Seeker(c, value)
+    found = list(map(seeker.equals, others))
+    seeker.finish()
+    return found
+
+
+def _comes_up(c: Compiler, generator: Value, value: Value) -> Expr:
+    seeker = _Seeker(c, value)
+    found = search(c, generator, "what follows `in`", seeker.equals)
+    seeker.finish()
     return found
 
 

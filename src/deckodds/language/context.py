@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 import ast
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
-from deckodds.cards import Loader, fold
-from deckodds.control import Control
-from deckodds.errors import Code, DeckoddsError, InputError, LimitError, Place
+from deckodds.control import keep_time
+from deckodds.errors import Code, InputError, LimitError, Place
 from deckodds.ir.build import FALSE, TRUE, make
 from deckodds.ir.expr import Expr, const
-from deckodds.ir.program import Ask, Check, Flip, Given, Goal, Statement
-from deckodds.ir.types import TEXT, Type
+from deckodds.ir.program import Check, Flip, Given, Goal, Statement
+from deckodds.ir.types import TEXT
 from deckodds.language.changes import change
-from deckodds.language.paths import Exit, Gone, Paths
+from deckodds.language.paths import Gone, Paths
 from deckodds.language.source import Source
-from deckodds.language.syntax import Names, names_of
-from deckodds.language.universe import Universe, texts_of
+from deckodds.language.state import Effort, Outline, Site
+from deckodds.language.universe import Universe
 from deckodds.language.values import Builtin, Cell, Ref, Scope, Value
 
 MOST_STEPS = 1_000_000
-_STEPS_BETWEEN_LOOKS = 4_096
-"""How often the time limit is looked at."""
 
 _DOING = {Flip: "use `chance`", Given: "use `given`", Goal: "set a goal"}
 
@@ -39,14 +33,6 @@ class NeedsConstant(InputError):
 
 class NotPure(Exception):
     """What was being compiled as one expression needs statements."""
-
-
-@dataclass(frozen=True, slots=True)
-class Fence:
-    """Nothing may be drawn or asked, and nothing numbered below `first` changed."""
-
-    first: int
-    what: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,125 +63,67 @@ class Describer:
 
 
 class Compiler(Paths):
-    def __init__(self, language: Language, source: Source, tree: ast.Module, universe: Universe, load: Loader | None):
+    def __init__(self, language: Language, source: Source, universe: Universe, outline: Outline, describer: Describer):
         super().__init__()
         self.language = language
         self.source = source
         self.universe = universe
-        self.load = load
-        self.node: ast.AST = tree
-        self.tree = tree
-        self._names: dict[ast.AST, Names] = {}
-        self.scope = Scope(0, self.names_of(tree), None)
-        self.describer = Describer()
-        self.control = Control()
-        self.standing: dict[int, ast.stmt] = {}
-        """For the top level and each function being inlined, by frame, the statement being compiled."""
-        self.calling: list[tuple[ast.AST, Callable[[Value], NoReturn]]] = []
-        """The functions being inlined, each with its way to return."""
-        self.loops: list[tuple[Exit, Exit]] = []
-        """Where `break` and `continue` go."""
-        self.rolled = 0
-        self.steps = 0
-        self.work = 0
-        """Steps that depended on chance, and so left something in the program."""
-        self.oldest_grown = math.inf
-        """The lowest number of a list that the current loop has appended to."""
-        self.forbidden: Fence | None = None
-        """Set in a filter, a key, or a comprehension with no order."""
-        self.pure: Fence | None = None
-        """Set while trying to compile the body of a loop as one expression."""
+        self.outline = outline
+        self.describer = describer
+        self.site = Site(source.tree, Scope(0, source.names_of(source.tree), None))
+        self.effort = Effort()
         self.origins: dict[Expr, tuple[Expr, Expr | None]] = {}
         """For cards that were drawn or chosen: the pile they came from, and what was left of it."""
-        self.texts: set[str] = set()
-        self.players: list[str] = []
-        self.settings: Mapping[str, object] = {}
-        """The parameters that the caller gave."""
-        self.params: dict[str, object] = {}
-        self.first_choices: dict[int, Place] = {}
-        self.labels: dict[str, int] = {}
-        self.asked: dict[Ask, Type] = {}
-        self.bare_names: dict[str, Place] = {}
-        self.unknown: list[InputError] = []
-        """Names that no card has so far. They are errors unless a card made later starts compiling again."""
-        self.dead_end: DeckoddsError | None = None
-        self.warnings: dict[str, None] = {}
-
-    @cached_property
-    def has_face_down(self) -> bool:
-        return any("face_down" in line for line in self.source.lines)
-
-    def names_of(self, node: ast.AST) -> Names:
-        if node not in self._names:
-            self._names[node] = names_of(node)
-        return self._names[node]
 
     def eval(self, node: ast.AST) -> Value:
-        """Compiles a statement or expression. On an error, `self.node` is left at the innermost one."""
+        """Compiles a statement or expression. On an error, `self.site.node` is left at the innermost one."""
         self.step()
-        outer, self.node = self.node, node
+        outer, self.site.node = self.site.node, node
         try:
             value = self.language.handlers[type(node)](self, node)
         except (Gone, NotPure):
-            self.node = outer
+            self.site.node = outer
             raise
-        self.node = outer
+        self.site.node = outer
         if isinstance(value, Expr):
-            self.work += value.op != "const"
+            self.effort.work += value.op != "const"
         elif value is not None:
             self.held.append(value)
         return value
 
     def step(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps % _STEPS_BETWEEN_LOOKS < steps:
-            self.control.spend(0)
-        if self.steps > MOST_STEPS:
+        self.effort.steps += steps
+        if self.effort.steps % 64 < steps:
+            keep_time()
+        if self.effort.steps > MOST_STEPS:
             raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place)
 
     def run(self, body: Sequence[ast.stmt]) -> None:
-        held, outer = len(self.held), self.standing
+        held, outer = len(self.held), self.site.standing
         try:
             for statement in body:
-                self.standing = {**outer, self.scope.frame: statement}
+                self.site.standing = {**outer, self.site.scope.frame: statement}
                 self.eval(statement)
                 del self.held[held:]
         finally:
-            self.standing = outer
+            self.site.standing = outer
 
     def call(self, function: Value, *args: Value) -> Value:
         return self.language.call(self, function, args, {})
 
-    @contextmanager
-    def setting(self, **state: object) -> Iterator[None]:
-        before = {name: getattr(self, name) for name in state}
-        vars(self).update(state)
-        try:
-            yield
-        finally:
-            vars(self).update(before)
-
     @property
     def place(self) -> Place:
-        return self.source.place(self.node)
+        return self.source.place(self.site.node)
 
     def error(self, message: str, hint: str | None = None) -> InputError:
         return InputError(message, self.place, hint)
 
     def warn(self, message: str) -> None:
-        self.warnings[f"{self.place}: {message}"] = None
+        self.outline.warnings[f"{self.place}: {message}"] = None
 
     def text(self, text: str) -> Expr:
-        self.texts.add(text)
+        self.universe.texts.add(text)
         return const(text, TEXT)
-
-    @property
-    def spellings(self) -> dict[str, set[str]]:
-        """Every text that the model or its cards hold so far, by the form in which it matches."""
-        found: dict[str, set[str]] = {}
-        for text in self.texts.union(*map(texts_of, self.universe.cards)):
-            found.setdefault(fold(text), set()).add(text)
-        return found
 
     def both(self, first: Expr, second: Callable[[], Expr]) -> Expr:
         """`first and second()`"""
@@ -221,9 +149,9 @@ class Compiler(Paths):
         self.path.position.block.body.append(check)
         if condition is FALSE:
             if all(detail.known for detail in check.details):
-                self.dead_end = check.error(*[detail.data for detail in check.details])
+                self.outline.dead_end = check.error(*[detail.data for detail in check.details])
                 if self.certain:
-                    raise self.dead_end
+                    raise self.outline.dead_end
             self.path.position.paths -= 1
             raise Gone
 
@@ -234,15 +162,15 @@ class Compiler(Paths):
 
     def permit(self, doing: str, number: int = 0) -> None:
         """Refuses an effect, or a change to this cell or frame, where there can be none."""
-        if self.forbidden and number < self.forbidden.first:
-            raise self.error(f"{self.forbidden.what} cannot {doing}", "do that in a `for` loop, or beforehand")
-        if self.pure and number < self.pure.first:
+        if self.site.forbidden and number < self.site.forbidden.first:
+            raise self.error(f"{self.site.forbidden.what} cannot {doing}", "do that in a `for` loop, or beforehand")
+        if self.site.pure and number < self.site.pure.first:
             raise NotPure
 
     def emit(self, statement: Statement) -> None:
         self.permit(_DOING.get(type(statement), type(statement).__name__.lower()))
         self.step(10)
-        self.work += 5
+        self.effort.work += 5
         self.path.own_block().body.append(statement)
 
     def read(self, value: Value) -> Value:

@@ -11,10 +11,11 @@ from deckodds.ir.build import TRUE, make
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Block, Note
 from deckodds.ir.types import TEXT
-from deckodds.language.context import Compiler, Describer, Fence, NotPure
-from deckodds.language.liveness import Liveness
+from deckodds.language.context import Compiler, Describer, NotPure
+from deckodds.language.liveness import LiveNames
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.shapes import Mismatch
+from deckodds.language.state import Fence, changed
 from deckodds.language.values import Conflict, Partial, Player, Seq, Stack, Value, is_a
 
 _MOST_MEASURES = 12
@@ -28,7 +29,7 @@ def _packed(c: Compiler, value: Value) -> Expr | None:
         if isinstance(content, Seq) and content.flavor == "column":
             return None
         if isinstance(content, Player):
-            names = [c.text(name) for name in c.players]
+            names = [c.text(name) for name in c.outline.players]
             return None if content.number.known else c.heap.pack(c.heap.pick(content.number, names), TEXT)
         content = content.layers if isinstance(content, Stack) else content
         return c.heap.pack(content, c.heap.shape(content))
@@ -39,13 +40,13 @@ class ForStrategy(Describer):
     """Describes a choice by the variables still to be read, what was revealed, and the model's measures of them."""
 
     def __init__(self, tree: ast.Module) -> None:
-        self.liveness = Liveness(tree)
+        self.liveness = LiveNames(tree)
         calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
         self.measures = {ast.unparse(call): call for call in sorted(calls, key=lambda call: call.lineno)}
 
     def revealed(self, c: Compiler, value: Value) -> None:
-        if isinstance(c.node, ast.Call) and len(c.node.args) == 1:
-            c.names[0, ("revealed", ast.unparse(c.node.args[0]))] = c.read(value)
+        if isinstance(c.site.node, ast.Call) and len(c.site.node.args) == 1:
+            c.names[0, ("revealed", ast.unparse(c.site.node.args[0]))] = c.read(value)
 
     def knowledge(self, c: Compiler) -> dict[str, Expr]:
         found = {"": TRUE}  # so that a choice which depends on nothing is described too
@@ -58,30 +59,32 @@ class ForStrategy(Describer):
 
     def _variables(self, c: Compiler) -> Iterator[tuple[str, Value]]:
         """Those of the innermost call come last, so they hide outer ones of the same name."""
-        live = {frame: self.liveness.before[statement] for frame, statement in c.standing.items()}
+        live = {frame: self.liveness.before[statement] for frame, statement in c.site.standing.items()}
         for (frame, name), value in sorted(c.names.items(), key=lambda item: item[0][0]):
             if isinstance(value, Partial | Conflict) or frame not in c.frames:
                 continue
             if isinstance(name, tuple) and name[0] == "revealed":
                 yield name[1], value
-            elif isinstance(name, str) and name not in c.params:
+            elif isinstance(name, str) and name not in c.outline.params:
                 # Cards that the model is done with may still tell the players about those that are face down.
-                telling = c.has_face_down and (packed := _packed(c, value)) and packed.type.holds_cards
+                telling = c.universe.has_face_down() and (packed := _packed(c, value)) and packed.type.holds_cards
                 if telling or name in live.get(frame, {name}):
                     yield name, value
 
     def _measure(self, c: Compiler, call: ast.Call, variables: dict[str, Expr]) -> Expr | None:
         """What a call that stands somewhere in the model, such as `total(hand)`, would give here."""
         used = {node.id for node in ast.walk(call) if isinstance(node, ast.Name)}
-        others = used - variables.keys() - c.params.keys() - c.language.builtins.keys()
-        functions = {node.name for node in ast.walk(c.tree) if isinstance(node, ast.FunctionDef)}
+        others = used - variables.keys() - c.outline.params.keys() - c.language.builtins.keys()
+        functions = {node.name for node in ast.walk(c.source.tree) if isinstance(node, ast.FunctionDef)}
         if used.isdisjoint(variables) or not others <= functions:
             return None
         scratch = Path(Position(Block()), (), c.path.memory.copy())
-        quiet = {"unknown": [], "warnings": {}, "exits": [], "held": [], "node": c.node, "dead_end": c.dead_end}
         with (
             suppress(DeckoddsError, Gone, Mismatch, NotPure),
-            c.setting(path=scratch, pure=Fence(next(c.numbers)), certain=False, **quiet),
+            changed(c, path=scratch, certain=False, exits=[], held=[]),
+            changed(c.site, pure=Fence(next(c.numbers)), node=c.site.node, repeated=next(c.numbers)),
+            changed(c.outline, warnings={}, dead_end=c.outline.dead_end),
+            changed(c.universe, unknown=[], sought={}),
         ):
             value = c.eval(call)
             if isinstance(value, Expr) and is_a(value, "bool", "int", "ratio", "text"):
@@ -101,11 +104,11 @@ class ForNarration(Describer):
                 self.quiet.update(inside)
 
     def assigned(self, c: Compiler, node: ast.Assign | ast.AugAssign) -> None:
-        if node in self.quiet or (c.certain and not c.work):
+        if node in self.quiet or (c.certain and not c.effort.work):
             return
         found: dict[str, Expr] = {}
         for name in _names_in(node.targets if isinstance(node, ast.Assign) else [node.target]):
-            value = c.names.get((c.scope.frame, name), c.names.get((0, name)))
+            value = c.names.get((c.site.scope.frame, name), c.names.get((0, name)))
             if (packed := _packed(c, value)) is not None:
                 found[name] = packed
         if found:

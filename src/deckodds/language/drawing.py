@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from deckodds.ir.build import EMPTY, ONE, TRUE, ZERO, at_most, integer, known_number, make, parts, subtract
 from deckodds.ir.expr import Expr, var
-from deckodds.ir.program import Draw, Sight
+from deckodds.ir.program import EVERYBODY, NOBODY, Audience, Draw
 from deckodds.ir.types import CARD, PILE
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
@@ -17,36 +17,42 @@ from deckodds.language.shapes import flat
 from deckodds.language.values import Ref, Seq, Stack, Value
 
 
-def split(c: Compiler, source: Expr, count: Expr | None, sight: Sight) -> tuple[Expr, Expr]:
+def split(
+    c: Compiler, source: Expr, count: Expr | None, seen_by: Audience = EVERYBODY, made_up: bool = False
+) -> tuple[Expr, Expr]:
     """Draws `count` cards as a pile, or one card if it is None. Gives them and the rest. They must be there."""
     c.permit("draw")
     if count is ZERO:
         return EMPTY, source
     taken = var(PILE, "hand", known_number(count)) if count else var(CARD, "card")
     rest = var(PILE, "rest", known_number(subtract(make("size", source), count or ONE)))
-    c.emit(Draw(taken, rest, source, count or ONE, c.place, sight))
+    c.emit(draw := Draw(taken, rest, source, count or ONE, c.place, seen_by, made_up))
+    if made_up:
+        c.outline.picks[draw] = source
     cards = taken if count else make("single", taken)
     c.origins[cards], c.origins[rest] = (source, rest), (source, cards)
     return taken, rest
 
 
-def in_parts(c: Compiler, sight: Sight, draw: Callable[[Sight], Expr], single: bool = False) -> Expr:
+def in_parts(c: Compiler, seen_by: Audience, draw: Callable[[Audience], Expr], single: bool = False) -> Expr:
     """One draw that is made of several. The players see what it gives, and not which part each card came from.
 
     That can only tell them anything where cards lie face down. There the parts are hidden, and then all drawn again.
     """
-    if sight != "everybody" or not c.has_face_down:
-        return draw(sight)
-    cards = draw("nobody")
-    shown, _ = split(c, cards, None if single else make("size", cards), sight)
+    if seen_by != EVERYBODY or not c.universe.has_face_down():
+        return draw(seen_by)
+    cards = draw(NOBODY)
+    shown, _ = split(c, cards, None if single else make("size", cards), seen_by)
     return shown
 
 
-def draw_card(c: Compiler, pile: Ref, sight: Sight, from_bottom: bool = False) -> Expr:
+def draw_card(c: Compiler, pile: Ref, seen_by: Audience = EVERYBODY, from_bottom: bool = False) -> Expr:
     if isinstance(held := c.read(pile), Stack):
-        drawn = in_parts(c, sight, lambda parts_sight: draw_cards(c, pile, ONE, parts_sight, from_bottom), single=True)
+        drawn = in_parts(
+            c, seen_by, lambda parts_seen_by: draw_cards(c, pile, ONE, parts_seen_by, from_bottom), single=True
+        )
         return drawn if drawn.type == CARD else only_card(c, drawn)
-    card, rest = split(c, flat(held), None, sight)
+    card, rest = split(c, flat(held), None, seen_by)
     c.write(pile, rest)
     return card
 
@@ -59,18 +65,18 @@ def only_card(c: Compiler, cards: Expr) -> Expr:
     return card
 
 
-def draw_cards(c: Compiler, pile: Ref, count: Expr, sight: Sight, from_bottom: bool = False) -> Expr:
+def draw_cards(c: Compiler, pile: Ref, count: Expr, seen_by: Audience, from_bottom: bool = False) -> Expr:
     if isinstance(held := c.read(pile), Stack):
         layers = c.new(Seq("list", held.layers.items, PILE))
-        hand = in_parts(c, sight, lambda parts_sight: _draw_layers(c, layers, count, parts_sight, from_bottom))
+        hand = in_parts(c, seen_by, lambda parts_seen_by: _draw_layers(c, layers, count, parts_seen_by, from_bottom))
         c.write(pile, stacked(c.read(layers)))
         return hand
-    hand, rest = split(c, flat(held), count, sight)
+    hand, rest = split(c, flat(held), count, seen_by)
     c.write(pile, rest)
     return hand
 
 
-def _draw_layers(c: Compiler, layers: Ref, count: Expr, sight: Sight, from_bottom: bool) -> Expr:
+def _draw_layers(c: Compiler, layers: Ref, count: Expr, seen_by: Audience, from_bottom: bool) -> Expr:
     def current() -> Seq:
         seq = c.read(layers)
         assert isinstance(seq, Seq)
@@ -83,7 +89,7 @@ def _draw_layers(c: Compiler, layers: Ref, count: Expr, sight: Sight, from_botto
         position = subtract(subtract(depth, ONE), emptied) if from_bottom else emptied
         layer = expect.cards(c, sequences.item_at(c, current(), position), "a layer")
         here = make("min", wanted, make("size", layer))
-        taken, rest = split(c, layer, here, sight)
+        taken, rest = split(c, layer, here, seen_by)
         sequences.store(c, layers, current(), position, rest)
         c.names[frame, "emptied"] = make("add", emptied, ONE)
         c.names[frame, "wanted"] = subtract(wanted, here)

@@ -15,6 +15,7 @@ from deckodds.language.comparisons import check_attribute, compare
 from deckodds.language.context import Compiler, Handler
 from deckodds.language.iteration import as_seq
 from deckodds.language.library import method
+from deckodds.language.timing import pile_copied
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Maybe, Seq, Value, is_a, number
 
@@ -46,9 +47,9 @@ def _truth(c: Compiler, node: ast.expr) -> Expr:
             return make("not", _truth(c, node.operand))
     held = len(c.held)
     value = c.eval(node)
-    outer, c.node = c.node, node
+    outer, c.site.node = c.site.node, node
     holds = truth(c, value)
-    c.node = outer
+    c.site.node = outer
     del c.held[held:]
     return holds
 
@@ -87,7 +88,7 @@ def _dict_of(c: Compiler, pairs: Sequence[Sequence[Value]]) -> Dict:
 
 
 def _generator(c: Compiler, node: ast.GeneratorExp | ast.ListComp | ast.DictComp) -> Lazy:
-    return Lazy("generator", c.eval(node.generators[0].iter), (node, c.scope), c.rolled)
+    return Lazy("generator", pile_copied(c, c.eval(node.generators[0].iter)), (node, c.site.scope), c.site.repeated)
 
 
 def _list_comprehension(c: Compiler, node: ast.ListComp) -> Value:
@@ -130,7 +131,7 @@ def _binary(c: Compiler, node: ast.BinOp) -> Value:
         chain.append(chain[-1].left)
     value = c.eval(chain[-1].left)
     for link in reversed(chain):
-        c.node = link
+        c.site.node = link
         value = operate(c, link.op, value, c.eval(link.right))
     return value
 
@@ -141,7 +142,8 @@ def _comparison(c: Compiler, node: ast.Compare) -> Value:
     def rest(n: int, left: Value) -> Expr:
         right = c.eval(nodes[n + 1])
         searching = isinstance(node.ops[n], ast.In | ast.NotIn)
-        if isinstance(node.ops[n], ast.Eq | ast.NotEq) or (searching and not is_a(right, "text")):
+        in_text = is_a(right.value if isinstance(right, Maybe) else right, "text")
+        if isinstance(node.ops[n], ast.Eq | ast.NotEq) or (searching and not in_text):
             listed = c.read(right)
             for other in (
                 listed.items if searching and isinstance(listed, Seq) and isinstance(listed.items, tuple) else [right]
@@ -181,9 +183,9 @@ def _call(c: Compiler, node: ast.Call) -> Value:
     args: list[Value] = []
     if isinstance(node.func, ast.Attribute):
         args.append(expect.present(c, c.eval(node.func.value)))
-        c.node = node.func
+        c.site.node = node.func
         function: Value = method(c, args[0], node.func)
-        c.node = node
+        c.site.node = node
     else:
         function = c.eval(node.func)
     args += map(c.eval, node.args)

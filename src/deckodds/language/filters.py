@@ -27,23 +27,32 @@ OPTIONS = ("refill", "where", "face_down", "seen_by", "from_bottom")
 
 def find_column(c: Compiler, name: str) -> Column:
     """An attribute of the model's cards. One that no card has yet is an error, unless a later card has it."""
+    if c.universe.given:
+        c.universe.sought.setdefault((name, ""), c.place)
     if column := c.universe.column(name):
         return column
     known = c.universe.attribute_names()
-    c.unknown.append(c.error(f"no card has an attribute `{name}`", suggestion(name, known, "`")))
+    c.universe.unknown.append(c.error(lacking(name), suggestion(name, known, "`")))
     return c.universe.blank(name)
 
 
 def require_text(c: Compiler, column: Column, text: str, *, any_case: bool = True) -> None:
     """The empty text is let through: it is a starting value, never a misspelling."""
+    if c.universe.given:
+        c.universe.sought.setdefault((column.name, text), c.place)
     if not text or text in column.values or (any_case and fold(text) in column.spellings):
         return
-    message = f'no card is named "{text}"' if column.name == "name" else f'no card has "{text}" as its `{column.name}`'
     hint = suggestion(text, column.values)
     for name in c.universe.attribute_names() if fold(text) not in column.spellings else ():
         if any(fold(text) in map(fold, texts_in(card.get(name))) for card in c.universe.cards):
             hint = f'it is a `{name}`: the filter for it is `{name}="{text}"`'
-    c.unknown.append(c.error(message, hint))
+    c.universe.unknown.append(c.error(lacking(column.name, text), hint))
+
+
+def lacking(attribute: str, text: str = "") -> str:
+    if not text:
+        return f"no card has an attribute `{attribute}`"
+    return f'no card is named "{text}"' if attribute == "name" else f'no card has "{text}" as its `{attribute}`'
 
 
 class Filter:
@@ -173,7 +182,9 @@ class Matcher:
         if wanted.known:
             require_text(self.c, self.column, wanted.data)
             return self._folded_text(fold(wanted.data))
-        spellings = {key: texts for key, texts in sorted(self.c.spellings.items()) if key in self.column.spellings}
+        spellings = {
+            key: texts for key, texts in sorted(self.c.universe.spellings.items()) if key in self.column.spellings
+        }
         if self.column.shape == TEXT and all(len(texts) == 1 for texts in spellings.values()):
             held = make("lookup", self.card, data=self.column.filled, type=TEXT)
             return make("and", self._table(lambda entry: entry is not None), make("eq", held, wanted))
@@ -208,7 +219,7 @@ class Matcher:
 
 def _is_written(c: Compiler, number: Constant) -> bool:
     """Whether the number stands as such in the call being compiled, rather than being worked out."""
-    node = c.node
+    node = c.site.node
     stack: list[ast.expr] = [node.left] if isinstance(node, ast.Compare) else []
     if isinstance(node, ast.Call):
         stack = [*node.args, *(keyword.value for keyword in node.keywords)]

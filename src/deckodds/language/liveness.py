@@ -6,23 +6,23 @@ import ast
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from deckodds.language.syntax import names_of
+from deckodds.language.syntax import outer_names
 
 Live: TypeAlias = frozenset[str]
 
 
-class Liveness:
+class LiveNames:
     """A call counts as reading every outer name that the function, or one that it calls, reads."""
 
     def __init__(self, tree: ast.Module) -> None:
         functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-        self._outer = {node.name: _loaded(node) - names_of(node).local for node in functions}
+        self._outer = {node.name: outer_names(node) for node in functions}
         self.before: dict[ast.stmt, Live] = {}
         for body in [tree.body, *(node.body for node in functions)]:
             self._block(body, frozenset(), frozenset(), frozenset())
 
     def _reads(self, node: ast.AST) -> Live:
-        found = _loaded(node)
+        found = outer_names(node)
         while (more := found.union(*[self._outer.get(name, ()) for name in found])) != found:
             found = more
         return found
@@ -62,10 +62,6 @@ class Liveness:
             if inside <= head:
                 return head
             head |= inside
-
-
-def _loaded(node: ast.AST) -> Live:
-    return frozenset(n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
 
 
 def _stored(*targets: ast.expr) -> Live:

@@ -13,6 +13,7 @@ from deckodds.language.context import Compiler, NeedsConstant, NotPure
 from deckodds.language.merge import Memory, merge
 from deckodds.language.paths import Exit, Gone, Path, Position
 from deckodds.language.shapes import Mismatch, nought
+from deckodds.language.state import changed
 
 _UNROLLED_WORK = 1_500
 _UNROLLED_WORK_ON_LISTS = 60_000
@@ -24,24 +25,26 @@ _MOST_ROUNDS = 30
 
 def repeat(c: Compiler, turn: Callable[[], object], turns: int | None = None, *, over_cells: bool = False) -> None:
     """Compiles `turn` over and over, until every path has left it. `turns` is how many are expected, where known."""
-    outer, c.oldest_grown = c.oldest_grown, math.inf
+    outer, c.effort.oldest_grown = c.effort.oldest_grown, math.inf
     try:
         _unroll(c, turn, turns, over_cells)
     finally:
-        c.oldest_grown = min(outer, c.oldest_grown)
+        c.effort.oldest_grown = min(outer, c.effort.oldest_grown)
 
 
 def _unroll(c: Compiler, turn: Callable[[], object], turns: int | None, over_cells: bool) -> None:
-    work, start, left, held = c.work, next(c.numbers), _paths_left(c), len(c.held)
+    work, start, left, held = c.effort.work, next(c.numbers), _paths_left(c), len(c.held)
     failure: Exception | None = None
     done = failed_at = 0
     while True:
-        allowed = _UNROLLED_WORK_ON_LISTS if turns and (over_cells or c.oldest_grown < start) else _UNROLLED_WORK
+        allowed = _UNROLLED_WORK_ON_LISTS if turns and (over_cells or c.effort.oldest_grown < start) else _UNROLLED_WORK
         if turns is None or done > turns:
-            roll = _paths_left(c) > left or c.work - work > allowed or done > _UNROLLED_TURNS
+            roll = _paths_left(c) > left or c.effort.work - work > allowed or done > _UNROLLED_TURNS
         else:
             roll = (
-                done > 0 and turns - done > 3 and ((c.work - work) * turns > allowed * done or turns > _UNROLLED_TURNS)
+                done > 0
+                and turns - done > 3
+                and ((c.effort.work - work) * turns > allowed * done or turns > _UNROLLED_TURNS)
             )
         if roll and failure is None:
             failure, failed_at = _try_to_roll(c, turn, bounded=turns is not None), done
@@ -59,17 +62,17 @@ def _paths_left(c: Compiler) -> int:
 
 def _try_to_roll(c: Compiler, turn: Callable[[], object], bounded: bool) -> Exception:
     """Rolls the loop and leaves, or gives the reason why it must be unrolled."""
-    path, node, marks = c.path, c.node, [len(exit) for exit in c.exits]
+    path, node, marks = c.path, c.site.node, [len(exit) for exit in c.exits]
     try:
-        if c.pure:
+        if c.site.pure:
             raise NotPure
-        with c.setting(rolled=c.rolled + 1):
+        with changed(c.site, repeated=next(c.numbers)):
             _roll(c, turn, marks)
     except (InputError, Mismatch, NotPure) as failure:
         if isinstance(failure, NotPure) or not (bounded or isinstance(failure, NeedsConstant)):
             raise
         _forget(c.exits, marks)
-        c.path, c.node = path, node
+        c.path, c.site.node = path, node
         return failure
     raise Gone
 
@@ -97,7 +100,9 @@ def _roll(c: Compiler, turn: Callable[[], object], marks: Sequence[int]) -> None
                 continue
             end.own_block().exit = Jump(head, tuple(on_return.get(param, param) for param in head.params))
         before.exit = Jump(head, tuple(on_entry[param] for param in head.params))
-        c.dead_end = c.dead_end or LimitError("this loop never ends", place, "give it a condition that can be false")
+        c.outline.dead_end = c.outline.dead_end or LimitError(
+            "this loop never ends", place, "give it a condition that can be false"
+        )
         return
     raise NeedsConstant(
         "this loop nests or shares its lists and piles in a new way on every turn", place, "store a `copy()` instead"

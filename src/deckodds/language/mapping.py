@@ -11,10 +11,11 @@ from deckodds.ir.operations import evaluate
 from deckodds.ir.program import Block, Check
 from deckodds.ir.types import BOOL, CARD, Type, list_of, zero
 from deckodds.ir.types import Value as Constant
-from deckodds.language.context import Compiler, Fence, NotPure
+from deckodds.language.context import Compiler, NotPure
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.sequences import guarded_items
 from deckodds.language.shapes import NOTHING, Mismatch, ir, nought
+from deckodds.language.state import Fence, changed
 from deckodds.language.values import Ref, Seq, Value
 
 _MOST_WRITTEN_OUT = 100
@@ -71,7 +72,7 @@ def _body(c: Compiler, item: Expr, shape: Type, mapper: Mapper) -> tuple[Expr, E
     fence = Fence(next(c.numbers))
     c.path = Path(Position(scratch), (), outer.memory.copy())
     try:
-        with c.setting(pure=fence, certain=False, exits=[]):
+        with changed(c, certain=False, exits=[]), changed(c.site, pure=fence, repeated=fence.first):
             keep, get = mapper(c.heap.unpack(item, shape))
             packed: list[tuple[Expr, Type]] = []
 

@@ -76,7 +76,7 @@ def _content(blender: Blender, contents: Sequence[Value]) -> Value:
     try:
         return blender.blend(contents)
     except Mismatch as mismatch:
-        return Conflict(str(mismatch))
+        return Conflict(mismatch.why, mismatch.hint)
 
 
 class _Survey:

@@ -26,24 +26,15 @@ _INSTEAD = {
 }
 
 
-def _scope_of(c: Compiler, name: str) -> Scope | None:
-    """The function or comprehension that a name belongs to, or None for the top level."""
-    scope = c.scope
-    while scope.parent and name not in scope.names.declared_global:
-        if name in scope.names.local:
-            return scope
-        scope = scope.parent
-    return None
-
-
 def read(c: Compiler, node: ast.Name) -> Value:
-    name, scope = node.id, _scope_of(c, node.id)
-    key = (scope.frame if scope else 0, name)
+    name, key = node.id, c.site.scope.key(node.id)
     if key not in c.names:
-        return _unset(c, name, scope)
+        return _unset(c, name, c.site.scope.owner(name))
     value = c.names[key]
     if isinstance(value, Conflict):
-        message = f"`{name}` must have one type here, but can be {value.between}"
+        if value.hint:
+            raise c.error(value.why, value.hint)
+        message = f"`{name}` must have one type here, but can be {value.why}"
         raise NeedsConstant(message, c.place, "give it the same type on every path, or None")
     if isinstance(value, Partial):
         c.check(value.defined, f"`{name}` has not been set in some plays", hint="give it a starting value first")
@@ -56,8 +47,8 @@ def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
         return c.language.builtins[name]
     if scope and scope.frame not in c.frames:
         raise c.error(f"`{name}` belongs to a call that has ended", "pass it to the function as an argument")
-    assigned = {n.id for n in ast.walk(c.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    if scope or name in assigned or name in c.names_of(c.tree).local:
+    assigned = {n.id for n in ast.walk(c.source.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    if scope or name in assigned or name in c.source.names_of(c.source.tree).local:
         outer = scope and (0, name) in c.names
         c.fail(
             f"`{name}` has not been set yet", hint=f"to change the outer one, write `global {name}`" if outer else None
@@ -68,10 +59,10 @@ def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
 
 
 def bind(c: Compiler, name: str, value: Value) -> None:
-    scope = _scope_of(c, name)
-    if scope is None:
+    key = c.site.scope.key(name)
+    if not key[0]:
         c.permit("change anything")
-    c.names[scope.frame if scope else 0, name] = value
+    c.names[key] = value
 
 
 def assign(c: Compiler, target: ast.expr, value: Value) -> None:
@@ -103,5 +94,5 @@ def _unpacked(c: Compiler, value: Value, wanted: int) -> list[Value]:
             found = as_seq(c, found, "what is unpacked")
         count = sequences.length(sequences.ordered(c, found, "unpacked"))
     c.check(make("eq", count, integer(wanted)), f"there are {wanted} names, but the number of items is ", count)
-    seq = found if isinstance(found, Seq) else shuffled(c, found, "everybody")
+    seq = found if isinstance(found, Seq) else shuffled(c, found)
     return [sequences.item_at(c, seq, integer(n)) for n in range(wanted)]

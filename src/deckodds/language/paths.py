@@ -119,7 +119,7 @@ class Paths:
         """Takes the value that paths left under this key before they met."""
         value = self.names.pop(key)
         if isinstance(value, Conflict):
-            raise Mismatch(value.between)
+            raise Mismatch(value.why, value.hint)
         self.held.append(value)
         return value
 

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import cast
 
-from deckodds.ir.build import ZERO, any_of, make
-from deckodds.ir.expr import Expr
-from deckodds.ir.types import BOOL, Type
+from deckodds.ir.build import FALSE, TRUE, ZERO, any_of, integer, make
+from deckodds.ir.expr import Expr, const
+from deckodds.ir.poker import CATEGORIES
+from deckodds.ir.types import BOOL, Type, list_of
 from deckodds.language import expect
 from deckodds.language.context import Compiler
-from deckodds.language.iteration import each
+from deckodds.language.iteration import Generator, as_seq, each, for_each, runs_code
+from deckodds.language.paths import Exit
 from deckodds.language.sequences import guarded_items
-from deckodds.language.shapes import NOTHING, nought
-from deckodds.language.values import Poker, Seq, Value, is_a
+from deckodds.language.shapes import CATEGORY, NOTHING, has_role, nought
+from deckodds.language.values import DICT_VIEWS, Poker, Seq, Value, is_a
+
+CATEGORY_NAMES = const(CATEGORIES, list_of(CATEGORY))
+_WITHOUT_ORDER = ("maybe", "column", "player", *DICT_VIEWS)
+ALL_CATEGORIES = "they are " + ", ".join(map('"{}"'.format, CATEGORIES))
 
 
 def packed(c: Compiler, seq: Seq) -> tuple[Expr, Type]:
@@ -46,10 +54,58 @@ def exists(c: Compiler, seq: Seq, test: Callable[[Value], Expr]) -> Expr:
     return make("greatest", truths)
 
 
+def search(c: Compiler, items: Value, what: str, test: Callable[[Value], Expr]) -> Expr:
+    """As `exists`, for anything that has items. A generator is run only as far as the first that passes."""
+    if not runs_code(items):
+        return exists(c, as_seq(c, items, what), test)
+
+    def note(passes: Expr) -> None:
+        c.names[frame, 0] = make("or", found(), passes)
+
+    def found() -> Expr:
+        return cast(Expr, c.names[frame, 0])
+
+    def run(exit: Exit) -> None:
+        def stop() -> None:
+            c.names[frame, 0] = TRUE
+            c.leave(exit)
+
+        def pause() -> None:
+            c.branch(found(), stop)
+            c.names[frame, 0] = FALSE
+
+        if items.kind == "generator":
+            Generator(c, items, lambda item: note(test(item)), lambda seq: note(exists(c, seq, test)), pause).run()
+        else:
+            for_each(c, items, lambda item: c.branch(test(item), stop))
+
+    with c.frame() as frame:
+        c.names[frame, 0] = FALSE
+        c.until_exit(run)
+        return cast(Expr, c.result((frame, 0)))
+
+
+def by_strength(c: Compiler, value: Value, shape: Type) -> Value:
+    """The value with a number for each text that the shape has as a poker category, since those order by strength."""
+    if not has_role(shape, CATEGORY.role):
+        return value
+    found = c.read(value)
+    if isinstance(found, Seq):
+        if isinstance(found.items, tuple) and shape.sort == "tuple":
+            return Seq(found.flavor, tuple(map(partial(by_strength, c), found.items, shape.items)))
+        return each(c, found, lambda item: by_strength(c, item, shape.item))
+    assert isinstance(found, Expr)
+    if found.op == "index" and found.args[0] is CATEGORY_NAMES:
+        return found.args[1]
+    matches = [make("eq", found, const(name, found.type)) for name in CATEGORIES]
+    c.check(any_of(matches), 'there is no poker category "', found, '"', hint=ALL_CATEGORIES)
+    return make("add", *[make("select", match, integer(n), ZERO) for n, match in enumerate(matches)])
+
+
 def orderable(c: Compiler, value: Value) -> Value:
     """The value, checked to be one that `<` works on, with nothing in it None."""
     found = expect.content(c, value)
-    if isinstance(found, Seq) and found.flavor != "column":
+    if isinstance(found, Seq) and found.flavor in ("list", "tuple"):
         return with_order(c, found)
     if isinstance(found, Poker) or is_a(found, "bool", "int", "ratio", "text"):
         return found
@@ -61,12 +117,6 @@ def orderable(c: Compiler, value: Value) -> Value:
 
 def with_order(c: Compiler, seq: Seq) -> Seq:
     """The same items, each made `orderable`."""
-    if isinstance(seq.items, Expr) and _has_order(seq.shape):
+    if isinstance(seq.items, Expr) and not (seq.shape.holds_cards or has_role(seq.shape, *_WITHOUT_ORDER)):
         return seq
     return each(c, seq, lambda item: orderable(c, item))
-
-
-def _has_order(shape: Type) -> bool:
-    return (
-        not shape.holds_cards and shape.role not in ("maybe", "column", "player") and all(map(_has_order, shape.items))
-    )

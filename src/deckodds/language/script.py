@@ -10,17 +10,19 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, TypeAlias
 
-from deckodds.cards import Card, Loader, fold
-from deckodds.control import Control
+from deckodds.cards import Loader, fold
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place, suggestion
-from deckodds.ir.program import Ask, Block, Program, Question, reachable
-from deckodds.language import calls, expressions, library, names, statements, syntax
+from deckodds.ir.analysis.sight import has_secrets, hidden_picks
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import NOBODY, Ask, Block, Draw, Program, Question, Roll, reachable
+from deckodds.language import calls, expressions, library, names, statements
 from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
-from deckodds.language.shapes import Mismatch, Missed, ir, join
+from deckodds.language.shapes import Mismatch, ir, join
 from deckodds.language.source import Source
-from deckodds.language.universe import MoreCards, Universe
+from deckodds.language.state import Outline
+from deckodds.language.universe import StartAgain, Universe
 
 _LANGUAGE = Language(
     handlers=expressions.HANDLERS | statements.HANDLERS,
@@ -41,75 +43,68 @@ class Compiled:
     params: dict[str, object]
     """Every parameter, with the value that it took."""
     warnings: tuple[str, ...]
+    rolled: dict[str, Expr]
+    """For each parameter that was given as `OneOf`, the roll that picks its value."""
 
 
 def parse(text: str, file: str = "<model>") -> Script:
     return Script(Source(text, file))
 
 
+@dataclass(frozen=True)
 class Script:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.tree = source.parse()
-        syntax.check(self.tree, source)
-        self._params = syntax.param_statements(self.tree)
-
-    def __reduce__(self) -> tuple[type[Script], tuple[Source]]:
-        return Script, (self.source,)
+    source: Source
 
     def defaults(self, load: Loader | None = None) -> dict[str, object]:
-        last = self.tree.body.index(self._params[-1]) + 1 if self._params else 0
-        return self._run(self.tree.body[:last], {}, load, Describer(), Control()).params
+        body = self.source.tree.body
+        last = max(map(body.index, self.source.params), default=-1)
+        return self._run(body[: last + 1], {}, load, Describer()).outline.params
 
     def compile(
-        self,
-        params: Mapping[str, object] | None = None,
-        load: Loader | None = None,
-        purpose: Purpose = "answers",
-        control: Control | None = None,
+        self, params: Mapping[str, object] | None = None, load: Loader | None = None, purpose: Purpose = "answers"
     ) -> Compiled:
         """For a "strategy", each choice says what describes its situation. For a "narration", there are notes."""
-        known = [target.id for s in self._params for target in s.targets if isinstance(target, ast.Name)]
         for name in params or ():
-            if name not in known:
+            if name not in (known := self.source.params.values()):
                 hint = suggestion(str(name), known, "`") or f"declare it with `{name} = param(default)`"
                 raise InputError(f"{self.source.file} has no parameter `{name}`", hint=hint)
-        c = self._run(self.tree.body, params or {}, load, self._describer(purpose), control or Control())
-        if c.unknown:
-            raise c.unknown[0]
+        c = self._run(self.source.tree.body, params or {}, load, self._describer(purpose))
+        universe, outline = c.universe, c.outline
+        if universe.unknown:
+            raise universe.unknown[0]
         _refuse_bare_twins(c)
+        library.params.check_given_decks(c)
         blocks = reachable(c.entry)
-        questions = _settle_questions(c, blocks)
-        kinds = tuple((card,) for card in c.universe.in_tables or c.universe.kinds)
-        return Compiled(Program(blocks, kinds, questions, tuple(c.players)), c.params, tuple(c.warnings))
+        kinds = tuple((card,) for card in universe.in_tables or universe.kinds)
+        program = Program(blocks, kinds, _settle_questions(c, blocks), tuple(outline.players))
+        hidden = hidden_picks(program, outline.picks) if outline.picks and has_secrets(program) else set()
+        for block in blocks if hidden else ():
+            block.body = [
+                replace(s, seen_by=NOBODY) if isinstance(s, Draw | Roll) and s in hidden else s for s in block.body
+            ]
+        return Compiled(program, outline.params, tuple(outline.warnings), outline.rolled)
 
     def _describer(self, purpose: Purpose) -> Describer:
         if purpose == "answers":
             return Describer()
         from deckodds.language.describing import ForNarration, ForStrategy
 
-        return ForStrategy(self.tree) if purpose == "strategy" else ForNarration(self.tree)
+        return (ForStrategy if purpose == "strategy" else ForNarration)(self.source.tree)
 
     def _run(
-        self,
-        body: Sequence[ast.stmt],
-        params: Mapping[str, object],
-        load: Loader | None,
-        describer: Describer,
-        control: Control,
+        self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None, describer: Describer
     ) -> Compiler:
-        cards: Sequence[Card] = ()
-        steps = 0
+        universe, steps = Universe(load), 0
         while True:
-            c = Compiler(_LANGUAGE, self.source, self.tree, Universe(cards), load)
-            c.settings, c.steps, c.describer, c.control = params, steps, describer, control
+            c = Compiler(_LANGUAGE, self.source, universe, Outline(params), describer)
+            c.effort.steps = steps
             try:
                 with _errors_placed(c), suppress(Gone):
                     c.run(body)
                     library.play.require_goals(c)
                 return c
-            except MoreCards:
-                cards, steps = list(c.universe.kinds), c.steps
+            except StartAgain:
+                universe, steps = Universe(load, universe), c.effort.steps
 
 
 @contextmanager
@@ -120,10 +115,10 @@ def _errors_placed(c: Compiler) -> Iterator[None]:
     try:
         yield
     except (DeckoddsError, Mismatch, RecursionError) as error:
-        if c.unknown:
-            raise c.unknown[0] from None
-        if isinstance(error, Missed):
-            raise c.error(f"this cannot be read any more: {error}", "read it through that list") from None
+        if c.universe.unknown:
+            raise c.universe.unknown[0] from None
+        if isinstance(error, Mismatch) and error.hint:
+            raise c.error(error.why, error.hint) from None
         if isinstance(error, Mismatch):
             raise c.error(f"these values must have one type, but there are {error}") from None
         if isinstance(error, RecursionError):
@@ -136,7 +131,7 @@ def _errors_placed(c: Compiler) -> Iterator[None]:
 
 def _refuse_bare_twins(c: Compiler) -> None:
     with_attributes = {fold(card.name): card for card in c.universe.kinds if card.attributes}
-    for name, place in c.bare_names.items():
+    for name, place in c.universe.bare_names.items():
         if twin := with_attributes.get(fold(name)):
             listed = ", ".join(f"`{attribute}`" for attribute, _ in twin.attributes)
             message = f'"{name}" has {listed} elsewhere, but is listed bare here, which makes a different card'
@@ -154,18 +149,22 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
                 sites.setdefault(ask.question, []).append((block, position, ask))
     if not sites:
         hint = 'end it with `ask("label", value)`'
-        raise c.dead_end or InputError("the model asks no question", Place(c.source.file, 1), hint)
-    heap, labels = Heap({}, Shared()), list(c.labels)
+        raise c.outline.dead_end or InputError("the model asks no question", Place(c.source.file, 1), hint)
+    heap, labels = Heap({}, Shared()), list(c.outline.labels)
     questions: list[Question] = []
     for label, asks in sorted(sites.items()):
         try:
-            shape = reduce(join, [c.asked[ask] for _, _, ask in asks])
+            shape = reduce(join, [c.outline.asked[ask] for _, _, ask in asks])
         except Mismatch as mismatch:
             raise InputError(
                 f'"{labels[label]}" must have one type, but can be {mismatch}', asks[-1][2].place
             ) from None
         for block, position, ask in asks:
-            value = ask.value if c.asked[ask] == shape else heap.pack(heap.unpack(ask.value, c.asked[ask]), shape)
+            value = (
+                ask.value
+                if c.outline.asked[ask] == shape
+                else heap.pack(heap.unpack(ask.value, c.outline.asked[ask]), shape)
+            )
             block.body[position] = replace(ask, question=len(questions), value=value)
         questions.append(Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place))
     return tuple(questions)

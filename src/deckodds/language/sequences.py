@@ -157,7 +157,7 @@ def concat(c: Compiler, first: Seq, second: Seq) -> Seq:
 def extend(c: Compiler, ref: Ref, more: Seq) -> None:
     held = c.read(ref)
     assert isinstance(held, Seq)
-    c.oldest_grown = min(c.oldest_grown, *ref.cells)
+    c.effort.oldest_grown = min(c.effort.oldest_grown, *ref.cells)
     c.write(ref, concat(c, held, more))
 
 

@@ -1,7 +1,8 @@
 """Turns a model's values into single expressions and back.
 
 A shape is a `Type` whose roles remember what the expression stands for: "list", "tuple" or "column" for a sequence,
-"maybe", "poker", "player", and "nothing" for the items of an empty list. The role of a maybe's flag is `Maybe.why`.
+"maybe", "poker", "category", "player", and "nothing" for the items of an empty list. The role of a maybe's flag is
+`Maybe.why`.
 """
 
 from __future__ import annotations
@@ -11,25 +12,26 @@ from functools import reduce
 from typing import cast
 
 from deckodds.ir.build import FALSE, TRUE, make
-from deckodds.ir.expr import Expr, const, var
+from deckodds.ir.expr import Expr, const, node, var
 from deckodds.ir.types import INT, PILE, RATIO, Type, list_of, maybe, tuple_of, zero
 from deckodds.language.values import Cell, Flavor, Maybe, Player, Poker, Ref, Seq, Stack, Value, describe
 
 NOTHING = Type("int", role="nothing")
+CATEGORY = Type("text", role="category")
 _POKER = Type("int", role="poker")
 _PLAYER = Type("int", role="player")
 _NUMBERS = ("bool", "int", "ratio")
 
 
 class Mismatch(Exception):
-    """Values that must have one type do not. The message names the two."""
+    """Values cannot be held as one. With a hint, `why` is a whole message; without, it names two types that differ."""
+
+    def __init__(self, why: str, hint: str = "") -> None:
+        super().__init__(why)
+        self.why, self.hint = why, hint
 
 
-class Missed(Mismatch):
-    """An `Outdated` cell was read."""
-
-
-def ir(shape: Type, roles: tuple[str, ...] = ("maybe",)) -> Type:
+def ir(shape: Type, roles: tuple[str, ...] = ("maybe", "category")) -> Type:
     """The shape with only these roles."""
     return Type(shape.sort, tuple([ir(item, roles) for item in shape.items]), shape.role if shape.role in roles else "")
 
@@ -39,12 +41,18 @@ def can_change(shape: Type) -> bool:
     return shape.sort == "pile" or shape.role == "list" or any(map(can_change, shape.items))
 
 
+def has_role(shape: Type, *roles: str) -> bool:
+    return shape.role in roles or any(has_role(item, *roles) for item in shape.items)
+
+
 def nought(type: Type) -> Expr:
     return const(zero(type), type)
 
 
 def widen(value: Expr, type: Type) -> Expr:
-    """A boolean as an int, or either as a ratio."""
+    """A boolean as an int, or either as a ratio; or a text as one that may be a poker category."""
+    if type == CATEGORY != value.type:
+        return const(value.data, type) if value.known else node("select", type, (TRUE, value, value))
     if value.type.sort == "bool" and type.sort != "bool":
         value = make("int", value)
     return make("ratio", value) if value.type.sort == "int" and type.sort == "ratio" else value
@@ -59,6 +67,8 @@ def join(a: Type, b: Type) -> Type:
     if "maybe" in (a.role, b.role):
         why = max(shape.items[0].role if shape.role == "maybe" else "" for shape in (a, b))
         return _maybe(join(*[shape.items[1] if shape.role == "maybe" else shape for shape in (a, b)]), why)
+    if a.sort == b.sort == "text":
+        return CATEGORY
     if a.role == b.role:
         if a.sort in _NUMBERS and b.sort in _NUMBERS:
             return RATIO if "ratio" in (a.sort, b.sort) else INT
@@ -74,7 +84,9 @@ def _maybe(present: Type, why: str) -> Type:
 
 
 def _describe(shape: Type) -> str:
-    return f"a {shape.role}" + " hand" * (shape == _POKER) if shape.role else describe(nought(shape))
+    return (
+        f"a {shape.role}" + " hand" * (shape == _POKER) if shape.role and shape != CATEGORY else describe(nought(shape))
+    )
 
 
 def flat(pile: Value) -> Expr:
@@ -143,7 +155,9 @@ class Packer(ABC):
             case Poker(expr) | Player(expr):
                 return expr
             case Stack() if lasting:
-                raise Mismatch("a stacked pile and a list whose length depends on chance")
+                raise Mismatch(
+                    "a list whose length depends on chance cannot hold a stacked pile", "give the list a fixed length"
+                )
         return widen(flat(content), type)
 
     def pack_items(self, seq: Seq, shape: Type, lasting: bool = False) -> Expr:

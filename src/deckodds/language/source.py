@@ -1,4 +1,4 @@
-"""A model's text, and places in it."""
+"""A model's text, its checked syntax tree, and places in it."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import ast
 import re
 import warnings
 from fractions import Fraction
+from functools import cache
 
 from deckodds.errors import InputError, LimitError, Place
+from deckodds.language import syntax
 
 LONGEST_MODEL = 1_000_000
 _LARGEST_EXPONENT = 1_000
@@ -19,8 +21,15 @@ class Source:
             raise LimitError(f"{file}: a model can have at most {LONGEST_MODEL:,} characters")
         self.file = file
         self.lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+        self.tree = self._parse()
+        syntax.check(self.tree, self.place)
+        self.params = syntax.param_statements(self.tree)
+        self.names_of = cache(syntax.names_of)
 
-    def parse(self) -> ast.Module:
+    def __reduce__(self) -> tuple[type[Source], tuple[str, str]]:
+        return Source, ("\n".join(self.lines), self.file)
+
+    def _parse(self) -> ast.Module:
         for number, line in enumerate(self.lines, 1):
             if found := re.search("[\0\ud800-\udfff]", line):
                 raise InputError("this is not a text file", Place(self.file, number, found.start() + 1))

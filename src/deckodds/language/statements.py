@@ -9,9 +9,10 @@ from deckodds.language import access, calls, expect, names, sequences
 from deckodds.language.arithmetic import operate
 from deckodds.language.context import Compiler, Handler
 from deckodds.language.expressions import test
-from deckodds.language.iteration import as_seq, for_each
+from deckodds.language.iteration import as_seq, for_each, runs_code
 from deckodds.language.loops import repeat
 from deckodds.language.paths import Exit
+from deckodds.language.state import changed
 from deckodds.language.values import Ref, Seq, Value
 
 
@@ -43,9 +44,11 @@ def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) ->
         return operate(c, operator, target, right)
     is_list = c.heap.is_list(target.cells[0])
     if is_list and isinstance(operator, ast.Add):
-        sequences.extend(
-            c, target, sequences.ordered(c, as_seq(c, right, "what is added to a list"), "added to a list")
-        )
+        if runs_code(right):  # It may read the list that it is filling.
+            for_each(c, right, lambda item: sequences.extend(c, target, Seq("list", (item,))))
+        else:
+            more = as_seq(c, right, "what is added to a list")
+            sequences.extend(c, target, sequences.ordered(c, more, "added to a list"))
         return target
     result = operate(c, operator, target, right)
     if isinstance(operator, ast.Mult) and not is_list:
@@ -60,7 +63,7 @@ def _if(c: Compiler, node: ast.If) -> None:
 
 def _body(c: Compiler, node: ast.For | ast.While, broken: Exit) -> None:
     def run(continued: Exit) -> None:
-        with c.setting(loops=[*c.loops, (broken, continued)]):
+        with changed(c.site, loops=[*c.site.loops, (broken, continued)]):
             c.run(node.body)
 
     c.until_exit(run)
@@ -91,7 +94,7 @@ def _while(c: Compiler, node: ast.While) -> None:
 
 
 def _return(c: Compiler, node: ast.Return) -> None:
-    _, give = c.calling[-1]
+    _, give = c.site.calling[-1]
     give(c.eval(node.value) if node.value else None)
 
 
@@ -106,8 +109,8 @@ HANDLERS: dict[type, Handler] = {
     ast.If: _if,
     ast.For: _for,
     ast.While: _while,
-    ast.Break: lambda c, _: c.leave(c.loops[-1][0]),
-    ast.Continue: lambda c, _: c.leave(c.loops[-1][1]),
+    ast.Break: lambda c, _: c.leave(c.site.loops[-1][0]),
+    ast.Continue: lambda c, _: c.leave(c.site.loops[-1][1]),
     ast.Return: _return,
     ast.FunctionDef: lambda c, node: names.bind(c, node.name, calls.define(c, node)),
     ast.Pass: lambda c, node: None,

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from deckodds.errors import InputError
-from deckodds.language.source import Source
+from deckodds.errors import InputError, Place
 
 _ALLOWED = {
     *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While, ast.Break, ast.Continue, ast.Pass),
@@ -55,7 +54,7 @@ class Names:
     declared_global: frozenset[str] = frozenset()
 
 
-def check(tree: ast.Module, source: Source) -> None:
+def check(tree: ast.Module, place: Callable[[ast.AST], Place]) -> None:
     """Refuses whatever is not on the list, and what `ast.parse` lets through but Python does not."""
     params = {statement.value for statement in param_statements(tree)}
     shadowed = "param" in names_of(tree).local
@@ -67,7 +66,7 @@ def check(tree: ast.Module, source: Source) -> None:
         if _calls_param(node) and node not in params and not shadowed:
             problem = "`param` must stand by itself at the top level", "write `name = param(default)`"
         if problem:
-            raise InputError(problem[0], source.place(placed), problem[1])
+            raise InputError(problem[0], place(placed), problem[1])
         function = isinstance(node, ast.FunctionDef)
         body = set(node.body) if isinstance(node, ast.For | ast.While) else set()
         for child in reversed(list(ast.iter_child_nodes(node))):
@@ -110,15 +109,10 @@ def _calls_param(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "param"
 
 
-def param_statements(tree: ast.Module) -> list[ast.Assign]:
-    """The top-level statements of the form `name = param(default)`."""
-    return [
-        statement
-        for statement in tree.body
-        if isinstance(statement, ast.Assign)
-        and [type(target) for target in statement.targets] == [ast.Name]
-        and _calls_param(statement.value)
-    ]
+def param_statements(tree: ast.Module) -> dict[ast.Assign, str]:
+    """The top-level statements of the form `name = param(default)`, each with its name."""
+    assigned = ((s, s.targets) for s in tree.body if isinstance(s, ast.Assign) and _calls_param(s.value))
+    return {s: name.id for s, (name, *others) in assigned if isinstance(name, ast.Name) and not others}
 
 
 def arguments(node: ast.arguments) -> list[ast.arg]:
@@ -133,6 +127,18 @@ def names_of(node: ast.AST) -> Names:
     own = list(_own_nodes(node))
     declared = frozenset(name for inner in own if isinstance(inner, ast.Global) for name in inner.names)
     return Names(frozenset(_bound(own)) - declared, declared)
+
+
+def outer_names(node: ast.AST) -> frozenset[str]:
+    """The names that this code reads and does not itself bind."""
+    if isinstance(node, ast.Name):
+        return frozenset([node.id] if isinstance(node.ctx, ast.Load) else [])
+    read = frozenset[str]().union(*map(outer_names, ast.iter_child_nodes(node)))
+    if isinstance(node, (ast.GeneratorExp, ast.ListComp, ast.DictComp)):
+        return read - names_of(node).local | outer_names(node.generators[0].iter)
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        return read - names_of(node).local | outer_names(node.args)
+    return read
 
 
 def _bound(nodes: list[ast.AST]) -> Iterator[str]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 
-from deckodds.cards import Attribute, Card, fold
+from deckodds.cards import Attribute, Card, Deck, Loader, fold
+from deckodds.errors import InputError, Place
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import BOOL, INT, PILE, RATIO, TEXT, Type, Value, list_of, zero
 from deckodds.language.shapes import Mismatch, join
@@ -17,8 +18,8 @@ TAGS = list_of(TEXT, "list")
 _SHAPES = {bool: BOOL, int: INT, Fraction: RATIO, str: TEXT, tuple: TAGS}
 
 
-class MoreCards(Exception):
-    """A new card was made after a table of all cards, so compiling starts again with it known."""
+class StartAgain(Exception):
+    """Something was learnt too late, such as a new card after a table of all cards. The next try knows it."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,25 @@ class Column:
     @cached_property
     def spellings(self) -> dict[str, set[str]]:
         """The texts that it holds, by the form in which they match."""
-        found: dict[str, set[str]] = {}
-        for text in sorted(self.values) if self.shape in (TEXT, TAGS) else ():
-            found.setdefault(fold(text), set()).add(text)
-        return found
+        return _by_fold(sorted(self.values) if self.shape in (TEXT, TAGS) else ())
 
 
 class Universe:
-    def __init__(self, cards: Iterable[Card] = ()) -> None:
-        self.kinds = {card: kind for kind, card in enumerate(cards)}
+    def __init__(self, load: Loader | None, earlier: Universe | None = None) -> None:
+        self.load = load
+        self.kinds: dict[Card, int] = dict(earlier.kinds) if earlier else {}
+        self._face_down: bool = earlier is not None and earlier._face_down
+        self._taken_as_face_up = False
+        self.in_play: set[Card] = set()
+        """Leaves out those of a parameter's default that another deck has replaced."""
+        self.given: dict[str, tuple[Deck, Deck]] = {}
+        """For each such parameter, its default and that deck."""
+        self.texts: set[str] = set()
+        self.bare_names: dict[str, Place] = {}
+        self.sought: dict[tuple[str, str], Place] = {}
+        """Each attribute that is read, alone and with each text that is looked for in it."""
+        self.unknown: list[InputError] = []
+        """Names that no card has so far. They are errors unless a card made later starts compiling again."""
         self.in_tables: tuple[Card, ...] | None = None
         self.columns: dict[str, Column | None] = {}
 
@@ -57,8 +68,22 @@ class Universe:
         before = len(self.kinds)
         kinds = [self.kinds.setdefault(card, len(self.kinds)) for card in cards]
         if self.in_tables is not None and len(self.kinds) > before:
-            raise MoreCards
+            raise StartAgain
         return kinds
+
+    def has_face_down(self) -> bool:
+        self._taken_as_face_up = not self._face_down
+        return self._face_down
+
+    def lay_face_down(self) -> None:
+        self._face_down = True
+        if self._taken_as_face_up:
+            raise StartAgain
+
+    @property
+    def spellings(self) -> dict[str, set[str]]:
+        """Every text that the model or its cards hold so far, by the form in which it matches."""
+        return _by_fold(self.texts.union(*map(texts_of, self.cards)))
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -111,6 +136,13 @@ class Universe:
     def column_of(self, table: tuple[Value, ...]) -> Column | None:
         """The attribute whose table this is, if it is one."""
         return next((each for each in self.columns.values() if each and table in (each.filled, each.entries)), None)
+
+
+def _by_fold(texts: Iterable[str]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for text in texts:
+        found.setdefault(fold(text), set()).add(text)
+    return found
 
 
 def texts_in(attribute: Attribute | None) -> tuple[str, ...]:

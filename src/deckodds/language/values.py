@@ -19,7 +19,8 @@ from deckodds.ir.types import BOOL, INT, RATIO, Type
 from deckodds.language.syntax import Names
 
 Value: TypeAlias = object
-Flavor: TypeAlias = Literal["list", "tuple", "column"]
+Flavor: TypeAlias = Literal["list", "tuple", "column", "dict's keys", "dict's values", "dict's items"]
+DICT_VIEWS = ("dict's keys", "dict's values", "dict's items")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +98,9 @@ class Partial:
 class Conflict:
     """A name that has different types in different plays. That is an error only if it is read."""
 
-    between: str
+    why: str
+    hint: str
+    """Both as in `Mismatch`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +147,15 @@ class Scope:
     names: Names
     parent: Scope | None
 
+    def owner(self, name: str) -> Scope | None:
+        """The function or comprehension that a name belongs to, or None for the top level."""
+        if not self.parent or name in self.names.declared_global:
+            return None
+        return self if name in self.names.local else self.parent.owner(name)
+
+    def key(self, name: str) -> tuple[int, str]:
+        return owner.frame if (owner := self.owner(name)) else 0, name
+
 
 @dataclass(frozen=True, slots=True)
 class Function:
@@ -166,12 +178,12 @@ class Builtin:
 class Lazy:
     """A generator, or what `enumerate`, `zip`, `reversed` and `combinations` give: good for going through once."""
 
-    kind: Literal["generator", "enumerate", "view", "combinations of a pile"]
+    kind: Literal["generator", "enumerate", "zip", "view", "combinations of a pile"]
     source: Value
     detail: Any
     """The generator's node and scope, the first number of `enumerate`, a `View`, or the size of combinations."""
-    loops: int
-    """How many rolled loops were open when it was made."""
+    made_in: int
+    """`Site.repeated` when it was made."""
     used: bool = False
 
 

@@ -10,7 +10,8 @@ from deckodds.ir.expr import Expr
 from deckodds.language import sequences
 from deckodds.language.context import Compiler
 from deckodds.language.mapping import mapped_at_once
-from deckodds.language.values import Range, Seq, Value
+from deckodds.language.timing import Unchanging
+from deckodds.language.values import Lazy, Range, Seq, Value
 
 
 class View(ABC):
@@ -68,7 +69,7 @@ class Reversed(View):
         self.count = inner.length()
 
     def length(self) -> Expr:
-        return self.count
+        return make("select", make("lt", self.inner.length(), self.count), ZERO, self.count)  # `*= 0` empties a list
 
     def item(self, position: Expr) -> Value:
         return self.inner.item(subtract(subtract(self.count, ONE), position))
@@ -76,7 +77,7 @@ class Reversed(View):
     def whole(self) -> Seq:
         seq = self.inner.whole()
         unchanged = self.inner.length() is self.count
-        return sequences.reverse(seq if unchanged else sequences.sliced(self.inner.c, seq, None, self.count, 1))
+        return sequences.reverse(seq if unchanged else sequences.sliced(self.inner.c, seq, None, self.length(), 1))
 
     def holds_cells(self) -> bool:
         return self.inner.holds_cells()
@@ -110,3 +111,27 @@ class Zipped(View):
 
     def is_one_expression(self) -> bool:
         return not self.length().known
+
+
+class Numbered(Zipped):
+    """What `enumerate` makes of one view."""
+
+    def __init__(self, c: Compiler, items: View, start: Expr) -> None:
+        super().__init__(c, [items])
+        self.start = start
+
+    def item(self, position: Value) -> Value:
+        assert isinstance(position, Expr)
+        return Seq("tuple", (make("add", self.start, position), self.lists[0].item(position)))
+
+
+class Early(ListView):
+    """A generator's items, worked out before they are due. That is right only while nothing that it reads changes."""
+
+    def __init__(self, c: Compiler, items: Seq, generator: Lazy) -> None:
+        super().__init__(c, items)
+        self.read = Unchanging(c, generator, "what this generator reads")
+
+    def length(self) -> Expr:
+        self.read.check()
+        return super().length()

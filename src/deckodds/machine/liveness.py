@@ -7,23 +7,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import Block, Choose, Draw, Flip, Goal, Jump, Program, Reveal, Roll, Sweep, reads
+from deckodds.ir.program import Block, Choose, Goal, Jump, Program, Reveal, reads, sets
 from deckodds.machine.sights import is_seen, on_show
 from deckodds.machine.timeline import Timeline
 
-CHANCE = (Draw, Roll, Flip, Sweep)
 _MOST_VIEWS = 16
 """A value of which more functions than this are read is held itself. So many seldom leave anything out."""
-
-
-def hides_cards(program: Program) -> bool:
-    """Whether a player may have to choose without having seen every draw."""
-    sights = {statement.sight for statement in program.statements() if isinstance(statement, Draw)}
-    hides = "nobody" in sights and program.has_choices
-    assert not (hides and "as source" in sights), "it has not been settled who sees a draw"
-    return hides
 
 
 def offer(choice: Choose) -> tuple[Expr, ...]:
@@ -46,7 +38,7 @@ class Needs:
         self.timeline = timeline
         self.keep = keep
         self.scored = scored
-        self.hides = hides_cards(program)
+        self.hides = has_secrets(program)
         self.choice_ahead = Ahead(program, Choose)
         self.before: dict[tuple[Block, int], set[Expr]] = {}
         """What is held before each statement and exit."""
@@ -97,13 +89,13 @@ class Needs:
             return needed
         watched = self.watched(block, index)
         results: set[Expr] = set()
-        if isinstance(statement, (*CHANCE, Choose)):
+        if sets(statement):
             needed, results = self._without(needed, self.timeline.time(block, index))
             self.used |= results
         if isinstance(statement, Choose):
             shown = on_show(statement) if watched else []
             return self._with(needed, [*offer(statement), *shown, *self.keep.get(statement, ())])
-        if isinstance(statement, (*CHANCE, Reveal)) and not results and not watched:
+        if (sets(statement) or isinstance(statement, Reveal)) and not results and not watched:
             self.idle.add((block, index))
             return needed
         self.idle.discard((block, index))

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import Choose, Draw, Flip, Reveal, Roll, Statement
+from deckodds.ir.program import NOBODY, Choose, Reveal, Statement, audience
 from deckodds.ir.types import Type, Value
 from deckodds.machine.packing import Packing
 
 
 def is_seen(statement: Statement) -> bool:
-    if isinstance(statement, Draw):
-        return statement.sight == "everybody"
-    return isinstance(statement, Roll | Flip | Reveal | Choose)
+    return audience(statement) != NOBODY
 
 
 def on_show(statement: Statement) -> list[Expr]:
@@ -30,11 +28,17 @@ def sight(statement: Statement, packing: Packing) -> Callable[[Sequence[Value], 
         return lambda _, result: (sort, result)
     heading = (statement.player, statement.how) if isinstance(statement, Choose) else None
     if isinstance(statement, Choose) and statement.how == "subset":
-        return lambda shown, _: (heading, shown[0], frozenset(n for n in shown[1] if 0 <= n <= packing.size(shown[0])))
+        return lambda shown, _: (heading, *_subsets(shown[0], shown[1], packing))
     types = [e.type for e in on_show(statement)]
     if any(map(_needs_marks, types)):
         return lambda shown, _: (heading, *map(_marked, shown, types))
     return lambda shown, _: (heading, *shown)
+
+
+def _subsets(pile: int, sizes: Sequence[int], packing: Packing) -> tuple[int, frozenset[int]]:
+    """Subsets of any size but 0 show the whole pile."""
+    possible = frozenset(size for size in sizes if 0 <= size <= packing.size(pile))
+    return pile * any(possible), possible
 
 
 def _needs_marks(type: Type) -> bool:

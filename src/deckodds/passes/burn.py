@@ -13,7 +13,7 @@ from deckodds.ir.analysis.chains import forked, links
 from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import make, subtract
 from deckodds.ir.expr import Expr, var, walk
-from deckodds.ir.program import Block, Draw, Jump, Program, Statement, reads
+from deckodds.ir.program import NOBODY, Block, Draw, Jump, Program, Statement, reads
 from deckodds.ir.rewrite import Rewriter
 from deckodds.passes.tidy import tidy
 
@@ -25,7 +25,7 @@ def skip_burns(program: Program) -> Program:
     before, after = links(program)
     used = looked_at.union(after)
     choices = program.has_choices
-    unread = [draw for draw in draws if draw.taken not in used and (draw.sight == "nobody" or not choices)]
+    unread = [draw for draw in draws if draw.taken not in used and (draw.seen_by == NOBODY or not choices)]
     if not unread:
         return program
     exact = reached(looked_at | forked(program, before), lambda pile: before.get(pile, ()))

@@ -13,7 +13,7 @@ from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.build import make, parts
 from deckodds.ir.expr import Expr, const, walk
 from deckodds.ir.operations import OPERATIONS
-from deckodds.ir.program import Check, Choose, Draw, Program, Reveal, reads
+from deckodds.ir.program import NOBODY, Check, Choose, Draw, Program, audience, reads
 from deckodds.ir.rewrite import Rewriter
 from deckodds.ir.types import Type, Value
 from deckodds.passes.tidy import tidy
@@ -78,12 +78,10 @@ class Reader:
             return
         harmless = is_one_chain(self.program)
         for statement in self.program.statements():
-            if isinstance(statement, Reveal):
-                yield statement.value
-            elif isinstance(statement, Choose):
+            if isinstance(statement, Choose):
                 yield statement.options
-            elif isinstance(statement, Draw) and statement.sight != "nobody" and not harmless:
-                yield statement.source
+            elif audience(statement) != NOBODY and not (harmless and isinstance(statement, Draw)):
+                yield from reads(statement)
 
     def _error_tables(self) -> Iterator[tuple[Expr, Sequence[Value]]]:
         """A lookup that only names a card in an error is read only for the kinds that can fail that check."""

@@ -41,7 +41,7 @@ class Splitter:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.needs = Dependence(program)
+        self.dependence = Dependence(program)
 
     def families(self, without: Container[int] = ()) -> list[list[Slice]]:
         """The slices, in families whose first member covers the others. The Checks are in the first family."""
@@ -49,12 +49,12 @@ class Splitter:
         for statement in self.program.statements():
             if isinstance(statement, Check) or (isinstance(statement, Ask) and statement.question not in without):
                 asked.setdefault(statement.question if isinstance(statement, Ask) else None, []).append(statement)
-        base = self.needs.of(essentials(self.needs))
+        base = self.dependence.of(essentials(self.dependence))
         reader = Reader(self.program)
         results = frozenset(result for statement in self.program.statements() for result in sets(statement)[:1])
         slices = []
         for question, wanted in asked.items():
-            live = self.needs.of(wanted, base)
+            live = self.dependence.of(wanted, base)
             classes = reader.classes(part for part in live if isinstance(part, Expr))
             slices.append(Slice(question is None, live, results.intersection(live), classes))
         return checks_first(_families(slices))
@@ -64,7 +64,7 @@ class Splitter:
         live = set().union(*[piece.live for piece in slices])
         if live.issuperset(self.program.statements()):
             return self.program
-        pruner = Pruner(self.needs, live)
+        pruner = Pruner(self.dependence, live)
         program = pruner.run()
         return tidy(program) if pruner.folded else program
 

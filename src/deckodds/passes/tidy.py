@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from deckodds.ir.analysis.dependence import Dependence, Part
-from deckodds.ir.analysis.sight import has_secrets, hidden_picks
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.build import TRUE
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import (
+    EVERYBODY,
+    NOBODY,
     Ask,
     Block,
     Branch,
@@ -20,10 +23,12 @@ from deckodds.ir.program import (
     Given,
     Goal,
     Jump,
+    Note,
     Program,
     Reveal,
     Roll,
     Statement,
+    Sweep,
 )
 from deckodds.ir.rewrite import Rewriter
 
@@ -31,45 +36,49 @@ _MOST_ROUNDS = 4
 
 
 def tidy(program: Program) -> Program:
-    """The program without dead parameters, draws, rolls and branches, and with every draw's sight settled."""
+    """The program without dead parameters, draws, rolls and branches, and with no secret that makes no difference."""
     for _ in range(_MOST_ROUNDS):
-        needs = Dependence(program)
+        dependence = Dependence(program)
         wanted = [s for s in program.statements() if isinstance(s, Ask | Check)]
-        pruner = Pruner(needs, needs.of([*essentials(needs), *wanted]))
+        pruner = Pruner(dependence, dependence.of([*essentials(dependence), *wanted]))
         program = pruner.run()
         if not pruner.folded:
             break
     return program
 
 
-def essentials(needs: Dependence) -> list[Part]:
+def essentials(dependence: Dependence) -> list[Part]:
     """What shapes every answer: loops, which may never end, Givens, choices, goals, and what the choosers see."""
-    statements = list(needs.program.statements())
-    found: list[Part] = [*needs.loops, *(s for s in statements if isinstance(s, Given | Choose | Goal))]
-    if has_secrets(needs.program):
-        hidden = hidden_picks(needs)
-        found += [s for s in statements if isinstance(s, Reveal | Roll | Flip)]
-        found += [s for s in statements if isinstance(s, Draw) and s.sight != "nobody" and s not in hidden]
-    return found
+    secrets = has_secrets(dependence.program)
+
+    def is_essential(statement: Statement) -> bool:
+        match statement:
+            case Given() | Choose() | Goal():
+                return True
+            case Draw() | Roll() | Flip() | Reveal():
+                return secrets and statement.seen_by != NOBODY
+            case Ask() | Check() | Note() | Sweep():
+                return False
+        assert_never(statement)
+
+    return [*dependence.loops, *filter(is_essential, dependence.program.statements())]
 
 
 class Pruner(Rewriter):
     """Copies only the live parts of a program."""
 
-    def __init__(self, needs: Dependence, live: set[Part]) -> None:
-        super().__init__(needs.program)
-        self.same = needs.same
+    def __init__(self, dependence: Dependence, live: set[Part]) -> None:
+        super().__init__(dependence.program)
+        self.same = dependence.same
         self.live = live
-        self.secrets = has_secrets(needs.program)
-        self.hidden = hidden_picks(needs) if self.secrets else set()
+        self.secrets = has_secrets(dependence.program)
 
     def statement(self, old: Statement) -> Statement | None:
         if old not in self.live:
             return None
         new = super().statement(old)
-        if isinstance(new, Draw) and new.sight != "everybody":
-            face_down = self.secrets and (new.sight == "nobody" or old in self.hidden)
-            return replace(new, sight="nobody" if face_down else "everybody")
+        if isinstance(new, Draw | Roll) and new.seen_by == NOBODY and not self.secrets:
+            return replace(new, seen_by=EVERYBODY)
         return new
 
     def condition(self, block: Block, branch: Branch) -> Expr:

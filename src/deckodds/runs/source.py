@@ -38,8 +38,10 @@ class Source:
         self, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
     ) -> Result:
         start = time.perf_counter()
-        compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers", control)
-        result = as_result(compiled.program, solve(compiled.program, options, control, executor, time_share))
+        with control.running():
+            compiled = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers")
+            found = solve(compiled.program, options, control, executor, time_share)
+        result = as_result(compiled.program, found)
         return replace(
             result,
             params={**compiled.params, **point.files},
@@ -50,7 +52,8 @@ class Source:
     def play(self, point: Point, seed: int | None, where: str | None, control: Control) -> Play:
         from deckodds.explain.play.story import find_play
 
-        compiled = self.script.compile(point.values, self.load, "narration", control)
-        found = find_play(compiled.program, seed, where, control)
+        with control.running():
+            compiled = self.script.compile(point.values, self.load, "narration")
+            found = find_play(compiled.program, seed, where, control)
         warnings = (*self.warnings, *point.warnings, *compiled.warnings)
         return replace(found, params={**compiled.params, **point.files}, warnings=warnings)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.expressions import Expressions, Result
@@ -25,15 +25,19 @@ from deckodds.ir.program import (
     Block,
     Branch,
     Check,
+    Choose,
     Draw,
+    End,
     Flip,
     Given,
     Goal,
     Jump,
+    Note,
     Program,
     Reveal,
     Roll,
     Statement,
+    Sweep,
     reads,
 )
 
@@ -204,8 +208,10 @@ class Play:
                 code.jump(self._edge(block, target, values, passed))
             case Branch(condition, then, otherwise):
                 code.branch(self._read(condition), self._edge(block, then), self._edge(block, otherwise))
-            case _:
+            case End():
                 code.jump(self._end)
+            case unknown:
+                assert_never(unknown)
 
     def _edge(self, source: Block, target: Block, values: Sequence[Native] = (), passed: Sequence[Expr] = ()) -> str:
         edge = Edge(source, self.code.label(), values, frozenset([*self._owned, *passed]))
@@ -232,8 +238,12 @@ class Play:
                 self._answers[question].set(self.tallies.place(question, self._read(value), place))
             case Check():
                 self._check(statement)
+            case Reveal() | Goal() | Note():
+                pass
+            case Choose() | Sweep():
+                raise AssertionError(f"there is no native code for {statement}")
             case _:
-                assert isinstance(statement, Reveal | Goal), f"no native code for {statement}"
+                assert_never(statement)
 
     def _check(self, check: Check) -> None:
         fails = ~self._read(check.condition)

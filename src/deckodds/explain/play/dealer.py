@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import random
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from deckodds.backends.interpreter import Walk
 from deckodds.explain.play.guide import Guide, Solved
 from deckodds.ir import meaning
-from deckodds.ir.program import Ask, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Statement, sets
+from deckodds.ir.program import (
+    Ask,
+    Check,
+    Choose,
+    Draw,
+    Flip,
+    Given,
+    Goal,
+    Note,
+    Program,
+    Reveal,
+    Roll,
+    Statement,
+    Sweep,
+    sets,
+)
 from deckodds.ir.types import Value
 from deckodds.solve.solved import Decided
 
@@ -41,6 +56,10 @@ def deal(program: Program, dice: random.Random, solved: Solved | None) -> list[E
                 return None
             case Note() if walk[statement.condition]:
                 events.append(Event(statement, [walk[e] for e in statement.values]))
+            case Given() | Note() | Check() | Sweep():
+                pass
+            case _:
+                assert_never(statement)
         if sets(statement):
             walk.settle(statement, events[-1].value)
             if guide:

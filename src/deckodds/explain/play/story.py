@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from deckodds.advice import RUN, Phrase
 from deckodds.control import Control
@@ -16,7 +16,7 @@ from deckodds.explain.decisions import Describer, option_value
 from deckodds.explain.play.dealer import Event, deal
 from deckodds.explain.play.guide import Solved
 from deckodds.ir.naming import kind_names, named
-from deckodds.ir.program import Ask, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll
+from deckodds.ir.program import NOBODY, Ask, Check, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Sweep
 from deckodds.ir.types import Type, Value, plain
 from deckodds.render.document import Block, Column, Table, Text
 from deckodds.render.numbers import decimal, plural
@@ -130,10 +130,10 @@ class _Narrator:
     def _happens(self, event: Event) -> str | None:
         match statement := event.statement:
             case Draw() if event.value != ():
-                verb = "picks" if statement.sight == "as source" else "draws"
+                verb = "picks" if statement.made_up else "draws"
                 cards = known_value(named(event.value, statement.taken.type, self.names, counts=True))
                 cards = cards[1:-1] if statement.taken.type.sort == "pile" else cards
-                return f"{verb} {cards}" + ", face down" * (statement.sight == "nobody")
+                return f"{verb} {cards}" + ", face down" * (statement.seen_by == NOBODY and not statement.made_up)
             case Roll():
                 return f"rolls {event.value}"
             case Flip():
@@ -150,7 +150,9 @@ class _Narrator:
             case Note():
                 values = map(self._value, event.value, (e.type for e in statement.values))
                 return "; ".join(f"{name} = {value}" for name, value in zip(statement.names, values, strict=True))
-        return None
+            case Draw() | Sweep() | Given() | Check():
+                return None
+        assert_never(statement)
 
     def _choice(self, choice: Choose, event: Event) -> str:
         assert event.decided

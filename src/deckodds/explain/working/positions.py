@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, assert_never
 
 from deckodds.backends.interpreter import Walk
 from deckodds.control import OverBudget
@@ -13,7 +13,22 @@ from deckodds.explain.decisions import option_value
 from deckodds.explain.play.guide import Guide, Solved
 from deckodds.explain.working.products import Classes, after, product, shapes
 from deckodds.explain.working.words import Words, assigned_name
-from deckodds.ir.program import Ask, Choose, Draw, Flip, Given, Program, Reveal, Roll, sets
+from deckodds.ir.program import (
+    NOBODY,
+    Ask,
+    Check,
+    Choose,
+    Draw,
+    Flip,
+    Given,
+    Goal,
+    Note,
+    Program,
+    Reveal,
+    Roll,
+    Sweep,
+    sets,
+)
 from deckodds.ir.types import Value, plain
 from deckodds.render.strategy import label
 from deckodds.solve.solved import Decided
@@ -73,6 +88,10 @@ class Position:
                 case Given() if not self.walk[statement.condition]:
                     self.thrown = statement
                     break
+                case Given() | Goal() | Note() | Check() | Sweep():
+                    pass
+                case _:
+                    assert_never(statement)
         return None
 
     def chances(self, classes: Classes, most: int) -> Iterator[Next]:
@@ -125,7 +144,7 @@ class Position:
 
 
 def is_face_down(step: Step) -> bool:
-    return isinstance(step, Draw) and step.sight == "nobody"
+    return step.seen_by == NOBODY
 
 
 def cards_of(step: Step, result: Value) -> Value:

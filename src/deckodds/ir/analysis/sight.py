@@ -1,40 +1,59 @@
-"""Settles who sees what, so that the engines meet only "everybody" and "nobody", and only where it matters."""
+"""Who sees what, and where that matters."""
 
-from __future__ import annotations
+import operator
+from collections.abc import Iterator, Mapping
+from functools import reduce
 
-from deckodds.ir.analysis.dependence import Dependence, Part
-from deckodds.ir.expr import Expr
-from deckodds.ir.program import Block, Branch, Draw, Program, Statement, sets
+from deckodds.ir.analysis.graph import reached
+from deckodds.ir.build import FALSE
+from deckodds.ir.expr import Expr, walk
+from deckodds.ir.program import NOBODY, Block, Branch, Check, Draw, Program, Roll, sets
 
 
 def has_secrets(program: Program) -> bool:
     """Whether there are both choices and face-down cards. Otherwise it makes no difference who sees what."""
-    return any(isinstance(s, Draw) and s.sight == "nobody" for s in program.statements()) and program.has_choices
+    return any(draw.seen_by == NOBODY for draw in program.every(Draw)) and program.has_choices
 
 
-def hidden_picks(needs: Dependence) -> set[Statement]:
-    """The draws seen "as source" whose source depends on something face down."""
-    statements = list(needs.program.statements())
-    picks = [s for s in statements if isinstance(s, Draw) and s.sight == "as source"]
-    users: dict[Part, list[Part]] = {}
-    for part in needs.of(picks):
-        for needed in _secrets_come_from(part, needs):
-            users.setdefault(needed, []).append(part)
-    stack: list[Part] = [v for s in statements if isinstance(s, Draw) and s.sight == "nobody" for v in sets(s)]
-    hidden: set[Part] = set()
-    while stack:
-        part = stack.pop()
-        if part not in hidden:
-            hidden.add(part)
-            stack += users.get(part, ())
-    return {pick for pick in picks if pick.source in hidden}
+def hidden_picks(program: Program, picks: Mapping[Draw | Roll, Expr]) -> set[Draw | Roll]:
+    """The made-up picks that would give a secret away: face-down cards decide their options, or if they happen."""
+    users: dict[object, list[object]] = {}
+    for secret, user in _flows(program, picks):
+        users.setdefault(secret, []).append(user)
+    face_down: list[object] = [
+        result for draw in program.every(Draw) if draw.seen_by == NOBODY for result in sets(draw)
+    ]
+    hidden = reached(face_down, lambda part: users.get(part, ()))
+    return {pick for pick in picks if pick in hidden}
 
 
-def _secrets_come_from(part: Part, needs: Dependence) -> tuple[Part, ...]:
-    """The parts that, if hidden, make this one hidden. What is drawn face up, rolled or chosen is never hidden."""
-    if not isinstance(part, Expr | Block | Branch):
-        return ()
-    needed: tuple[Part, ...] = tuple(needs.directly(part))
-    if needed and isinstance(draw := needed[0], Draw):
-        return (draw.source,) if part is draw.rest or draw.sight == "as source" else ()
-    return needed
+def _flows(program: Program, picks: Mapping[Draw | Roll, Expr]) -> Iterator[tuple[object, object]]:
+    """Each (a, b) where b is hidden if a is. A block stands for the fact that a play gets there."""
+    yield from ((arg, e) for e in walk([*program.roots(), *picks.values()]) for arg in e.args)
+    yield from ((draw.source, draw.rest) for draw in program.every(Draw))
+    yield from ((arg, param) for param, args in program.passed().items() for arg in args)
+    for block, jumps in program.jumps().items():
+        for param, args in zip(block.params, zip(*[jump.args for _, jump in jumps], strict=True), strict=True):
+            if len({*args} - {param}) > 1:
+                yield from ((source, param) for source, _ in jumps)
+    for block, sure in _sure_to_follow(program).items():
+        if isinstance(branch := block.exit, Branch):
+            between = reached(block.successors, lambda after: after.successors, sure) - sure
+            yield from ((cause, other) for other in between for cause in (branch.condition, block))
+        for pick in block.body:
+            if isinstance(pick, Draw | Roll) and pick in picks:
+                yield from [(block, pick), (picks[pick], pick), *((pick, result) for result in sets(pick))]
+
+
+def _sure_to_follow(program: Program) -> dict[Block, set[Block]]:
+    """For each block, those that every play goes through later, unless it fails a Check."""
+    everything = set(program.blocks)
+    later = dict.fromkeys(program.blocks, everything)
+    settled = False
+    while not settled:
+        settled = True
+        for block in reversed(program.blocks):
+            if not any(isinstance(s, Check) and s.condition is FALSE for s in block.body):
+                sure = reduce(operator.and_, [later[after] | {after} for after in block.successors] or [set()])
+                settled, later[block] = settled and sure == later[block], sure
+    return later

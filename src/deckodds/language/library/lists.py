@@ -6,21 +6,21 @@ import ast
 import itertools
 import math
 
-from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make, subtract
+from deckodds.ir.build import FALSE, ONE, ZERO, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.access import look_up
 from deckodds.language.arithmetic import on_texts, operate
 from deckodds.language.context import Compiler
-from deckodds.language.iteration import Generator, as_seq, each, shuffled, without_effects
+from deckodds.language.iteration import as_given, as_seq, each, in_order, shuffled
 from deckodds.language.library.registry import DICT_METHODS, LIST_METHODS, builtin
-from deckodds.language.paths import Exit
-from deckodds.language.reductions import exists, packed, total, with_order
+from deckodds.language.reductions import packed, search, total, with_order
 from deckodds.language.shapes import flat
+from deckodds.language.timing import Unchanging, pile_copied
 from deckodds.language.truth import truth
 from deckodds.language.values import Dict, Lazy, Range, Ref, Seq, Value, is_a, is_number
-from deckodds.language.views import ListView, Reversed, Zipped
+from deckodds.language.views import ListView, Reversed
 
 _MOST_COMBINATIONS_WRITTEN_OUT = 64
 _NO_ITEMS = Seq("tuple", ())
@@ -42,7 +42,9 @@ def _len(c: Compiler, items: Value, /) -> Value:
 
 @builtin("sum(numbers)")
 def _sum(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
-    seq = as_seq(c, items, "what `sum` adds up")
+    first = Unchanging(c, start, "the start of this sum")
+    seq = as_given(c, items, "what `sum` adds up", deep=False)
+    first.check()
     if is_number(start):
         return operate(c, ast.Add(), start, total(c, seq))
     if expect.is_pile(c.read(start)):
@@ -56,47 +58,14 @@ def _sum(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
     return start
 
 
-def _finds(c: Compiler, items: Value, wanted: bool) -> Expr:
-    """Whether any item has this truth. A generator is run only as far as the first that has."""
-
-    def test(item: Value) -> Expr:
-        return truth(c, item) if wanted else make("not", truth(c, item))
-
-    if not (isinstance(items, Lazy) and items.kind == "generator"):
-        return exists(c, as_seq(c, items, "what `any` or `all` looks at"), test)
-
-    def search(exit: Exit) -> None:
-        def stop_if(found: Expr) -> None:
-            if generator.unordered:  # every item is looked at, since any could have come first
-                earlier = c.names[frame, 0]
-                assert isinstance(earlier, Expr)
-                c.names[frame, 0] = make("or", earlier, found)
-            else:
-                c.branch(found, lambda: stop(exit))
-
-        generator = Generator(
-            c, items, lambda item: stop_if(test(item)), lambda seq: stop_if(exists(c, seq, test)), may_stop=True
-        )
-        generator.run()
-
-    def stop(exit: Exit) -> None:
-        c.names[frame, 0] = TRUE
-        c.leave(exit)
-
-    with c.frame() as frame:
-        c.names[frame, 0] = FALSE
-        c.until_exit(search)
-        return truth(c, c.names.pop((frame, 0)))
-
-
 @builtin("any(truths)")
 def _any(c: Compiler, items: Value, /) -> Value:
-    return _finds(c, items, True)
+    return search(c, items, "what `any` looks at", lambda item: truth(c, item))
 
 
 @builtin("all(truths)")
 def _all(c: Compiler, items: Value, /) -> Value:
-    return make("not", _finds(c, items, False))
+    return make("not", search(c, items, "what `all` looks at", lambda item: make("not", truth(c, item))))
 
 
 @builtin("abs(number)")
@@ -130,36 +99,26 @@ def _range(c: Compiler, first: Value, second: Value = None, step: Value = ONE, /
 @builtin("list(items)")
 def _list(c: Compiler, items: Value = _NO_ITEMS, /) -> Value:
     if expect.is_pile(expect.content(c, items)):
-        return c.new(sequences.spelled_out(c, shuffled(c, items, "everybody")))
+        return c.new(sequences.spelled_out(c, shuffled(c, items)))
     seq = as_seq(c, items, "what `list` takes")
     return seq if seq.flavor == "column" else sequences.value_of(c, seq, "list")
 
 
-def _in_order(c: Compiler, items: Value, doing: str) -> Value:
-    """A list stays itself, so that later changes to it are seen."""
-    source = expect.present(c, items)
-    if isinstance(source, Range):
-        return source
-    seq = sequences.ordered(c, as_seq(c, source, f"what is {doing}"), doing)
-    return source if isinstance(source, Ref) else seq
-
-
 @builtin("enumerate(items, start=0)")
 def _enumerate(c: Compiler, items: Value, /, start: Value = ZERO) -> Value:
-    return Lazy("enumerate", items, expect.whole(c, start, "the start of `enumerate`"), c.rolled)
+    return Lazy("enumerate", pile_copied(c, items), expect.whole(c, start, "the start of `enumerate`"), c.site.repeated)
 
 
 @builtin("reversed(items)")
 def _reversed(c: Compiler, items: Value, /) -> Value:
-    source = _in_order(c, items, "reversed")
-    return Lazy("view", source, Reversed(ListView(c, source)), c.rolled)
+    source = in_order(c, items, "reversed")
+    return Lazy("view", source, Reversed(ListView(c, source)), c.site.repeated)
 
 
 @builtin("zip(first, second)")
 def _zip(c: Compiler, /, *lists: Value) -> Value:
-    with without_effects(c, "a generator in `zip`"):
-        sources = tuple(_in_order(c, items, "zipped") for items in lists)
-    return Lazy("view", Seq("tuple", sources), Zipped(c, [ListView(c, source) for source in sources]), c.rolled)
+    sources = tuple(items if isinstance(items, Lazy) else in_order(c, items, "zipped") for items in lists)
+    return Lazy("zip", Seq("tuple", sources), None, c.site.repeated)
 
 
 @builtin("combinations(items, size)")
@@ -168,13 +127,13 @@ def _combinations(c: Compiler, items: Value, size: Value, /) -> Value:
     c.check(at_most(ZERO, count), "the size of a combination cannot be ", count)
     found = expect.content(c, items)
     if expect.is_pile(found):
-        return Lazy("combinations of a pile", flat(found), count, c.rolled)
+        return Lazy("combinations of a pile", flat(found), count, c.site.repeated)
     seq = as_seq(c, found, "what `combinations` takes")
     if seq.flavor == "column":
         values, shape = packed(c, with_order(c, seq))
         seq = Seq("list", make("sort", values), shape)
     combinations = _combinations_of(c, seq, count)
-    return Lazy("view", combinations, ListView(c, combinations), c.rolled)
+    return Lazy("view", combinations, ListView(c, combinations), c.site.repeated)
 
 
 def _combinations_of(c: Compiler, seq: Seq, size: Expr) -> Seq:
@@ -212,14 +171,14 @@ def _get(c: Compiler, table: Dict, key: Value, default: Value = None, /) -> Valu
 
 @builtin("keys()", DICT_METHODS)
 def _keys(c: Compiler, table: Dict, /) -> Value:
-    return Seq("tuple", table.keys)
+    return Seq("dict's keys", table.keys)
 
 
 @builtin("values()", DICT_METHODS)
 def _values(c: Compiler, table: Dict, /) -> Value:
-    return Seq("tuple", table.values)
+    return Seq("dict's values", table.values)
 
 
 @builtin("items()", DICT_METHODS)
 def _items(c: Compiler, table: Dict, /) -> Value:
-    return Seq("tuple", tuple(Seq("tuple", pair) for pair in zip(table.keys, table.values, strict=True)))
+    return Seq("dict's items", tuple(Seq("tuple", pair) for pair in zip(table.keys, table.values, strict=True)))

@@ -12,11 +12,11 @@ from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import CARD, INT, TEXT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
-from deckodds.language.comparisons import equal
+from deckodds.language.comparisons import comparable, equal
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import ceiling
 from deckodds.language.filters import pile_of, require_text
-from deckodds.language.iteration import as_seq, each
+from deckodds.language.iteration import as_given, as_seq, each
 from deckodds.language.library.registry import builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.values import Maybe, Poker, Seq, Value, describe, is_a, is_number
@@ -28,22 +28,28 @@ _CODES = {card: code for code, card in enumerate(STANDARD)}
 def _items(c: Compiler, items: Value, name: str) -> Seq:
     if is_a(items, "text"):
         raise expect.wrong(c, f"what `{name}` looks at", "a column or a list", items)
-    return as_seq(c, items, f"what `{name}` looks at")
+    return as_given(c, items, f"what `{name}` looks at")
+
+
+def _grouped(c: Compiler, items: Value, name: str) -> Expr:
+    listed, shape = packed(c, _items(c, items, name))
+    comparable(c, shape)
+    return listed
 
 
 @builtin("groups(hand.rank)")
 def _groups(c: Compiler, items: Value, /) -> Value:
-    return c.new(Seq("list", make("groups", packed(c, _items(c, items, "groups"))[0])))
+    return c.new(Seq("list", make("groups", _grouped(c, items, "groups"))))
 
 
 @builtin("largest_group(hand.rank)")
 def _largest_group(c: Compiler, items: Value, /) -> Value:
-    return make("largest", packed(c, _items(c, items, "largest_group"))[0])
+    return make("largest", _grouped(c, items, "largest_group"))
 
 
 @builtin("distinct(hand.suit)")
 def _distinct(c: Compiler, items: Value, /) -> Value:
-    return make("distinct", packed(c, _items(c, items, "distinct"))[0])
+    return make("distinct", _grouped(c, items, "distinct"))
 
 
 @builtin("longest_run(hand.rank)")
@@ -72,7 +78,7 @@ def _require_texts(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> None:
     if column is None and isinstance(seq.items, Expr) and seq.items.op == "column":
         column = c.universe.column_of(seq.items.data)
     for need in wanted:
-        if column and column.spellings and isinstance(need, Expr) and need.known and need.type == TEXT:
+        if column and column.spellings and isinstance(need, Expr) and need.known and is_a(need, "text"):
             require_text(c, column, need.data)
 
 
@@ -84,7 +90,7 @@ def _covered(c: Compiler, seq: Seq, wanted: Iterable[Value]) -> Expr:
         needs[need] += 1
     if len(needs) > _MOST_WANTED:
         raise LimitError(f"`covers` can want at most {_MOST_WANTED} different values", c.place)
-    variants = [sorted(texts) for texts in c.spellings.values() if len(texts) > 1]
+    variants = [sorted(texts) for texts in c.universe.spellings.values() if len(texts) > 1]
 
     def mask(item: Value) -> Value:
         offers = [_offers(c, item, need, sorted(variants)) for need in needs]
@@ -103,8 +109,8 @@ def _offers(c: Compiler, item: Value, need: Expr, variants: list[list[str]]) -> 
     if isinstance(found, Seq) or expect.is_pile(found):
         return exists(c, as_seq(c, found, "this"), lambda one: _offers(c, one, need, variants))
     if is_a(found, "card"):
-        return _offers(c, attribute(c, found, "name" if need.type == TEXT else "value"), need, variants)
-    if isinstance(found, Expr) and found.type == need.type == TEXT:
+        return _offers(c, attribute(c, found, "name" if is_a(need, "text") else "value"), need, variants)
+    if isinstance(found, Expr) and found.type.sort == need.type.sort == "text":
         both = (
             [any_of(make("eq", side, const(text, TEXT)) for text in texts) for side in (found, need)]
             for texts in variants

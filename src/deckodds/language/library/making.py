@@ -17,7 +17,7 @@ from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import copies_of, limited
 from deckodds.language.context import Compiler
 from deckodds.language.filters import pile_of
-from deckodds.language.iteration import as_seq
+from deckodds.language.iteration import as_given, as_seq
 from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.values import Dict, Value, is_a
 
@@ -28,6 +28,8 @@ def pile_holding(c: Compiler, copies: Mapping[Card, int]) -> Expr:
     """A constant pile. A card with no copies still counts as one of the model's."""
     c.step(len(copies) // 10)
     kinds = c.universe.add(copies)
+    if c.source.params.get(c.site.standing[0]) not in c.outline.settings:  # type: ignore[call-overload]
+        c.universe.in_play.update(copies)
     _limit_kinds(c, len(c.universe.kinds))
     return limited(c, const(meaning.pile(zip(kinds, copies.values(), strict=True)), PILE))
 
@@ -70,7 +72,7 @@ def _pile(c: Compiler, contents: Value = OMITTED, /) -> Value:
     if isinstance(found, Dict):
         entries = list(zip(found.keys, found.values, strict=True))
     else:
-        seq = as_seq(c, found, "what a pile is made of")
+        seq = as_given(c, found, "what a pile is made of")
         if isinstance(seq.items, Expr) and seq.shape == CARD:
             return c.new(pile_of(c, seq))
         items = sequences.spelled_out(c, seq).items
@@ -86,7 +88,7 @@ def _listed(c: Compiler, entries: list[tuple[Value, Value]]) -> Expr:
     piles = []
     for n, (item, copies) in enumerate(entries):
         if n in new and not new[n].attributes:
-            c.bare_names.setdefault(new[n].name, c.place)
+            c.universe.bare_names.setdefault(new[n].name, c.place)
         cards = const(((c.universe.kinds[new[n]], 1),), PILE) if n in new else expect.cards(c, item, "this")
         piles.append(copies_of(c, cards, copies))
     return make("union", EMPTY, *piles)
@@ -134,11 +136,13 @@ def _standard(c: Compiler, /, decks: Value = ONE, jokers: Value = OMITTED) -> Va
 @builtin('load("deck.csv")')
 def _load(c: Compiler, file: Value, /, **options: Value) -> Value:
     name = expect.constant_text(c, file, "the name of a deck file")
-    if c.load is None:
+    if c.universe.load is None:
         raise c.error("this model has no folder to load files from")
     try:
-        deck, warnings = c.load(name, {key: expect.constant(c, value, f"`{key}`") for key, value in options.items()})
+        deck, warnings = c.universe.load(
+            name, {key: expect.constant(c, value, f"`{key}`") for key, value in options.items()}
+        )
     except DeckoddsError as error:
         raise amended(error, place=c.place) from None
-    c.warnings.update(dict.fromkeys(warnings))
+    c.outline.warnings.update(dict.fromkeys(warnings))
     return c.new(pile_holding(c, deck))

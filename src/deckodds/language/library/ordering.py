@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import cast
 
-from deckodds.ir.build import FALSE, ONE, ZERO, integer, make, subtract
+from deckodds.ir.build import FALSE, ONE, ZERO, bundle, integer, make, subtract
 from deckodds.ir.expr import Expr, var
 from deckodds.ir.program import Roll
 from deckodds.ir.types import CARD, INT, PILE
@@ -14,12 +16,13 @@ from deckodds.language.comparisons import equal
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import split
 from deckodds.language.filters import pile_of
-from deckodds.language.iteration import as_seq, each, for_each, mapped, without_effects
+from deckodds.language.iteration import as_seq, collected, each, for_each, mapped, runs_code, without_effects
 from deckodds.language.library.registry import OMITTED, builtin
-from deckodds.language.reductions import orderable, packed, with_order
-from deckodds.language.shapes import flat
+from deckodds.language.reductions import by_strength, orderable, packed, with_order
+from deckodds.language.shapes import CATEGORY, flat, has_role
+from deckodds.language.timing import Unchanging, copied, mistimed
 from deckodds.language.truth import truth
-from deckodds.language.values import Range, Seq, Value
+from deckodds.language.values import Range, Seq, Value, children, is_plain
 
 _REDUCTIONS = {"min": "least", "max": "greatest"}
 
@@ -32,7 +35,7 @@ def _key_of(c: Compiler, key: Value, item: Value) -> Value:
 def _extreme(c: Compiler, name: str, args: tuple[Value, ...], key: Value, default: Value) -> Value:
     if not args or (len(args) > 1 and default is not OMITTED):
         raise c.error(f"`{name}` cannot take these arguments", f"write `{name}(a, b)` or `{name}(items, default=0)`")
-    seq = as_seq(c, args[0], f"what `{name}` looks through") if len(args) == 1 else Seq("tuple", args)
+    seq = _contenders(c, name, args[0], key) if len(args) == 1 else Seq("tuple", args)
     filled = make("lt", ZERO, sequences.length(seq))
     if default is OMITTED:
         c.check(filled, f"`{name}` has nothing to choose from", hint="give it `default=`")
@@ -40,12 +43,37 @@ def _extreme(c: Compiler, name: str, args: tuple[Value, ...], key: Value, defaul
     return c.branch(filled, lambda: _best(c, name, seq, key), lambda: default)
 
 
+def _contenders(c: Compiler, name: str, items: Value, key: Value) -> Seq:
+    """Python ranks each item as it comes. They are ranked at the end here, so nothing may have changed by then."""
+    if not runs_code(items):
+        return as_seq(c, items, f"what `{name}` looks through")
+    ranking, both = Unchanging(c, key, "what the key reads"), c.new(Seq("list", ()))
+
+    def look(item: Value) -> Value:
+        ranking.check()
+        if not is_plain(item):
+            sequences.extend(c, both, Seq("list", (Seq("tuple", (item, copied(c, item))),)))
+        return item
+
+    seq = collected(c, items, look)
+    ranking.check()
+    for now, then in map(children, children(c.read(both))):
+        if Unchanging(c, now, "").before != Unchanging(c, then, "").before:
+            raise mistimed(c, "an earlier item")
+    return seq
+
+
+def _in_own_order(c: Compiler, seq: Seq) -> bool:
+    """Whether the items can be put in order as they are packed."""
+    return seq.plain and not has_role(c.heap.item_shape(seq), CATEGORY.role)
+
+
 def _best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
-    if key is None and seq.plain:
+    if key is None and _in_own_order(c, seq):
         items, shape = packed(c, with_order(c, seq))
         return c.heap.unpack(make(_REDUCTIONS[name], items), shape)
     if seq.flavor == "column" and c.heap.item_shape(seq).holds_cards:
-        return _among_ties(c, name, seq, key)
+        return _among_ties(c, name, seq, partial(_key_of, c, key))
     return _first_best(c, name, _ascending(c, seq) if seq.flavor == "column" else seq, key)
 
 
@@ -59,24 +87,27 @@ def _first_best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
 def _numbered(c: Compiler, keys: Seq, backwards: bool) -> Seq:
     """(key, position) for each item, so that ties keep their order. `backwards` negates the positions."""
 
+    shape = c.heap.item_shape(keys)
+
     def pair(position: Value) -> Value:
         assert isinstance(position, Expr)
-        return Seq("tuple", (sequences.item_at(c, keys, position), subtract(ZERO, position) if backwards else position))
+        key = by_strength(c, sequences.item_at(c, keys, position), shape)
+        return Seq("tuple", (key, subtract(ZERO, position) if backwards else position))
 
     return each(c, sequences.from_range(c, Range(ZERO, sequences.length(keys), 1)), pair)
 
 
-def _among_ties(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
-    """One of the best cards or piles, at random."""
-    best = _best(c, name, each(c, seq, lambda item: _key_of(c, key, item)), None)
+def _among_ties(c: Compiler, name: str, seq: Seq, key: Callable[[Value], Value], among: Seq | None = None) -> Value:
+    """One of the best items, at random. `among` is what they stand for, if they are only positions."""
+    best = _best(c, name, each(c, seq, key), None)
     c.held.append(best)
-    ties = mapped(c, seq, lambda item: (equal(c, _key_of(c, key, item), best), lambda: item))
+    ties = mapped(c, seq, lambda item: (equal(c, key(item), best), lambda: item))
     c.permit("pick at random among tied cards")
     if c.heap.item_shape(seq) == CARD:
-        return split(c, pile_of(c, ties), None, "as source")[0]
-    roll = var(INT, "tie")
-    c.emit(Roll(roll, sequences.length(ties), c.place))
-    return sequences.item_at(c, ties, subtract(roll, ONE))
+        return split(c, pile_of(c, ties), None, made_up=True)[0]
+    c.emit(roll := Roll(var(INT, "tie"), sequences.length(ties), c.place, made_up=True))
+    c.outline.picks[roll] = bundle(packed(c, ties)[0], packed(c, among or ties)[0])
+    return sequences.item_at(c, ties, subtract(roll.result, ONE))
 
 
 @builtin("min(items, key=function, default=0)")
@@ -90,6 +121,8 @@ def _max(c: Compiler, /, *args: Value, key: Value = None, default: Value = OMITT
 
 
 def _ascending(c: Compiler, seq: Seq) -> Seq:
+    if has_role(c.heap.item_shape(seq), CATEGORY.role):
+        return _ranked(c, Seq("list", seq.items, seq.shape), partial(orderable, c), backwards=False)
     items, shape = packed(c, with_order(c, seq))
     ascending = items if items.op == "column" else make("sort", items)
     return sequences.spelled_out(c, Seq("list", ascending, shape), most=0)
@@ -106,8 +139,8 @@ def _sorted_list(c: Compiler, seq: Seq, key: Value, backwards: bool) -> Value:
         ascending = _ascending(c, seq)
         return c.new(sequences.reverse(ascending) if backwards else ascending)
     if seq.flavor == "column":
-        if c.heap.item_shape(seq) == CARD:
-            return _best_first(c, pile_of(c, seq), key, "max" if backwards else "min")
+        if c.heap.item_shape(seq).holds_cards:
+            return _best_first(c, seq, partial(_key_of, c, key), "max" if backwards else "min")
         seq = _ascending(c, seq)
     return sequences.value_of(c, _ranked(c, seq, lambda item: _key_of(c, key, item), backwards), "list")
 
@@ -136,14 +169,24 @@ def in_sorted_order(c: Compiler, column: Seq) -> Seq:
     return _ranked(c, Seq("list", column.items, PILE), key, backwards=False)
 
 
-def _best_first(c: Compiler, cards: Expr, key: Value, name: str) -> Value:
-    """A pile's cards in order, at random among ties."""
-    left, found = c.new(cards), c.new(Seq("list", ()))
+def _best_first(c: Compiler, column: Seq, key: Callable[[Value], Value], name: str) -> Value:
+    """Cards, or items that hold them, in order, and at random among ties."""
+    of_cards = c.heap.item_shape(column) == CARD
+    left = c.new(pile_of(c, column) if of_cards else Seq("list", column.items, column.shape))
+    found = c.new(Seq("list", ()))
 
     def turn(_: Value) -> None:
-        card = _among_ties(c, name, as_seq(c, left, "the pile"), key)
-        c.write(left, make("remove", flat(c.read(left)), expect.cards(c, card, "the card")))
-        sequences.extend(c, found, Seq("list", (card,)))
+        items = as_seq(c, left, "what is sorted")
+        if of_cards:
+            best = _among_ties(c, name, items, key)
+            c.write(left, make("remove", flat(c.read(left)), expect.cards(c, best, "the card")))
+        else:
+            positions = sequences.from_range(c, Range(ZERO, sequences.length(items), 1))
+            at = _among_ties(c, name, positions, lambda n: key(sequences.item_at(c, items, cast(Expr, n))), items)
+            assert isinstance(at, Expr)
+            best, after = sequences.item_at(c, items, at), sequences.sliced(c, items, make("add", at, ONE), None, 1)
+            c.write(left, sequences.concat(c, sequences.sliced(c, items, None, at, 1), after))
+        sequences.extend(c, found, Seq("list", (best,)))
 
-    for_each(c, Range(ZERO, make("size", cards), 1), turn)
+    for_each(c, Range(ZERO, sequences.length(column), 1), turn)
     return found

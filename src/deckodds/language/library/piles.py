@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from deckodds.ir.build import EMPTY, FALSE, ONE, ZERO, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import Sight
+from deckodds.ir.program import EVERYBODY, NOBODY, Audience
 from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import without
@@ -58,11 +58,13 @@ def _drawing(c: Compiler, pile: Ref, keywords: dict[str, Value]) -> _Drawing:
         raise c.error("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
     c.permit("draw")
     face_down, from_bottom = (_flag(c, name, keywords.pop(name, FALSE)) for name in ("face_down", "from_bottom"))
+    if face_down:
+        c.universe.lay_face_down()
     refill, wanted = keywords.pop("refill", None), keywords.pop("where", None)
     if refill is not None and not expect.is_pile(expect.content(c, refill)):
         raise expect.wrong(c, "`refill`", "a pile", refill)
     matching = Filter(c, [] if wanted is None else [wanted], keywords)
-    return _Drawing(c, pile, matching, refill, "nobody" if face_down else "everybody", from_bottom)
+    return _Drawing(c, pile, matching, refill, NOBODY if face_down else EVERYBODY, from_bottom)
 
 
 def _flag(c: Compiler, name: str, value: Value) -> bool:
@@ -79,7 +81,7 @@ class _Drawing:
     pile: Ref
     filter: Filter
     refill: Value
-    sight: Sight
+    seen_by: Audience
     from_bottom: bool
 
     def _held(self) -> Expr:
@@ -101,12 +103,12 @@ class _Drawing:
         self.require(ONE)
         if self.filter:
             return self._matching(None)
-        return draw_card(c, self.pile, self.sight, self.from_bottom)
+        return draw_card(c, self.pile, self.seen_by, self.from_bottom)
 
     def cards(self, count: Expr, *, up_to: bool = False) -> Expr:
         if self.refill is None:
             return self._rest(count, EMPTY, up_to)
-        return in_parts(self.c, self.sight, lambda sight: replace(self, sight=sight)._refilling(count, up_to))
+        return in_parts(self.c, self.seen_by, lambda seen_by: replace(self, seen_by=seen_by)._refilling(count, up_to))
 
     def _refilling(self, count: Expr, up_to: bool) -> Expr:
         c = self.c
@@ -133,11 +135,11 @@ class _Drawing:
     def _pile(self, count: Expr) -> Expr:
         if self.filter:
             return self._matching(count)
-        return draw_cards(self.c, self.pile, count, self.sight, self.from_bottom)
+        return draw_cards(self.c, self.pile, count, self.seen_by, self.from_bottom)
 
     def _matching(self, count: Expr | None) -> Expr:
         c, cards = self.c, _all(self.c, self.pile)
-        taken, _ = split(c, self.filter.apply(cards), count, self.sight)
+        taken, _ = split(c, self.filter.apply(cards), count, self.seen_by)
         c.write(self.pile, make("remove", cards, taken if count else make("single", taken)))
         return taken
 

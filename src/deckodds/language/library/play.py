@@ -58,8 +58,8 @@ def _ask(c: Compiler, label: Value, value: Value, /) -> None:
     _record(c, ("asked", text))
     answer = _answer(c, value)
     shape = c.heap.shape(answer)
-    ask = Ask(c.labels.setdefault(text, len(c.labels)), c.heap.pack(answer, shape), c.place)
-    c.asked[ask] = shape
+    ask = Ask(c.outline.labels.setdefault(text, len(c.outline.labels)), c.heap.pack(answer, shape), c.place)
+    c.outline.asked[ask] = shape
     c.emit(ask)
 
 
@@ -74,7 +74,7 @@ def _answer(c: Compiler, value: Value) -> Value:
                 return seq
             return each(c, seq, lambda item: _answer(c, item))
         case Player():
-            return sequences.item_at(c, Seq("list", tuple(map(c.text, c.players))), found.number)
+            return sequences.item_at(c, Seq("list", tuple(map(c.text, c.outline.players))), found.number)
         case Poker():
             raise c.error("a poker hand cannot be asked", "ask its `.category`, or compare it with another")
     if is_a(found, "card"):
@@ -116,16 +116,16 @@ def _shown(c: Compiler, value: Value) -> Expr:
 @builtin('Player("name")')
 def _player(c: Compiler, name: Value, /) -> Value:
     text = expect.constant_text(c, name, "a player's name")
-    if text not in c.players:
-        c.players.append(text)
+    if text not in c.outline.players:
+        c.outline.players.append(text)
     c.check(make("not", happened(c, ("player", text))), f'there are two players named "{text}"')
     _record(c, ("player", text))
-    return Player(integer(c.players.index(text)))
+    return Player(integer(c.outline.players.index(text)))
 
 
 def _as_each(c: Compiler, player: Player, act: Callable[[int], Value], first: int = 0) -> Value:
     """Acts for whichever player is meant."""
-    if player.number.known or first == len(c.players) - 1:
+    if player.number.known or first == len(c.outline.players) - 1:
         return act(player.number.data if player.number.known else first)
     is_first = make("eq", player.number, integer(first))
     return c.branch(is_first, lambda: act(first), lambda: _as_each(c, player, act, first + 1))
@@ -185,7 +185,7 @@ def _chosen(
         result = var({"index": INT, "card": CARD, "subset": PILE}[how], "choice", size)
         known = c.describer.knowledge(c)
         c.emit(Choose(result, number, how, options, sizes, c.place, tuple(known.values()), tuple(known)))
-        c.first_choices.setdefault(number, c.place)
+        c.outline.first_choices.setdefault(number, c.place)
         _record(c, ("chose",))
         _record(c, ("chose", number))
         return result
@@ -201,7 +201,7 @@ def _goal(c: Compiler, player: Player, value: Value, sign: Literal[1, -1]) -> No
     payoff = expect.number(c, value, "a goal")
 
     def state(number: int) -> None:
-        c.check(make("not", happened(c, ("goal", number))), f"{c.players[number]} states two goals in one play")
+        c.check(make("not", happened(c, ("goal", number))), f"{c.outline.players[number]} states two goals in one play")
         _record(c, ("goal", number))
         c.emit(Goal(number, payoff, sign, c.place))
 
@@ -220,7 +220,7 @@ def _minimize(c: Compiler, player: Player, value: Value, /) -> None:
 
 def require_goals(c: Compiler) -> None:
     """At the end of a play, everybody who chose must have had a goal."""
-    for number, place in c.first_choices.items():
+    for number, place in c.outline.first_choices.items():
         settled = make("or", make("not", happened(c, ("chose", number))), happened(c, ("goal", number)))
-        message = f'player "{c.players[number]}" chooses, but states no goal in that play'
+        message = f'player "{c.outline.players[number]}" chooses, but states no goal in that play'
         c.check(settled, message, hint="call the player's `maximize(...)` or `minimize(...)` once", place=place)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from deckodds import language
 from deckodds.errors import DeckoddsError
-from deckodds.ir.build import at_most, make
+from deckodds.ir.build import as_pile, at_most, bundle, make
 from deckodds.ir.expr import Expr, const, variables
 from deckodds.ir.operations import evaluate
 from deckodds.ir.program import Ask, Block, Check, Choose, Draw, Given, Program, Roll, Statement, reads
-from deckodds.ir.types import CARD, INT, PILE, tuple_of
-from deckodds.language.syntax import param_statements
+from deckodds.ir.rewrite import with_bodies
+from deckodds.ir.types import INT, PILE, tuple_of
+from deckodds.language import OneOf
 from deckodds.passes.lump import lump
 from deckodds.passes.tidy import tidy
 from deckodds.runs.source import Source
@@ -38,7 +37,7 @@ class _Drawn(NamedTuple):
 class Template:
     """A program without loops, choices or `given`, which only ever draws fixed numbers of cards from its varying deck.
 
-    Each varying parameter is compiled as a roll of a die among its values, so the compiler assumes nothing about it.
+    `rolls` pick the values of the varying parameters.
     """
 
     program: Program
@@ -54,10 +53,10 @@ class Template:
     @staticmethod
     def of(source: Source, values: Mapping[str, Sequence[int]], fixed: Mapping[str, object]) -> Template | None:
         try:
-            text, lines = _with_rolls(source, values)
-            program = lump(tidy(language.parse(text, source.name).compile(fixed, source.load).program))
-            rolled = {s.place.line: s.result for s in program.statements() if isinstance(s, Roll)}
-            template = Template(program, values, {name: rolled[line] for name, line in lines.items() if line in rolled})
+            compiled = source.script.compile({**fixed, **{n: OneOf(its) for n, its in values.items()}}, source.load)
+            program = lump(tidy(compiled.program))
+            read = {roll.result for roll in program.every(Roll)}
+            template = Template(program, values, {name: e for name, e in compiled.rolled.items() if e in read})
             template._follow()
         except (DeckoddsError, _Unfit):
             return None
@@ -68,7 +67,7 @@ class Template:
         assert self.deck is not None
         dice = set(self.rolls.values())
         conditions = [check.condition for check in self.checks if variables([check.condition]) <= dice]
-        both = _tuple(self.deck, *conditions)
+        both = bundle(self.deck, *conditions)
         faces = {name: {value: face for face, value in enumerate(self.values[name], 1)} for name in self.rolls}
         found = (evaluate(both, {roll: faces[n][point[n]] for n, roll in self.rolls.items()}) for point in points)
         return [
@@ -77,10 +76,7 @@ class Template:
         ]
 
     def tracing(self, deck: Mapping[int, int], kinds: Sequence[int]) -> Program:
-        """The program on this deck, with each answer followed by the cards drawn: in all, and of each of `kinds`.
-
-        It uses the template up.
-        """
+        """The program on this deck, with each answer followed by the cards drawn: in all, and of each of `kinds`."""
         pile = const(tuple(sorted(item for item in deck.items() if item[1])), PILE)
         tables = [tuple(int(kind == other) for other in range(len(self.program.kinds))) for kind in kinds]
 
@@ -91,13 +87,12 @@ class Template:
                 return statement
             drawn = self.before[statement]
             tallies = (_tally([draw.taken for draw in drawn.draws], table) for table in tables)
-            return replace(statement, value=_tuple(statement.value, const(drawn.cards, INT), *tallies))
+            return replace(statement, value=bundle(statement.value, const(drawn.cards, INT), *tallies))
 
-        for block in self.program.blocks:
-            block.body = [traced(statement) for statement in block.body if statement not in self.checks]
+        program = with_bodies(self.program, lambda block: [traced(s) for s in block.body if s not in self.checks])
         counts = [INT] * (1 + len(kinds))
         questions = tuple(replace(asked, type=tuple_of(asked.type, *counts)) for asked in self.program.questions)
-        return replace(self.program, questions=questions)
+        return replace(program, questions=questions)
 
     def _follow(self) -> None:
         """Follow the deck through the program, and make sure that nothing but its draws depends on the parameters."""
@@ -152,32 +147,5 @@ class Template:
         return after
 
 
-def _tuple(*fields: Expr) -> Expr:
-    return make("tuple", *fields, type=tuple_of(*(each.type for each in fields)))
-
-
 def _tally(taken: Sequence[Expr], table: tuple[int, ...]) -> Expr:
-    piles = [make("single", cards) if cards.type == CARD else cards for cards in taken]
-    return make("tally", make("union", *piles), data=table) if piles else const(0, INT)
-
-
-def _hides_roll(node: ast.AST) -> bool:
-    if isinstance(node, ast.Name):
-        return node.id == "roll" and isinstance(node.ctx, ast.Store)
-    return isinstance(node, ast.FunctionDef) and node.name == "roll"
-
-
-def _with_rolls(source: Source, values: Mapping[str, Sequence[int]]) -> tuple[str, dict[str, int]]:
-    """The text with a roll in place of each of these parameters, and the line of each, which holds nothing else."""
-    lines = [line.encode() for line in source.text.split("\n")]
-    tree, places = source.script.tree, {}
-    if any(map(_hides_roll, ast.walk(tree))):
-        raise _Unfit
-    for statement in param_statements(tree):
-        name, line = ast.unparse(statement.targets[0]), statement.lineno
-        if name in values:
-            if statement.col_offset or statement.end_lineno != line or b";" in lines[line - 1].split(b"#")[0]:
-                raise _Unfit
-            lines[line - 1] = f"{name} = {list(values[name])}[roll({len(values[name])}) - 1]".encode()
-            places[name] = line
-    return b"\n".join(lines).decode(), places
+    return make("tally", make("union", *map(as_pile, taken)), data=table)

@@ -11,10 +11,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from deckodds.backends.python.stepper import Stepper
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Choose, Program
 from deckodds.ir.types import Value
-from deckodds.machine.liveness import hides_cards
 from deckodds.machine.machine import Lazy
 from deckodds.machine.packing import Packing
 from deckodds.machine.states import Chance, Choice, Shortcuts, State
@@ -49,7 +49,7 @@ class BestPlay:
         self._kinds = program.kinds
         self._goals = goals = Goals(program, early_goals)
         # Unrelated goals can have equilibria that are not symmetric, and those must be found.
-        if shortcuts.for_worths and goals.accounts == 1 and not hides_cards(program):
+        if shortcuts.for_worths and goals.accounts == 1 and not has_secrets(program):
             shortcuts = shortcuts.for_worths(goals.program, shortcuts, meter)
         self._valuer = valuer = Stepper(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer

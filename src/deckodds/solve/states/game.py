@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from deckodds.backends.python.stepper import Stepper
 from deckodds.errors import LimitError
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.program import Program
-from deckodds.machine.liveness import hides_cards
 from deckodds.machine.packing import Packing
 from deckodds.machine.states import Chance, Choice, Shortcuts, State
 from deckodds.meter import Meter
@@ -29,7 +29,7 @@ class Game(Course):
             BestPlay(program, packing, meter, shortcuts, self.early_goals) if program.has_choices else None
         )
         listed = best is not None and any(choice.knows for choice in best.needed)
-        keep = {} if best is None else best.described if listed or (watched and hides_cards(program)) else best.needed
+        keep = {} if best is None else best.described if listed or (watched and has_secrets(program)) else best.needed
         super().__init__(Stepper(program, packing, meter, shortcuts, keep=keep))
         self.read = reader(self.machine, keep)
         """The situations of a state at a choice."""

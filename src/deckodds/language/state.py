@@ -1,0 +1,86 @@
+"""The parts of one compilation's state, each with its own job."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from deckodds.errors import DeckoddsError, Place
+from deckodds.ir.expr import Expr
+from deckodds.ir.program import Ask, Draw, Roll
+from deckodds.ir.types import Type
+from deckodds.language.paths import Exit
+from deckodds.language.values import Scope, Value
+
+
+@dataclass(frozen=True, slots=True)
+class Fence:
+    """Nothing may be drawn or asked, and nothing numbered below `first` changed."""
+
+    first: int
+    what: str = ""
+
+
+@dataclass
+class Site:
+    """Where in the model the compiler stands, and what may be done there."""
+
+    node: ast.AST
+    scope: Scope
+    standing: Mapping[int, ast.stmt] = field(default_factory=dict)
+    """For the top level and each function being inlined, by frame, the statement being compiled."""
+    calling: Sequence[tuple[ast.AST, Callable[[Value], NoReturn]]] = ()
+    """The functions being inlined, each with its way to return."""
+    loops: Sequence[tuple[Exit, Exit]] = ()
+    """Where `break` and `continue` go."""
+    repeated: int = 0
+    """Numbers the innermost code that is compiled once but may run many times."""
+    forbidden: Fence | None = None
+    """Set in a filter, a key, or a comprehension with no order."""
+    pure: Fence | None = None
+    """Set while trying to compile the body of a loop as one expression."""
+
+
+@dataclass
+class Effort:
+    """What compiling has cost, which settles when a loop is rolled and when to give up."""
+
+    steps: int = 0
+    work: int = 0
+    """Steps that depended on chance, and so left something in the program."""
+    oldest_grown: float = math.inf
+    """The lowest number of a list that the current loop has appended to."""
+
+
+@dataclass
+class Outline:
+    """What the model has declared so far, and what is to be said of it."""
+
+    settings: Mapping[str, object]
+    """The parameters that the caller gave."""
+    params: dict[str, object] = field(default_factory=dict)
+    rolled: dict[str, Expr] = field(default_factory=dict)
+    """The roll that picks each parameter that was left open."""
+    players: list[str] = field(default_factory=list)
+    first_choices: dict[int, Place] = field(default_factory=dict)
+    labels: dict[str, int] = field(default_factory=dict)
+    asked: dict[Ask, Type] = field(default_factory=dict)
+    picks: dict[Draw | Roll, Expr] = field(default_factory=dict)
+    """The picks that the compiler made up, each with what it is among."""
+    dead_end: DeckoddsError | None = None
+    warnings: dict[str, None] = field(default_factory=dict)
+
+
+@contextmanager
+def changed(holder: object, **attributes: object) -> Iterator[None]:
+    """Gives the holder these attributes while the body runs."""
+    before = {name: getattr(holder, name) for name in attributes}
+    vars(holder).update(attributes)
+    try:
+        yield
+    finally:
+        vars(holder).update(before)

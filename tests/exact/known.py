@@ -1,4 +1,4 @@
-"""Runs model texts on the state machine alone, without sweeps, symmetry or native code."""
+"""Runs model texts on the state machine alone, without scans, symmetry or native code."""
 
 import json
 from fractions import Fraction

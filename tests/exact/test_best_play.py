@@ -179,7 +179,7 @@ def test_every_decision_is_listed_where_choices_say_what_is_known():
         block.body = [replace(s, knows=(s.options,)) if isinstance(s, Choose) else s for s in block.body]
     decisions = count_states(program, Control()).decisions
     half = Fraction(1, 2)
-    assert sorted((it.worths, it.shares, it.frequency) for it in decisions) == [
+    assert sorted((it.payoffs, it.chances, it.frequency) for it in decisions) == [
         ((-1, 0), (0, 1), half),
         ((0, half), (0, 1), 1),
         ((1, 0), (1, 0), half),
@@ -190,7 +190,7 @@ def test_every_decision_is_listed_where_choices_say_what_is_known():
 def test_the_opening_decisions():
     text = "x = roll(4)\ngiven(x > 1)\ny = you.choose([x, 1]) if x > 2 else 0\nz = you.choose([0, y]) if y else 0\n"
     counted = count_states(prepared(YOU + text + 'you.minimize(10 * x - z)\nask("q", z > 9)'), Control())
-    assert sorted((it.offered, it.worths, it.frequency) for it in counted.opening) == [
+    assert sorted((it.offered, it.payoffs, it.frequency) for it in counted.opening) == [
         ((3, 1), (-27, -29), Fraction(1, 3)),
         ((4, 1), (-36, -39), Fraction(1, 3)),
     ]
@@ -199,7 +199,7 @@ def test_the_opening_decisions():
 
 def test_a_goal_stated_before_the_choice_still_has_its_worth():
     counted = count_states(prepared(YOU + 'you.minimize(roll(2))\nask("x", you.choose([7, 8]))'), Control())
-    assert sorted(it.worths for it in counted.opening) == [(-2, -2), (-1, -1)]
+    assert sorted(it.payoffs for it in counted.opening) == [(-2, -2), (-1, -1)]
 
 
 def test_an_opening_among_endless_totals_is_left_out():
@@ -218,7 +218,7 @@ def test_the_tree_of_best_play_can_be_walked():
         frontier += [(after, chance * ways / step.total) for ways, after in step.edges]
         ended += chance * (state == END)
     assert (ended, choosers) == (1, {0, 1})
-    assert max(game.counted.opening[0].worths) == -Fraction(107, 2301)
+    assert max(game.counted.opening[0].payoffs) == -Fraction(107, 2301)
 
 
 EARLY_GOALS = {
@@ -233,7 +233,7 @@ EARLY_GOALS = {
 @pytest.mark.parametrize("name", EARLY_GOALS)
 def test_a_goal_has_its_worth_wherever_it_is_stated(name):
     text = TWO + EARLY_GOALS[name] + 'ask("y", y)'
-    assert sorted(it.worths for it in count_states(prepared(text), Control()).opening) == [(5, 5), (7, 7)]
+    assert sorted(it.payoffs for it in count_states(prepared(text), Control()).opening) == [(5, 5), (7, 7)]
 
 
 def test_several_equilibria_are_refused():

@@ -71,7 +71,7 @@ def test_being_offered_a_choice_is_a_clue():
 
 def test_a_decision_lists_the_situations_behind_it():
     (decision,) = study(prepared(case("monty_hall")), Control()).counted.opening
-    assert (decision.frequency, decision.worths, decision.shares) == (1, (Fraction(1, 3), Fraction(2, 3)), (0, 1))
+    assert (decision.frequency, decision.payoffs, decision.chances) == (1, (Fraction(1, 3), Fraction(2, 3)), (0, 1))
     assert sorted(situation.chance for situation in decision.situations) == [Fraction(1, 3), Fraction(2, 3)]
 
 
@@ -93,7 +93,7 @@ def test_a_watcher_knows_only_what_the_players_saw():
             if isinstance(statement, Draw):
                 values[statement.taken] = kind
             elif isinstance(statement, Choose):
-                worths.append(watcher.decision(statement, values).worths)
+                worths.append(watcher.decision(statement, values).payoffs)
                 values[statement.result] = 0
             watcher.passed(statement, values)
     assert worths == [(1, 0, 0), (0, 0.5, 0.5), (0, 0.5, 0.5)]

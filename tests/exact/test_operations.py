@@ -13,7 +13,7 @@ from deckodds.errors import Place
 from deckodds.ir import meaning, poker
 from deckodds.ir.expr import const, node, var
 from deckodds.ir.operations import OPERATIONS, apply, evaluate
-from deckodds.ir.program import Ask, Block, Program, Question, Sweep
+from deckodds.ir.program import Ask, Block, Program, Question, Scan
 from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of, tuple_of
 from deckodds.solve.states.listing import count_states
 
@@ -86,8 +86,8 @@ def sample(type, rng):
 def agreement(expr, variables, rows):
     """The chances that the expression has the value in the last place of a row, given the others."""
     expected = var(expr.type)
-    sweep = Sweep((*variables, expected), (), lambda *_: dict.fromkeys(rows, 1), HERE)
-    body = [sweep, Ask(0, node("eq", BOOL, (expr, expected)), HERE)]
+    scan = Scan((*variables, expected), (), lambda *_: dict.fromkeys(rows, 1), HERE)
+    body = [scan, Ask(0, node("eq", BOOL, (expr, expected)), HERE)]
     return count_states(Program((Block(body=body),), ((),) * KINDS, (Question("q", BOOL, HERE),)), Control()).chances[0]
 
 

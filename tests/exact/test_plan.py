@@ -6,7 +6,7 @@ import pytest
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
 from deckodds.solve import planner
-from deckodds.solve.candidates import Way, Ways
+from deckodds.solve.candidates import Candidate, Candidates
 from deckodds.solve.planner import count_slices
 from deckodds.solve.race import race
 from deckodds.solve.solved import Counted
@@ -125,7 +125,7 @@ def test_the_best_hold_at_video_poker():
     assert record.chances[0][True] == Fraction(2, 47)
 
 
-def way(name, work, log, error=None, known=False):
+def candidate(name, work, log, error=None, known=False):
     """A way that spends this much work, in small steps, and then answers or fails."""
 
     def run(control):
@@ -136,47 +136,47 @@ def way(name, work, log, error=None, known=False):
             raise error
         return Counted(({name: Fraction(1)},))
 
-    return Way(name, None, run, work=work if known else 0)
+    return Candidate(name, None, run, work=work if known else 0)
 
 
-def winner(first, sweep=None, native=None, budget=math.inf):
-    ways = Ways(tidied('ask("q", roll(2))'), frozenset(), 1)
-    vars(ways).update(first=first, listing=first, sweep=sweep, native=native)
+def winner(first, scan=None, native=None, budget=math.inf):
+    candidates = Candidates(tidied('ask("q", roll(2))'), frozenset(), 1)
+    vars(candidates).update(first=first, listing=first, scan=scan, native=native)
     control = Control()
     with control.allowing(budget):
-        return race(ways, control)[0].method, control.work
+        return race(candidates, control)[0].method, control.work
 
 
 def test_a_quick_count_never_starts_a_rival():
     log = []
-    assert winner(way("list", 50_000, log), sweep=way("sweep", 0, log)) == ("list", 50_000)
+    assert winner(candidate("list", 50_000, log), scan=candidate("scan", 0, log)) == ("list", 50_000)
     assert log == ["list"]
 
 
 def test_a_cheaper_rival_overtakes():
-    method, work = winner(way("list", 10**8, []), sweep=way("sweep", 100_000, []))
-    assert method == "sweep"
+    method, work = winner(candidate("list", 10**8, []), scan=candidate("scan", 100_000, []))
+    assert method == "scan"
     assert work < 500_000
 
 
 def test_the_first_way_is_never_started_again():
     log = []
-    method, work = winner(way("list", 2_000_000, log), sweep=way("sweep", 10**8, log))
+    method, work = winner(candidate("list", 2_000_000, log), scan=candidate("scan", 10**8, log))
     assert (method, log.count("list")) == ("list", 1)
     assert work < 3_500_000
 
 
 def test_the_answer_comes_where_native_code_fails():
     log = []
-    native = way("enumerate", 300_000, log, LimitError("no native code"), known=True)
-    assert winner(way("list", 2_000_000, log), native=native)[0] == "list"
+    native = candidate("enumerate", 300_000, log, LimitError("no native code"), known=True)
+    assert winner(candidate("list", 2_000_000, log), native=native)[0] == "list"
     assert log == ["list", "enumerate"]
 
 
 def test_another_way_follows_one_that_runs_out_of_memory():
-    assert winner(way("list", 0, [], LimitError("no memory")), sweep=way("sweep", 10**6, []))[0] == "sweep"
+    assert winner(candidate("list", 0, [], LimitError("no memory")), scan=candidate("scan", 10**6, []))[0] == "scan"
 
 
 def test_rivals_stay_within_the_budget():
     with pytest.raises(OverBudget):
-        winner(way("list", 10**8, []), native=way("enumerate", 2_000_000, [], known=True), budget=1_500_000)
+        winner(candidate("list", 10**8, []), native=candidate("enumerate", 2_000_000, [], known=True), budget=1_500_000)

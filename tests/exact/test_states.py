@@ -12,7 +12,7 @@ from deckodds.control import Control
 from deckodds.errors import InputError, Place
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import var
-from deckodds.ir.program import Ask, Block, Program, Question, Roll, Sweep
+from deckodds.ir.program import Ask, Block, Program, Question, Roll, Scan
 from deckodds.ir.types import INT
 from deckodds.machine.hands import apart, count_hands, hands
 from deckodds.machine.packing import Packing
@@ -138,7 +138,7 @@ def test_long_runs_of_branches():
     assert mean(answers(f'x = roll(240)\ntotal = 0\n{arms}ask("q", total)')["q"]) == Fraction(119 * 3, 240 * 2)
 
 
-def test_a_sweep_is_counted_once_for_each_input():
+def test_a_scan_is_counted_once_for_each_input():
     here, asked = Place("model.odds", 1), []
     die, result = var(INT), var(INT)
 
@@ -146,8 +146,8 @@ def test_a_sweep_is_counted_once_for_each_input():
         asked.append(inputs)
         return {(0,): 1, (10,): inputs[0], (20,): 0}
 
-    sweep = Sweep((result,), (make("mod", die, integer(2)),), ways, here)
-    body = [Roll(die, integer(4), here), sweep, Ask(0, make("add", die, result), here)]
+    scan = Scan((result,), (make("mod", die, integer(2)),), ways, here)
+    body = [Roll(die, integer(4), here), scan, Ask(0, make("add", die, result), here)]
     counted = count_states(Program((Block(body=body),), (), (Question("q", INT, here),)), Control())
     assert counted.chances == ({1: 1 / 8, 2: 1 / 4, 3: 1 / 8, 4: 1 / 4, 11: 1 / 8, 13: 1 / 8},)
     assert sorted(asked) == [(0,), (1,)]

@@ -148,12 +148,12 @@ def test_random_models_keep_their_answers():
         "    goal = 2 * distinct(hand.rank) - len(hand)",
     ],
 )
-def test_best_play_is_the_same_with_symmetric_worths(play):
+def test_best_play_is_the_same_with_symmetric_payoffs(play):
     start = 'you = Player("you")\ndeck = grid(rank=range(1, 7), copies=3)\nhand = deck.draw(3)\n'
     program = compiled(f'{start}{play}\nyou.maximize(goal)\nask("goal", goal)\nask("ones", hand.count(rank=1))')
     found, plain = (planner.count(program, Control(), off=frozenset(off)) for off in ((), ["symmetry"]))
     assert found.chances == plain.chances
-    assert sorted(it.worths for it in found.opening) == sorted(it.worths for it in plain.opening)
+    assert sorted(it.payoffs for it in found.opening) == sorted(it.payoffs for it in plain.opening)
 
 
 @pytest.mark.parametrize("goes_on", ["len(path) < 4", "len(path) < 4 and you.choose([False, True])"])

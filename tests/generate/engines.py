@@ -14,7 +14,7 @@ from deckodds.passes import prepare
 from deckodds.solve import planner
 from deckodds.solve.by_cases import ByCases
 from deckodds.solve.enumeration import deals, enumerate_deals
-from deckodds.solve.folds.find import sweep_chains
+from deckodds.solve.folds.find import scan_chains
 from deckodds.solve.states.listing import count_states
 from deckodds.solve.symmetry import find_symmetry
 
@@ -26,9 +26,9 @@ def prepared(program, *off):
     return prepare(program, frozenset(off))
 
 
-def _swept(program, control, seats):
-    swept = sweep_chains(prepared(program), seats, always=True)
-    return None if swept is prepared(program) else count_states(swept, control)
+def _scanned(program, control, seats):
+    scanned = scan_chains(prepared(program), seats, always=True)
+    return None if scanned is prepared(program) else count_states(scanned, control)
 
 
 def _symmetric(program, control, off):
@@ -79,13 +79,13 @@ ALL_OFF = {"all passes off": _without(*planner.PASSES)}
 ALL_ON = {"all passes on": _without()}
 EACH_OFF = {f"{name} off": _without(name) for name in planner.PASSES}
 FORCED = {
-    "sweep forced": partial(_swept, seats=True),
+    "scan forced": partial(_scanned, seats=True),
     "symmetry forced": partial(_symmetric, off=()),
     "cases forced": _by_cases,
     "shortcuts forced": _eagerly,
 }
 SELDOM_FORCED = {
-    "sweep forced, seats off": partial(_swept, seats=False),
+    "scan forced, seats off": partial(_scanned, seats=False),
     "symmetry forced, lump and scalarise off": partial(_symmetric, off=("lump", "scalarise")),
 }
 NATIVE = {"enumeration forced": _enumerated}

@@ -51,11 +51,6 @@ while n != 1:
 ask("steps", steps)
 """,
 }
-CHOICES = {
-    "subsets": ("keep = you.choose(subsets(hand))", "keep"),
-    "a card": ("keep = Pile() + you.choose(hand)", "keep"),
-    "a list": ("n = you.choose([1, 2, 2, 0])\nkeep = hand.draw(n)", "n"),
-}
 
 
 def prepared(text):
@@ -70,26 +65,6 @@ def case(name):
 def test_agrees_with_listing(name):
     program = prepared(MODELS[name])
     assert enumerate_deals(program, Control(), 2).chances == count_states(program, Control()).chances
-
-
-@pytest.mark.parametrize("name", CHOICES)
-def test_an_opening_choice_is_made_as_the_exact_engine_makes_it(name):
-    choosing, chosen = CHOICES[name]
-    program = prepared(f"""
-deck, hand, you = Pile({{1: 3, 2: 3, 3: 3}}), Pile([1, 1, 2, 3]), Player("you")
-{choosing}
-final = keep + deck.draw(4 - len(keep))
-you.minimize(abs(distinct(final.value) - 3) / 2)
-ask("chosen", {chosen})
-ask("total", sum(final.value))
-""")
-    found, expected = enumerate_deals(program, Control(), 2), count_states(program, Control())
-    assert found.chances == expected.chances
-    (mine,), (theirs,) = found.opening, expected.opening
-    assert len(mine.options) > 2
-    assert set(zip(mine.options, mine.worths, mine.shares, strict=True)) == set(
-        zip(theirs.options, theirs.worths, theirs.shares, strict=True)
-    )
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -50,7 +50,7 @@ class Describer:
 
     def outline(self, decided: Decided) -> Decision:
         """The decision without what the player knows."""
-        choice, best = decided.situations[0].choice, max(decided.worths)
+        choice, best = decided.situations[0].choice, max(decided.payoffs)
         sign = -1 if choice.player in self.minimisers else 1
         options = tuple(
             Option(
@@ -59,7 +59,7 @@ class Describer:
                 best - worth,
                 share,
             )
-            for result, worth, share in zip(decided.options, decided.worths, decided.shares, strict=True)
+            for result, worth, share in zip(decided.options, decided.payoffs, decided.chances, strict=True)
         )
         return Decision(self.players[choice.player], choice.place.line, decided.frequency, options)
 

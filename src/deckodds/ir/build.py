@@ -1,7 +1,7 @@
 """Makes expressions, simplified as they are made.
 
 Constants fold. A pure function of one card becomes a single "lookup" table, and a sum over a pile a "tally" of its
-parts: those tables are what lumping and the sweep read. Operands of "add", "and", "or", "min", "max" and "union" are
+parts: those tables are what lumping and the scan read. Operands of "add", "and", "or", "min", "max" and "union" are
 flattened and put in the order in which they become known, with a constant last.
 """
 

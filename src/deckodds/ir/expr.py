@@ -2,7 +2,7 @@
 
 Equal expressions are one object, so `is` compares them. No operation fails: whatever could go wrong is a `Check`
 statement, so an engine may evaluate an expression earlier than the model does, on a path that never uses it, or not
-at all. `meaning.py` defines every operation, and `build.py` makes them. Graphs can be thousands of nodes deep, so
+at all. `operations.py` defines every operation, and `build.py` makes them. Graphs can be thousands of nodes deep, so
 walk them with `walk`, never by recursion.
 """
 

@@ -143,7 +143,7 @@ class Check:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sweep:
+class Scan:
     """Draws of which only `results` are read, counted without listing the hands. Only the exact engine makes these."""
 
     results: tuple[Expr, ...]
@@ -166,7 +166,7 @@ class Note:
     place: Place
 
 
-Statement: TypeAlias = Draw | Roll | Flip | Sweep | Choose | Reveal | Given | Ask | Goal | Check | Note
+Statement: TypeAlias = Draw | Roll | Flip | Scan | Choose | Reveal | Given | Ask | Goal | Check | Note
 S = TypeVar("S", bound=Statement)
 
 
@@ -296,7 +296,7 @@ FIELDS: dict[type, Fields] = {
     Draw: Fields(("taken", "rest"), ("source", "count")),
     Roll: Fields(("result",), ("sides",)),
     Flip: Fields(("result",), ("chance",)),
-    Sweep: Fields(("results",), ("inputs",)),
+    Scan: Fields(("results",), ("inputs",)),
     Choose: Fields(("result",), ("options", "sizes", "knows")),
     Note: Fields((), ("condition", "values")),
     Reveal: Fields((), ("value",)),
@@ -314,7 +314,7 @@ def audience(statement: Statement) -> Audience:
     match statement:
         case Draw() | Roll() | Flip() | Choose() | Reveal():
             return statement.seen_by
-        case Sweep() | Given() | Ask() | Goal() | Check() | Note():
+        case Scan() | Given() | Ask() | Goal() | Check() | Note():
             return NOBODY
     assert_never(statement)
 

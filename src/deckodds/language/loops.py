@@ -17,7 +17,7 @@ from deckodds.language.state import changed
 
 _UNROLLED_WORK = 1_500
 _UNROLLED_WORK_ON_LISTS = 60_000
-"""Rolling a loop that builds a list or goes through hands hides them from the sweep, so it is put off much longer."""
+"""Rolling a loop that builds a list or goes through hands hides them from the scan, so it is put off much longer."""
 _UNROLLED_TURNS = 20_000
 _TURNS_AFTER_FAILING = 200
 _MOST_ROUNDS = 30

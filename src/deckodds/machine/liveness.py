@@ -26,7 +26,7 @@ def offer(choice: Choose) -> tuple[Expr, ...]:
     return (integer(len(options.type.items)) if options.type.sort == "tuple" else make("length", options),)
 
 
-class Needs:
+class Liveness:
     """Liveness, of expressions instead of variables. `keep` names more to hold at a choice.
 
     Goals are read only if they are `scored`.

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from deckodds.errors import LimitError
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Choose, Program, Statement
-from deckodds.machine.liveness import Needs
+from deckodds.machine.liveness import Liveness
 from deckodds.machine.packing import Packing
 from deckodds.machine.states import Layout, Shortcuts, State
 from deckodds.machine.stops import Stops
@@ -50,7 +50,7 @@ class Machine:
         self.shortcuts = shortcuts
         self.accounts = accounts
         self.timeline = Timeline(program, shortcuts.observe)
-        self.needs = Needs(program, self.timeline, keep or {}, scored=accounts > 0)
+        self.needs = Liveness(program, self.timeline, keep or {}, scored=accounts > 0)
         self.stops = Stops(program, self.needs)
         self.start: State = (self.stops.tops[program.blocks[0]].number,)
         self.layout: Callable[[int], Layout] = Lazy(self._layout).__getitem__

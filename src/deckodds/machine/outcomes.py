@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from deckodds.ir.expr import Expr, walk
 from deckodds.ir.operations import OPERATIONS
-from deckodds.ir.program import Choose, Draw, Flip, Roll, Sweep
+from deckodds.ir.program import Choose, Draw, Flip, Roll, Scan
 from deckodds.ir.types import Value
 from deckodds.machine.hands import apart, foresee, hands
 from deckodds.machine.packing import Overflow, Packing, is_packed
@@ -47,7 +47,7 @@ class Outcomes:
 
         return self.meter.memo(refine, refined, lambda rows: 300 + len(rows) * footprint(rows[0]))
 
-    def by_operands(self, statement: Draw | Roll | Flip | Sweep, features: Features) -> Memo:
+    def by_operands(self, statement: Draw | Roll | Flip | Scan, features: Features) -> Memo:
         """From the statement's operands to the total weight and the rows."""
         results: Callable[..., Results]
         match statement:
@@ -57,8 +57,8 @@ class Outcomes:
                 results = partial(self._roll, statement)
             case Flip():
                 results = _flip
-            case Sweep():
-                results = partial(self._sweep, statement)
+            case Scan():
+                results = partial(self._scan, statement)
         return self.meter.memo(features, lambda operands: self._rows(results(*operands), features), _listed_bytes)
 
     def _rows(self, results: Results, features: Features) -> tuple[int, list[tuple[tuple[Value, ...], int]]]:
@@ -110,17 +110,17 @@ class Outcomes:
         for low in range(1, sides + 1, BEAT):
             yield [((face,), 1) for face in range(low, min(low + BEAT, sides + 1))]
 
-    def _sweep(self, sweep: Sweep, *inputs: Value) -> Results:
+    def _scan(self, scan: Scan, *inputs: Value) -> Results:
         pack, unpack = self.packing.pack, self.packing.unpack
 
         def ways(inputs: tuple[Value, ...]) -> list[tuple[tuple[Value, ...], int]]:
-            found = sweep.ways(self.meter, tuple(map(unpack, inputs, [e.type for e in sweep.inputs])))
-            types = [e.type for e in sweep.results]
+            found = scan.ways(self.meter, tuple(map(unpack, inputs, [e.type for e in scan.inputs])))
+            types = [e.type for e in scan.results]
             if not any(map(is_packed, types)):
                 return [way for way in found.items() if way[1]]
             return [(tuple(map(pack, results, types)), weight) for results, weight in found.items() if weight]
 
-        return [self.meter.memo(sweep, ways, footprint)[inputs]]
+        return [self.meter.memo(scan, ways, footprint)[inputs]]
 
     def options(self, choice: Choose) -> Memo:
         """From the values of `needs.offer` to the options, lowest rank first."""

@@ -76,7 +76,7 @@ From the state, the packed source and the count, it gives (taken, ways) for one 
 the same answers and goals, with the ways of the whole set. `taken` is a card or a packed pile, as the draw's is.
 """
 
-ForWorths: TypeAlias = Callable[[Program, "Shortcuts", Meter], "Shortcuts"]
+ForPayoffs: TypeAlias = Callable[[Program, "Shortcuts", Meter], "Shortcuts"]
 """Gives the shortcuts of the machine that finds best play, from its program. Used only where every card is face up."""
 
 
@@ -88,7 +88,7 @@ class Shortcuts:
     """Whether states hold what is read of variables, instead of the variables."""
     canonical: Canonical | None = None
     splits: Splits | None = None
-    for_worths: ForWorths | None = None
+    for_payoffs: ForPayoffs | None = None
 
 
 @dataclass(slots=True)

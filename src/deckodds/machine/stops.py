@@ -22,10 +22,10 @@ from deckodds.ir.program import (
     Program,
     Reveal,
     Roll,
+    Scan,
     Statement,
-    Sweep,
 )
-from deckodds.machine.liveness import Needs
+from deckodds.machine.liveness import Liveness
 
 Kind: TypeAlias = Literal["end", "thrown", "pass", "chance", "choice", "reveal", "answer"]
 
@@ -89,7 +89,7 @@ def restricted(schedule: Schedule, wanted: Callable[[int], bool]) -> Schedule:
 
 
 class Stops:
-    def __init__(self, program: Program, needs: Needs) -> None:
+    def __init__(self, program: Program, needs: Liveness) -> None:
         entry = program.blocks[0]
         self.numbered = [Stop("end", entry, 0)]
         self.at: dict[tuple[Block, int], Stop] = {}
@@ -102,7 +102,7 @@ class Stops:
         self._order = {block: n for n, block in enumerate(program.blocks)}
         self.schedule = self._schedule(program.blocks, None, ())
 
-    def _find(self, block: Block, needs: Needs) -> list[Stop]:
+    def _find(self, block: Block, needs: Liveness) -> list[Stop]:
         found: list[Stop] = []
         asking: Stop | None = None
         for index, statement in enumerate(block.body):
@@ -164,7 +164,7 @@ class Stops:
 def _kind_of(statement: Statement) -> Kind | None:
     """The stop that stands before a statement, if any does."""
     match statement:
-        case Draw() | Roll() | Flip() | Sweep():
+        case Draw() | Roll() | Flip() | Scan():
             return "chance"
         case Choose():
             return "choice"

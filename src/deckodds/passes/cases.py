@@ -1,7 +1,7 @@
 """Splits a program by the one card or die that its filters depend on, such as the card that is turned for trumps.
 
-Once that is known the filters are constant, so each case lumps into few kinds and can be swept. The order of the draws
-from one deck makes no difference to their chances, so the card can be taken out first even if it is dealt last.
+Once that is known the filters are constant, so each case lumps into few kinds and can be scanned. The order of the
+draws from one deck makes no difference to their chances, so the card can be taken out first even if it is dealt last.
 """
 
 from __future__ import annotations

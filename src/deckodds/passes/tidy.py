@@ -27,8 +27,8 @@ from deckodds.ir.program import (
     Program,
     Reveal,
     Roll,
+    Scan,
     Statement,
-    Sweep,
 )
 from deckodds.ir.rewrite import Rewriter
 
@@ -57,7 +57,7 @@ def essentials(dependence: Dependence) -> list[Part]:
                 return True
             case Draw() | Roll() | Flip() | Reveal():
                 return secrets and statement.seen_by != NOBODY
-            case Ask() | Check() | Note() | Sweep():
+            case Ask() | Check() | Note() | Scan():
                 return False
         assert_never(statement)
 

@@ -19,7 +19,7 @@ from deckodds.passes.scalarise import scalarise
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.listing import count_states
 
-Method: TypeAlias = Literal["list", "sweep", "enumerate", "apart", "cases"]
+Method: TypeAlias = Literal["list", "scan", "enumerate", "apart", "cases"]
 Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 
@@ -29,7 +29,7 @@ _USUAL_HAND = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Way:
+class Candidate:
     method: Method
     program: Program
     run: Callable[[Control], Counted]
@@ -38,7 +38,7 @@ class Way:
     """About what it costs, where that can be told beforehand."""
 
 
-class Ways:
+class Candidates:
     """For a tidy, lumped program. Each way is worked out, and its code loaded, only when it is asked for."""
 
     def __init__(self, program: Program, off: frozenset[str], jobs: int | None) -> None:
@@ -48,32 +48,32 @@ class Ways:
         self.jobs = jobs
 
     @cached_property
-    def first(self) -> Way:
-        """The likeliest to be best. Outside one deal a sweep is set up anew for each state, so it needs big hands."""
+    def first(self) -> Candidate:
+        """The likeliest to be best. Outside one deal a scan is set up anew for each state, so it needs big hands."""
         promising = is_one_deal(self.program) or _most_hands(self.program) > _MANY_HANDS
-        return (promising and self.sweep) or self.listing
+        return (promising and self.scan) or self.listing
 
     @property
-    def sweeps_everything(self) -> bool:
-        return self.first.method == "sweep" and not self.first.program.every(Draw)
+    def scans_everything(self) -> bool:
+        return self.first.method == "scan" and not self.first.program.every(Draw)
 
     @cached_property
-    def listing(self) -> Way:
+    def listing(self) -> Candidate:
         """Scalarising can hide a symmetry, so the program from before it is tried as well."""
         programs = list(dict.fromkeys([self.program, self.with_piles]))
         return self._listing("list", programs if "scalarise" in self.off else list(map(drop_doubles, programs)))
 
     @cached_property
-    def sweep(self) -> Way | None:
-        if "sweep" in self.off or not self.program.every(Draw):
+    def scan(self) -> Candidate | None:
+        if "scan" in self.off or not self.program.every(Draw):
             return None
-        from deckodds.solve.folds import find_sweeps
+        from deckodds.solve.folds import find_scans
 
-        swept = find_sweeps(self.program, seats="seats" not in self.off)
-        return None if swept is self.program else self._listing("sweep", [swept])
+        scanned = find_scans(self.program, seats="seats" not in self.off)
+        return None if scanned is self.program else self._listing("scan", [scanned])
 
     @cached_property
-    def native(self) -> Way | None:
+    def native(self) -> Candidate | None:
         if "enumerate" in self.off:
             return None
         from deckodds.solve import enumeration
@@ -81,28 +81,32 @@ class Ways:
         work = enumeration.work(self.program)
         if work is None or work > _MOST_NATIVE_WORK:
             return None
-        return Way(
+        return Candidate(
             "enumerate", self.program, partial(enumeration.enumerate_deals, self.program, jobs=self.jobs), (), work
         )
 
-    def _listing(self, method: Method, programs: Sequence[Program]) -> Way:
+    def _listing(self, method: Method, programs: Sequence[Program]) -> Candidate:
         """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
         plain, observe = programs[0], "observe" not in self.off
         if "symmetry" not in self.off and len(plain.kinds) > 2 and plain.every(Draw):
             if plain.has_choices:
-                return Way(method, plain, partial(count_states, plain, observe=observe, for_worths=_symmetric_worths))
+                return Candidate(
+                    method, plain, partial(count_states, plain, observe=observe, for_payoffs=_symmetric_payoffs)
+                )
             from deckodds.solve.symmetry import WEAKEST, find_symmetry
 
             best = max(filter(None, map(find_symmetry, programs)), key=lambda found: found.strength, default=None)
             if best and best.strength > WEAKEST:
-                return Way(method, best.program, partial(best.solve, observe=observe), tuple(map(tuple, best.peers)))
-        return Way(method, plain, partial(count_states, plain, observe=observe))
+                return Candidate(
+                    method, best.program, partial(best.solve, observe=observe), tuple(map(tuple, best.peers))
+                )
+        return Candidate(method, plain, partial(count_states, plain, observe=observe))
 
 
-def _symmetric_worths(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
-    from deckodds.solve.symmetry import worth_shortcuts
+def _symmetric_payoffs(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
+    from deckodds.solve.symmetry import payoff_shortcuts
 
-    return worth_shortcuts(program, shortcuts, meter)
+    return payoff_shortcuts(program, shortcuts, meter)
 
 
 def _most_hands(program: Program) -> int:

@@ -17,7 +17,7 @@ from deckodds.ir.analysis.chains import is_one_deal
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import Ask, Check, Choose, Program, sets
 from deckodds.ir.types import Value
-from deckodds.machine.liveness import Needs
+from deckodds.machine.liveness import Liveness
 from deckodds.machine.timeline import Timeline
 from deckodds.passes.burn import skip_burns
 from deckodds.passes.checks import drop_sure_checks
@@ -26,17 +26,17 @@ from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import tidy
 from deckodds.solve.by_cases import ByCases
-from deckodds.solve.candidates import Method, Peers, Way, Ways
+from deckodds.solve.candidates import Candidate, Candidates, Method, Peers
 from deckodds.solve.race import race
 from deckodds.solve.solved import Counted, Decided
 
-PASSES = ("lump", "scalarise", "split", "observe", "sweep", "seats", "symmetry", "enumerate")
+PASSES = ("lump", "scalarise", "split", "observe", "scan", "seats", "symmetry", "enumerate")
 """What `count` can be told to do without. None of them changes an answer."""
 _FEW_HANDS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class CountedSlice:
     """What one slice gave, and how it was counted."""
 
     chances: dict[int, dict[Value, Fraction]]
@@ -60,24 +60,25 @@ def count(program: Program, control: Control, *, off: frozenset[str] = frozenset
     return Counted(tuple([chances.get(n, {}) for n in range(len(program.questions))]), finest.opening, finest.decisions)
 
 
-def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[Record]:
+def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[CountedSlice]:
     """Counts a compiled program. Each question that some play asks is in exactly one record."""
     planner = _Planner(off, jobs)
     program = drop_sure_checks(tidy(program))
     wants_strategy = any(isinstance(s, Choose) and s.knows for s in program.statements())
     if "split" in off or wants_strategy or len(_wanted(program)) < 2:
-        return _count(planner.ways(planner.lumped(program)), control)
-    curves = [(curve, ways) for curve in find_curves(program) if (ways := planner.curve_ways(curve))]
+        return _count(planner.candidates(planner.lumped(program)), control)
+    curves = [(curve, candidates) for curve in find_curves(program) if (candidates := planner.curve_candidates(curve))]
     on_curves = {question for curve, _ in curves for question in curve.questions}
-    records: list[Record] = []
+    records: list[CountedSlice] = []
     if _wanted(program) - on_curves:
         splitter = Splitter(planner.lumped(program))
         for family in splitter.families(without=on_curves):
             records += planner.count_family(splitter, family, control)
-    for curve, ways in curves:
-        (record,) = _count(ways, control)
+    for curve, candidates in curves:
+        (record,) = _count(candidates, control)
         records.append(replace(record, chances=curve.answers(record.chances[0])))
-    return records or _count(planner.ways(planner.lumped(program)), control)  # Lumping may show that nothing is asked.
+    # Lumping may show that nothing is asked.
+    return records or _count(planner.candidates(planner.lumped(program)), control)
 
 
 def _wanted(program: Program) -> set[int | None]:
@@ -85,32 +86,41 @@ def _wanted(program: Program) -> set[int | None]:
     return {s.question if isinstance(s, Ask) else None for s in program.statements() if isinstance(s, Ask | Check)}
 
 
-def _count(ways: Ways, control: Control, apart: _Apart | None = None) -> list[Record]:
+def _count(candidates: Candidates, control: Control, apart: _Apart | None = None) -> list[CountedSlice]:
     before = control.work
-    more = [Way("apart", ways.program, apart.run)] if apart else []
-    if "split" not in ways.off:
-        more.insert(0, Way("cases", ways.program, ByCases(ways.with_piles, partial(_chances, ways)).run))
-    way, counted = race(ways, control, more)
-    if apart and way.method == "apart":
+    more = [Candidate("apart", candidates.program, apart.run)] if apart else []
+    if "split" not in candidates.off:
+        more.insert(
+            0, Candidate("cases", candidates.program, ByCases(candidates.with_piles, partial(_chances, candidates)).run)
+        )
+    candidate, counted = race(candidates, control, more)
+    if apart and candidate.method == "apart":
         return apart.records
-    chances = {question: counted.chances[question] for question in _wanted(ways.program) if question is not None}
+    chances = {question: counted.chances[question] for question in _wanted(candidates.program) if question is not None}
     work = control.work - before
-    return [Record(chances, counted.opening, counted.decisions, way.program, way.method, way.peers, work)]
+    return [
+        CountedSlice(
+            chances, counted.opening, counted.decisions, candidate.program, candidate.method, candidate.peers, work
+        )
+    ]
 
 
-def _chances(ways: Ways, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:
-    records = count_slices(program, control, ways.off | {"enumerate"}, ways.jobs)  # too small to be worth compiling
+def _chances(candidates: Candidates, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:
+    # A case is too small to be worth compiling.
+    records = count_slices(program, control, candidates.off | {"enumerate"}, candidates.jobs)
     return {question: found for record in records for question, found in record.chances.items()}
 
 
 class _Apart:
     """Counts slices one by one, the smallest first. After running out of budget it goes on where it stopped."""
 
-    def __init__(self, whole: Ways, slices: Sequence[Slice], ways_of: Callable[[Sequence[Slice]], Ways]) -> None:
+    def __init__(
+        self, whole: Candidates, slices: Sequence[Slice], candidates_of: Callable[[Sequence[Slice]], Candidates]
+    ) -> None:
         self.whole = whole
         self.waiting = checks_first([piece] for piece in sorted(slices, key=lambda piece: piece.bulk))
-        self.ways_of = ways_of
-        self.records: list[Record] = []
+        self.candidates_of = candidates_of
+        self.records: list[CountedSlice] = []
 
     def run(self, control: Control) -> Counted:
         """The answers are in `records`."""
@@ -118,7 +128,7 @@ class _Apart:
             raise LimitError("one of these questions costs as much as all")
         while self.waiting:
             with control.allowing((control.budget - control.work) / len(self.waiting)):
-                self.records += _count(self.ways_of(self.waiting[0]), control)
+                self.records += _count(self.candidates_of(self.waiting[0]), control)
             del self.waiting[0]
         return Counted(())
 
@@ -128,14 +138,14 @@ class _Apart:
         whole = self.whole.program
         if not whole.has_loops:
             return False
-        largest = self.ways_of([max((piece for (piece,) in self.waiting), key=lambda piece: piece.bulk)]).program
+        largest = self.candidates_of([max((piece for (piece,) in self.waiting), key=lambda piece: piece.bulk)]).program
         return len(largest.kinds) == len(whole.kinds) and _held(largest) == _held(whole)
 
 
 def _held(program: Program) -> list[int]:
     """How many values a state holds at each draw, roll or choice."""
     timeline = Timeline(program)
-    needs = Needs(program, timeline, {}, scored=False)
+    needs = Liveness(program, timeline, {}, scored=False)
     stops = ((block, n) for block in program.blocks for n, statement in enumerate(block.body) if sets(statement))
     return [len(timeline.essential(needs.before[stop])) for stop in stops]
 
@@ -148,33 +158,33 @@ class _Planner:
     def lumped(self, program: Program) -> Program:
         return program if "lump" in self.off else lump(program)
 
-    def ways(self, program: Program) -> Ways:
-        return Ways(program if "split" in self.off else skip_burns(program), self.off, self.jobs)
+    def candidates(self, program: Program) -> Candidates:
+        return Candidates(program if "split" in self.off else skip_burns(program), self.off, self.jobs)
 
-    def curve_ways(self, curve: Curve) -> Ways | None:
+    def curve_candidates(self, curve: Curve) -> Candidates | None:
         """None where the questions may do better by themselves, with hands of known size."""
-        ways = Ways(self.lumped(curve.program), self.off, self.jobs)
-        few = math.comb(len(ways.program.kinds) + max(curve.sizes), max(curve.sizes)) < _FEW_HANDS
-        return ways if few or ways.sweeps_everything else None
+        candidates = Candidates(self.lumped(curve.program), self.off, self.jobs)
+        few = math.comb(len(candidates.program.kinds) + max(curve.sizes), max(curve.sizes)) < _FEW_HANDS
+        return candidates if few or candidates.scans_everything else None
 
-    def count_family(self, splitter: Splitter, family: list[Slice], control: Control) -> list[Record]:
-        """Listing pays once for shared draws if their questions go together. A sweep pays for each hand it reads."""
-        ways_of = partial(self._cut, splitter)
+    def count_family(self, splitter: Splitter, family: list[Slice], control: Control) -> list[CountedSlice]:
+        """Listing pays once for shared draws if their questions go together. A scan pays for each hand it reads."""
+        candidates_of = partial(self._cut, splitter)
         by_hands: dict[frozenset[Expr], list[Slice]] = {}
         for piece in family:
             by_hands.setdefault(piece.chances, []).append(piece)
         groups, largest = [family], None
         if len(by_hands) > 1 and is_one_deal(splitter.program):
-            ways = ways_of(by_hands[family[0].chances])
-            if ways.sweeps_everything:
-                groups, largest = checks_first(by_hands.values()), ways
-        records: list[Record] = []
+            candidates = candidates_of(by_hands[family[0].chances])
+            if candidates.scans_everything:
+                groups, largest = checks_first(by_hands.values()), candidates
+        records: list[CountedSlice] = []
         for group in groups:
-            ways = largest if largest and group[0] is family[0] else ways_of(group)
+            candidates = largest if largest and group[0] is family[0] else candidates_of(group)
             several = sum(not piece.checks for piece in group) > 1
-            records += _count(ways, control, _Apart(ways, group, ways_of) if several else None)
+            records += _count(candidates, control, _Apart(candidates, group, candidates_of) if several else None)
         return records
 
-    def _cut(self, splitter: Splitter, slices: Sequence[Slice]) -> Ways:
+    def _cut(self, splitter: Splitter, slices: Sequence[Slice]) -> Candidates:
         program = splitter.cut(slices)
-        return self.ways(program if program is splitter.program else self.lumped(program))
+        return self.candidates(program if program is splitter.program else self.lumped(program))

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
-from deckodds.solve.candidates import Way, Ways
+from deckodds.solve.candidates import Candidate, Candidates
 from deckodds.solve.solved import Counted
 
 _FIRST_LOOK = 60_000
@@ -23,9 +23,9 @@ _NATIVE_SURVEY = 40_000
 _GROWTH = 4
 
 
-def race(ways: Ways, control: Control, more: Sequence[Way] = ()) -> tuple[Way, Counted]:
+def race(candidates: Candidates, control: Control, more: Sequence[Candidate] = ()) -> tuple[Candidate, Counted]:
     """The way that finished first, and its answer. `more` are further rivals, which cut the slice up."""
-    referee = _Referee(ways, more, control)
+    referee = _Referee(candidates, more, control)
     try:
         return referee.finish()
     finally:
@@ -33,25 +33,25 @@ def race(ways: Ways, control: Control, more: Sequence[Way] = ()) -> tuple[Way, C
 
 
 class _Overtaken(Exception):
-    def __init__(self, way: Way, counted: Counted) -> None:
-        self.result = way, counted
+    def __init__(self, candidate: Candidate, counted: Counted) -> None:
+        self.result = candidate, counted
 
 
 class _Referee(Control):
     """Works under the limits of another control."""
 
-    def __init__(self, ways: Ways, more: Sequence[Way], outer: Control) -> None:
+    def __init__(self, candidates: Candidates, more: Sequence[Candidate], outer: Control) -> None:
         super().__init__(outer.time_limit, outer.progress)
         self.deadline, self.work, self.budget = outer.deadline, outer.work, outer.budget
-        self.ways = ways
+        self.candidates = candidates
         self.more = more
         self._others = self.work
         """The work that is not the first way's."""
         self._next_look: float = _FIRST_LOOK
-        self._failed: list[Way] = []
+        self._failed: list[Candidate] = []
 
-    def finish(self) -> tuple[Way, Counted]:
-        first = self.ways.first
+    def finish(self) -> tuple[Candidate, Counted]:
+        first = self.candidates.first
         try:
             return first, first.run(self)
         except _Overtaken as overtaken:
@@ -61,9 +61,9 @@ class _Referee(Control):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for way in (self._native, *self.more, self.ways.sweep, self.ways.listing):
-            if way and way is not first and (counted := self._attempt(way, math.inf)):
-                return way, counted
+        for candidate in (self._native, *self.more, self.candidates.scan, self.candidates.listing):
+            if candidate and candidate is not first and (counted := self._attempt(candidate, math.inf)):
+                return candidate, counted
         raise failure
 
     def expect(self, work: float) -> None:
@@ -77,14 +77,20 @@ class _Referee(Control):
 
     def _let_rivals_run(self, cost: float) -> float:
         """Gives the cost at which native code will be worth running."""
-        ways = self.ways
+        candidates = self.candidates
         native = self._native if cost >= _NATIVE_LOOK else None
         native_due = native.work / 2 if native and native not in self._failed else math.inf
-        # A sweep has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
-        rival = ways.sweep if ways.first.method == "list" else ways.listing if ways.listing.peers else None
-        for way in filter(None, (rival, *self.more)):
-            if counted := self._attempt(way, min(cost, native_due) / 2):
-                raise _Overtaken(way, counted)
+        # A scan has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
+        rival = (
+            candidates.scan
+            if candidates.first.method == "list"
+            else candidates.listing
+            if candidates.listing.peers
+            else None
+        )
+        for candidate in filter(None, (rival, *self.more)):
+            if counted := self._attempt(candidate, min(cost, native_due) / 2):
+                raise _Overtaken(candidate, counted)
         if native and cost >= native_due:
             if counted := self._attempt(native, math.inf):
                 raise _Overtaken(native, counted)
@@ -92,24 +98,24 @@ class _Referee(Control):
         return native_due
 
     @cached_property
-    def _native(self) -> Way | None:
+    def _native(self) -> Candidate | None:
         """Estimating it is work too."""
-        if native := self.ways.native:
+        if native := self.candidates.native:
             self.work += _NATIVE_SURVEY
         return native
 
-    def _attempt(self, way: Way, allowance: float) -> Counted | None:
-        if way in self._failed:
+    def _attempt(self, candidate: Candidate, allowance: float) -> Counted | None:
+        if candidate in self._failed:
             return None
         try:
             with self.allowing(allowance):
-                self.expect(way.work)
-                return way.run(self)
+                self.expect(candidate.work)
+                return candidate.run(self)
         except (OverBudget, LimitError) as error:
             if self._is_final(error):
                 raise
             if isinstance(error, LimitError) or allowance == math.inf:
-                self._failed.append(way)
+                self._failed.append(candidate)
         return None
 
     def _is_final(self, error: Exception) -> bool:

@@ -1,4 +1,4 @@
-"""What the engines hand back, before it is dressed as a result. Values are in `program.types.plain` form."""
+"""What the engines hand back, before it is dressed as a result. Values are in `ir.types.plain` form."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ class Decided:
     """The value of the first situation's `choice.options`."""
     options: tuple[Value, ...]
     """Each value that `choice.result` can take."""
-    worths: tuple[Fraction, ...]
+    payoffs: tuple[Fraction, ...]
     """For each option, the expected `sign` times `value` of the player's goal."""
-    shares: tuple[Fraction, ...]
+    chances: tuple[Fraction, ...]
     """The chance that best play takes each option."""
 
 

@@ -1,4 +1,4 @@
-"""The code for each operation of `program.meaning`, given its operands."""
+"""The code for each operation of `ir.operations`, given its operands."""
 
 from __future__ import annotations
 

@@ -36,8 +36,8 @@ from deckodds.ir.program import (
     Program,
     Reveal,
     Roll,
+    Scan,
     Statement,
-    Sweep,
     reads,
 )
 
@@ -240,7 +240,7 @@ class Play:
                 self._check(statement)
             case Reveal() | Goal() | Note():
                 pass
-            case Choose() | Sweep():
+            case Choose() | Scan():
                 raise AssertionError(f"there is no native code for {statement}")
             case _:
                 assert_never(statement)

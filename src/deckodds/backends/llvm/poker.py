@@ -1,4 +1,4 @@
-"""The strength of a poker hand, from a mask with 13 bits for each suit. The numbers are those of `program.poker`.
+"""The strength of a poker hand, from a mask with 13 bits for each suit. The numbers are those of `ir.poker`.
 
 Nine hands in ten have no flush and no three of a rank. Those take four look-ups and no branch.
 """

@@ -23,7 +23,7 @@ LINES_PER_WORK = 12
 """About how many generated lines run in one unit of work."""
 
 
-class Source:
+class PythonSource:
     """The names and constants of one generated function."""
 
     def __init__(self, machine: Machine) -> None:
@@ -68,7 +68,7 @@ class Scope:
     `elsewhere` names an expression that is computed outside these lines, or gives None.
     """
 
-    def __init__(self, source: Source, elsewhere: Callable[[Expr], Operand | None] = lambda _: None) -> None:
+    def __init__(self, source: PythonSource, elsewhere: Callable[[Expr], Operand | None] = lambda _: None) -> None:
         self.source = source
         self.elsewhere = elsewhere
         self.depth = 0

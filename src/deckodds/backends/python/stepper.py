@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from deckodds.backends.python.lines import Code, Operand, as_tuple, indented, line, loop
-from deckodds.backends.python.source import Scope, Source
+from deckodds.backends.python.source import PythonSource, Scope
 from deckodds.backends.python.steps import StepWriter
 from deckodds.ir.build import ONE
 from deckodds.ir.expr import Expr
@@ -79,7 +79,7 @@ class Stepper(Machine):
 
     def _reading(self, stop: int, exprs: Sequence[Expr]) -> tuple[Scope, Code, list[Operand]]:
         """The lines that follow the unpacking of a state, the pattern for that, and the names of the expressions."""
-        scope = Scope(Source(self))
+        scope = Scope(PythonSource(self))
         state = as_tuple(["_", *map(scope.bind, self.layout(stop).exprs)])
         self.timeline.learn(exprs)
         return scope, state, scope.values(exprs)

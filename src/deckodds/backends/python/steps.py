@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Literal, NoReturn, assert_never
 
 from deckodds.backends.python.lines import Code, Line, Name, Operand, as_tuple, code, indented, joined, line, loop
-from deckodds.backends.python.source import LINES_PER_WORK, Scope, Source
+from deckodds.backends.python.source import LINES_PER_WORK, PythonSource, Scope
 from deckodds.backends.python.tabling import Tabled, tabled
 from deckodds.ir.expr import Expr, node, walk
 from deckodds.ir.program import (
@@ -25,7 +25,7 @@ from deckodds.ir.program import (
     Note,
     Reveal,
     Roll,
-    Sweep,
+    Scan,
     reads,
     sets,
 )
@@ -61,7 +61,7 @@ class StepWriter:
         self.stop = stop
         self.form = form
         self.timeline = machine.timeline
-        self.source = Source(machine)
+        self.source = PythonSource(machine)
         self.targets: dict[int, str] = {}
         """The stops that can come next, with the names of their dictionaries."""
         self.statement = stop.block.body[stop.index] if stop.kind in ("chance", "choice") else None
@@ -89,7 +89,7 @@ class StepWriter:
             lead = self._choose(self.statement, body)
         elif isinstance(self.statement, Draw) and self.splits:
             lead = self._split(self.statement, body)
-        elif isinstance(self.statement, Draw | Roll | Flip | Sweep):
+        elif isinstance(self.statement, Draw | Roll | Flip | Scan):
             setup, lead = self._chance(self.statement, body)
         else:
             self._follow(body, self.stop.block, self.stop.index + (self.stop.kind != "pass"), self.time)
@@ -168,7 +168,7 @@ class StepWriter:
             return False
         return draw.rest in self.machine.needs.used or self.machine.packing.kinds <= _FEW_KINDS
 
-    def _chance(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> tuple[list[Line], list[Line]]:
+    def _chance(self, statement: Draw | Roll | Flip | Scan, body: Scope) -> tuple[list[Line], list[Line]]:
         operands = self.before.values(reads(statement))
         if self.by_kind:
             assert isinstance(statement, Draw)
@@ -200,7 +200,7 @@ class StepWriter:
             loop("for {}, w in listed:", row),
         ]
 
-    def _tabled(self, draw: Draw | Roll | Flip | Sweep, body: Scope) -> Tabled | None:
+    def _tabled(self, draw: Draw | Roll | Flip | Scan, body: Scope) -> Tabled | None:
         if reads(draw)[0].known or self.machine.packing.kinds > 2 * _FEW_KINDS:
             return None
         names = self.before.names | self.features
@@ -224,7 +224,7 @@ class StepWriter:
             loop("for w, {} in zip({}, {}):", row, counts, rows),
         ]
 
-    def _shown(self, statement: Draw | Roll | Flip | Sweep, body: Scope) -> Operand:
+    def _shown(self, statement: Draw | Roll | Flip | Scan, body: Scope) -> Operand:
         """The name of what comes up, with one card as a pile."""
         shown = sets(statement)[0]
         if shown.type.sort == "card":
@@ -260,7 +260,7 @@ class StepWriter:
                     assert stop
                     holds = scope.value(condition)
                     scope.lines.append(line("if not {}: {}; continue", holds, self._arrive(scope, stop).code))
-                case Draw() | Roll() | Flip() | Sweep() | Choose() | Reveal() | Ask() | Note():
+                case Draw() | Roll() | Flip() | Scan() | Choose() | Reveal() | Ask() | Note():
                     if stop:  # It has none if it makes no difference, or is asked at an earlier stop.
                         scope.lines.append(self._arrive(scope, stop))
                         return

@@ -21,8 +21,8 @@ from deckodds.ir.program import (
     Program,
     Reveal,
     Roll,
+    Scan,
     Statement,
-    Sweep,
     sets,
 )
 from deckodds.ir.types import Value
@@ -46,7 +46,7 @@ def deal(program: Program, dice: random.Random, solved: Solved | None) -> list[E
             case Choose():
                 assert guide
                 decided, offered = guide.decision(), walk[statement.options]
-                (option,) = dice.choices(decided.options, list(map(float, decided.shares)))
+                (option,) = dice.choices(decided.options, list(map(float, decided.chances)))
                 events.append(Event(statement, guide.real(statement, offered, option, dice), offered, decided))
             case Draw() | Roll() | Flip():
                 events.append(Event(statement, outcome(statement, walk, dice)))
@@ -56,7 +56,7 @@ def deal(program: Program, dice: random.Random, solved: Solved | None) -> list[E
                 return None
             case Note() if walk[statement.condition]:
                 events.append(Event(statement, [walk[e] for e in statement.values]))
-            case Given() | Note() | Check() | Sweep():
+            case Given() | Note() | Check() | Scan():
                 pass
             case _:
                 assert_never(statement)

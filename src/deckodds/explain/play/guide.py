@@ -9,11 +9,11 @@ from deckodds.backends.interpreter import Walk
 from deckodds.control import Control
 from deckodds.ir import meaning
 from deckodds.ir.analysis.ahead import Ahead
-from deckodds.ir.program import Choose, Program, Statement, Sweep, sets
+from deckodds.ir.program import Choose, Program, Scan, Statement, sets
 from deckodds.ir.types import Value
 from deckodds.passes import prepare
 from deckodds.passes.caps import cap_counters
-from deckodds.solve.folds import find_sweeps
+from deckodds.solve.folds import find_scans
 from deckodds.solve.solved import Decided
 from deckodds.solve.states.listing import study
 from deckodds.solve.states.watcher import Watcher
@@ -23,7 +23,7 @@ class Solved:
     """The game as it was counted: with alike cards lumped, and without what makes no difference."""
 
     def __init__(self, program: Program, control: Control) -> None:
-        self.program = _swept_after_choices(cap_counters(prepare(program)))
+        self.program = _scanned_after_choices(cap_counters(prepare(program)))
         self.game = study(self.program, control)
         lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
         self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]
@@ -31,12 +31,12 @@ class Solved:
         """A statement keeps its `Place` object through every pass, which is how its counterpart is known."""
 
 
-def _swept_after_choices(program: Program) -> Program:
-    """A sweep lists no cards, so a real play cannot be followed through one."""
-    swept = find_sweeps(program)
-    choice_ahead = Ahead(swept, Choose)
-    sweeps = ((block, n) for block in swept.blocks for n, s in enumerate(block.body) if isinstance(s, Sweep))
-    return program if any(choice_ahead(*at) for at in sweeps) else swept
+def _scanned_after_choices(program: Program) -> Program:
+    """A scan lists no cards, so a real play cannot be followed through one."""
+    scanned = find_scans(program)
+    choice_ahead = Ahead(scanned, Choose)
+    scans = ((block, n) for block in scanned.blocks for n, s in enumerate(block.body) if isinstance(s, Scan))
+    return program if any(choice_ahead(*at) for at in scans) else scanned
 
 
 class Guide:

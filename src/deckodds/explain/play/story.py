@@ -16,7 +16,7 @@ from deckodds.explain.decisions import Describer, option_value
 from deckodds.explain.play.dealer import Event, deal
 from deckodds.explain.play.guide import Solved
 from deckodds.ir.naming import kind_names, named
-from deckodds.ir.program import NOBODY, Ask, Check, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Sweep
+from deckodds.ir.program import NOBODY, Ask, Check, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Scan
 from deckodds.ir.types import Type, Value, plain
 from deckodds.render.document import Block, Column, Table, Text
 from deckodds.render.numbers import decimal, plural
@@ -150,7 +150,7 @@ class _Narrator:
             case Note():
                 values = map(self._value, event.value, (e.type for e in statement.values))
                 return "; ".join(f"{name} = {value}" for name, value in zip(statement.names, values, strict=True))
-            case Draw() | Sweep() | Given() | Check():
+            case Draw() | Scan() | Given() | Check():
                 return None
         assert_never(statement)
 

@@ -40,7 +40,7 @@ def goal_by_first_draw(
                 position = Position(program, results)
                 if isinstance(position.step, Choose):
                     # Where cards lie face down this is an average, but over plays that all had this first draw.
-                    total += chance * signs[position.step.player] * max(position.decision(solved).worths)
+                    total += chance * signs[position.step.player] * max(position.decision(solved).payoffs)
                 elif position.step:
                     for step in position.chances(classes, _MOST_STARTS):
                         control.spend(_WORK_OF_A_STEP // 10)

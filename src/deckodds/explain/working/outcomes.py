@@ -87,4 +87,4 @@ def _listed(program: Program, solved: Solved | None, control: Control) -> Outcom
 def _best(position: Position, solved: Solved | None) -> Iterator[Next]:
     assert solved
     decided = position.decision(solved)
-    return (Next(option, share, 1) for option, share in zip(decided.options, decided.shares, strict=True) if share)
+    return (Next(option, share, 1) for option, share in zip(decided.options, decided.chances, strict=True) if share)

@@ -26,7 +26,7 @@ from deckodds.ir.program import (
     Program,
     Reveal,
     Roll,
-    Sweep,
+    Scan,
     sets,
 )
 from deckodds.ir.types import Value, plain
@@ -88,7 +88,7 @@ class Position:
                 case Given() if not self.walk[statement.condition]:
                     self.thrown = statement
                     break
-                case Given() | Goal() | Note() | Check() | Sweep():
+                case Given() | Goal() | Note() | Check() | Scan():
                     pass
                 case _:
                     assert_never(statement)

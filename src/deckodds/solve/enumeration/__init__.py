@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
 from deckodds.backends.llvm.kernel import WORK_PER_MICROSECOND
 from deckodds.control import Control
 from deckodds.errors import LimitError
-from deckodds.ir.program import Block, Draw, Flip, Program, Roll, Sweep, reachable
-from deckodds.solve.enumeration.options import opening_choice
+from deckodds.ir.program import Block, Draw, Flip, Program, Roll, Scan, reachable
 from deckodds.solve.solved import Counted
 
 _MOST_KINDS = 1024
@@ -30,7 +28,7 @@ class _Estimate:
 def deals(program: Program) -> int | None:
     """A bound on how many deals a prepared program has, or None if they cannot be listed.
 
-    They can when nothing random is in a loop, and there is no choice but perhaps one that opens the play.
+    They can when nothing random is in a loop, and there is no choice.
     """
     estimate = _estimate(program)
     return estimate.deals if estimate else None
@@ -49,35 +47,19 @@ def enumerate_deals(program: Program, control: Control, jobs: int | None = None)
     if estimate is None:
         raise LimitError("the deals of this model cannot be listed")
     control.expect(estimate.work)
-    if choice := opening_choice(program):
-        return choice.best(count(choice.by_die(choice.options), control, jobs, estimate.deals, estimate.work))
     return count(program, control, jobs, estimate.deals, estimate.work)
 
 
 @lru_cache(maxsize=2)
 def _estimate(program: Program) -> _Estimate | None:
-    if len(program.kinds) > _MOST_KINDS or any(isinstance(s, Sweep) for s in program.statements()):
-        return None
-    choice = opening_choice(program)
-    if (program.has_choices and not choice) or _loops_at_random(program):
+    if len(program.kinds) > _MOST_KINDS or program.every(Scan) or program.has_choices or _loops_at_random(program):
         return None
     from deckodds.solve.enumeration.survey import survey
 
-    samples = [(program, 1)]
-    if choice:  # subsets of one size are much alike
-        sizes = Counter(option.rank if choice.choose.how == "subset" else None for option in choice.options)
-        alike = {size: [o for o in choice.options if size in (None, o.rank)] for size in sizes}
-        samples = [(choice.by_die(options[:1]), len(options)) for options in alike.values()]
-        if survey(choice.by_die(choice.options)) is None:
-            return None
-    total = lines = running = 0
-    for sample, times in samples:
-        if (found := survey(sample)) is None:
-            return None
-        total += found.deals * times
-        running += found.deals * times * int(found.work * max(1, len(program.kinds) / 128) + _OVERHEAD)
-        lines = max(lines, found.lines)
-    return _Estimate(total, _LOADING + _COMPILING * lines + running // WORK_PER_MICROSECOND)
+    if (found := survey(program)) is None:
+        return None
+    running = found.deals * int(found.work * max(1, len(program.kinds) / 128) + _OVERHEAD)
+    return _Estimate(found.deals, _LOADING + _COMPILING * found.lines + running // WORK_PER_MICROSECOND)
 
 
 def _loops_at_random(program: Program) -> bool:

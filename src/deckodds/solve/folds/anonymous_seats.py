@@ -1,7 +1,7 @@
-"""The sweep over anonymous seats. A state says how many seats are in each situation, and not which.
+"""The scan over anonymous seats. A state says how many seats are in each situation, and not which.
 
-The situations are numbered as they are met, and a crowd is one integer with a field for the count of each, so that
-putting crowds together is an addition. A member that has all its cards retires into the table's memory.
+The situations are numbered as they are met, and a census is one integer with a field for the count of each, so that
+putting censuses together is an addition. A member that has all its cards retires into the table's memory.
 """
 
 from __future__ import annotations
@@ -42,28 +42,28 @@ class Rules(Protocol):
 
 
 _Options: TypeAlias = dict[int, dict[int, int]]
-"""For each number of cards, the ways to make each crowd with them."""
+"""For each number of cards, the ways to make each census with them."""
 _States: TypeAlias = dict[Hashable, dict[int, int]]
-"""For each memory, the weight of each crowd."""
+"""For each memory, the weight of each census."""
 
 _MOST_KEPT = 100_000
 
 
-def count_crowd(
+def count_anonymous(
     rules: Rules, memory: Hashable, members: Sequence[Member], steps: Sequence[int], meter: Meter
 ) -> dict[Value, int]:
     """The deals that give each result. `steps` holds the number of cards in each."""
-    sweep = _CrowdSweep(rules, sum(member.seats for member in members), sum(steps), meter)
-    states = sweep.retire({memory: {sweep.crowd(members): 1}})
+    scan = _AnonymousScan(rules, sum(member.seats for member in members), sum(steps), meter)
+    states = scan.retire({memory: {scan.census(members): 1}})
     for at, copies in enumerate(steps):
         if not states:
             break
         meter.begin_step(at, len(steps), 10 * sum(map(len, states.values())))
-        states = sweep.retire(sweep.step(states, at, copies))
-    return sweep.counts
+        states = scan.retire(scan.step(states, at, copies))
+    return scan.counts
 
 
-class _CrowdSweep:
+class _AnonymousScan:
     def __init__(self, rules: Rules, seats: int, cards: int, meter: Meter) -> None:
         self.rules = rules
         self.meter = meter
@@ -77,14 +77,14 @@ class _CrowdSweep:
         self.options: dict[Member, list[_Options]] = {}
         """For 1, 2, 3... copies of the member. They are kept for as long as the steps treat the members alike."""
         self.outcomes: dict[int, list[tuple[int, int]]] = {}
-        """Kept likewise, for crowds that need take nothing in a step."""
+        """Kept likewise, for censuses that need take nothing in a step."""
         self.kept = 0
         self.copies = -1
         self.retired: dict[Hashable, dict[int, tuple[Hashable, list[int]]]] = {}
         """For a memory and the members that retire into it: the new memory, and the cards that they still want."""
         self.counts: dict[Value, int] = {}
 
-    def crowd(self, members: Sequence[Member]) -> int:
+    def census(self, members: Sequence[Member]) -> int:
         for member in members:
             if member not in self.units:
                 self.units[member] = unit = 1 << self.field * len(self.members)
@@ -93,25 +93,25 @@ class _CrowdSweep:
                 self.meter.make_room(len(self.members) ** 2 * self.field / 16)
         return sum([self.units[member] for member in members])
 
-    def listed(self, crowd: int) -> Iterator[tuple[Member, int]]:
-        while crowd:
-            number = (crowd.bit_length() - 1) // self.field
-            count = crowd >> number * self.field
-            crowd -= count << number * self.field
+    def listed(self, census: int) -> Iterator[tuple[Member, int]]:
+        while census:
+            number = (census.bit_length() - 1) // self.field
+            count = census >> number * self.field
+            census -= count << number * self.field
             yield self.members[number], count
 
     def _alone(self, member: Member, at: int) -> _Options:
         alone: _Options = {}
         for cards, ways, members in self.rules.deal(member, at, self.copies):
             self.meter.charge(5)
-            crowds, crowd = alone.setdefault(cards, {}), self.crowd(members)
-            crowds[crowd] = crowds.get(crowd, 0) + ways
+            censuses, census = alone.setdefault(cards, {}), self.census(members)
+            censuses[census] = censuses.get(census, 0) + ways
         return alone
 
-    def _prepare(self, crowds: Iterable[int], at: int, copies: int) -> None:
-        """Makes `options` right for the members of these crowds in this step."""
+    def _prepare(self, censuses: Iterable[int], at: int, copies: int) -> None:
+        """Makes `options` right for the members of these censuses in this step."""
         alike, self.copies = copies == self.copies, copies
-        present = [member for member, _ in self.listed(reduce(or_, crowds))]
+        present = [member for member, _ in self.listed(reduce(or_, censuses))]
         if alike and self.rules.timeless:
             present = [member for member in present if member not in self.options]
         fresh = {member: [self._alone(member, at)] for member in present}
@@ -127,23 +127,23 @@ class _CrowdSweep:
         return known[count - 1]
 
     def _together(self, first: _Options, second: _Options, fewest: int) -> _Options:
-        """The options of two parts of a crowd, where they take at least this many cards between them."""
+        """The options of two parts of a census, where they take at least this many cards between them."""
         both: _Options = {}
         pairs = 0
-        for cards, crowds in first.items():
+        for cards, censuses in first.items():
             for more, others in second.items():
                 if fewest <= cards + more <= self.copies:
-                    pairs += len(crowds) * len(others)
+                    pairs += len(censuses) * len(others)
                     if pairs > 10_000:
                         self.meter.make_room(pairs * self._state_bytes())
-                        self.meter.charge(len(crowds) * len(others) / 2)
+                        self.meter.charge(len(censuses) * len(others) / 2)
                     target = both.setdefault(cards + more, {})
                     shares = choose(cards + more, more)
                     for other, other_ways in others.items():
                         other_ways *= shares
-                        for crowd, ways in crowds.items():
-                            crowd += other
-                            target[crowd] = target.get(crowd, 0) + ways * other_ways
+                        for census, ways in censuses.items():
+                            census += other
+                            target[census] = target.get(census, 0) + ways * other_ways
         self.meter.charge(3 + min(pairs, 10_000) / 2)
         return both
 
@@ -154,13 +154,13 @@ class _CrowdSweep:
         self.cards -= copies
         after: _States = {memory: {} for memory in states}
         targets: dict[int, list[tuple[dict[int, int], int]]] = {}
-        for memory, crowds in states.items():
-            for crowd, weight in crowds.items():
-                targets.setdefault(crowd, []).append((after[memory], weight))
+        for memory, censuses in states.items():
+            for census, weight in censuses.items():
+                targets.setdefault(census, []).append((after[memory], weight))
         self._prepare(targets, at, copies)
         held = 2 * sum(map(len, states.values()))
-        for crowd, weights in targets.items():
-            options = self._dealt(crowd)
+        for census, weights in targets.items():
+            options = self._dealt(census)
             for target, weight in weights:
                 held -= len(target)
                 for dealt, ways in options:
@@ -170,13 +170,13 @@ class _CrowdSweep:
             self.meter.make_room(held * self._state_bytes())
         return after
 
-    def _dealt(self, crowd: int) -> list[tuple[int, int]]:
-        """Each (crowd, ways) that this one can become in the step, such that the later steps can still fill it."""
-        members = list(self.listed(crowd))
+    def _dealt(self, census: int) -> list[tuple[int, int]]:
+        """Each (census, ways) that this one can become in the step, such that the later steps can still fill it."""
+        members = list(self.listed(census))
         later = sum([member.wants * member.seats * count for member, count in members])
         fewest = later - self.cards
-        if fewest <= 0 and crowd in self.outcomes:
-            return self.outcomes[crowd]
+        if fewest <= 0 and census in self.outcomes:
+            return self.outcomes[census]
         options: _Options = {}
         for number, (member, count) in enumerate(members):
             later -= member.wants * member.seats * count
@@ -185,37 +185,37 @@ class _CrowdSweep:
         picks = {cards: choose(self.copies, cards) for cards in options if cards >= fewest}
         found = [(dealt, ways * pick) for cards, pick in picks.items() for dealt, ways in options[cards].items()]
         if fewest <= 0 and self.kept < _MOST_KEPT:
-            self.outcomes[crowd] = found
+            self.outcomes[census] = found
             self.kept += len(found)
         return found
 
     def retire(self, states: _States) -> _States:
         """Retires the finished members, and counts the states whose results are settled."""
         merged: _States = {}
-        for memory, crowds in states.items():
-            self.meter.charge(len(crowds))
+        for memory, censuses in states.items():
+            self.meter.charge(len(censuses))
             retired = self.retired.setdefault(memory, {0: (memory, [])})
-            for crowd, weight in crowds.items():
-                done = crowd & self.finished
+            for census, weight in censuses.items():
+                done = census & self.finished
                 if done not in retired:
                     members = [member for member, count in self.listed(done) for _ in range(count)]
                     retired[done] = self.rules.retire(memory, members), self._wants(done)
-                (later, wants), crowd = retired[done], crowd - done
+                (later, wants), census = retired[done], census - done
                 if wants:  # they will get some of the cards that nobody reads
-                    weight *= self._deals(wants, self.cards - sum(self._wants(crowd)))
+                    weight *= self._deals(wants, self.cards - sum(self._wants(census)))
                 target = merged.setdefault(later, {})
-                target[crowd] = target.get(crowd, 0) + weight
-        for memory, crowds in merged.items():
+                target[census] = target.get(census, 0) + weight
+        for memory, censuses in merged.items():
             result = self.rules.result(memory, over=False)
-            for crowd in list(crowds) if result is not None else [0] if 0 in crowds else []:
+            for census in list(censuses) if result is not None else [0] if 0 in censuses else []:
                 value = self.rules.result(memory, over=True) if result is None else result
-                deals = crowds.pop(crowd) * self._deals(self._wants(crowd), self.cards)
+                deals = censuses.pop(census) * self._deals(self._wants(census), self.cards)
                 self.counts[value] = self.counts.get(value, 0) + deals
-        return {memory: crowds for memory, crowds in merged.items() if crowds}
+        return {memory: censuses for memory, censuses in merged.items() if censuses}
 
-    def _wants(self, crowd: int) -> list[int]:
+    def _wants(self, census: int) -> list[int]:
         """By seat, leaving out those that want nothing."""
-        members = [(member, count) for member, count in self.listed(crowd) if member.wants]
+        members = [(member, count) for member, count in self.listed(census) if member.wants]
         return [member.wants for member, count in members for _ in range(count * member.seats)]
 
     def _deals(self, wants: Sequence[int], cards: int) -> int:

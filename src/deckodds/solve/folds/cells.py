@@ -1,4 +1,4 @@
-"""Puts a deck in the order in which a sweep goes through it, joining the kinds that have the same effect."""
+"""Puts a deck in the order in which a scan goes through it, joining the kinds that have the same effect."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Tells whether a sweep can be cheaper than listing the hands. Both estimates are rough, and need only be."""
+"""Tells whether a scan can be cheaper than listing the hands. Both estimates are rough, and need only be."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from deckodds.solve.folds.plan import Plan
 _USUAL_HAND = 5
 _FEWEST_HANDS = 10
 _FEWEST_HANDS_WITH_INPUTS = 60
-"""A sweep with inputs is set up again for each value of them."""
+"""A scan with inputs is set up again for each value of them."""
 
 
 def listing_cost(source: Expr, counts: Sequence[Expr], kinds: int) -> int:

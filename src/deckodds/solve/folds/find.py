@@ -1,4 +1,4 @@
-"""Finds the chains of draws whose hands are seen only through folds, and replaces each by a Sweep."""
+"""Finds the chains of draws whose hands are seen only through folds, and replaces each by a Scan."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from deckodds.ir import build
 from deckodds.ir.analysis.chains import chains
 from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.expr import Expr, node, var, variables, walk
-from deckodds.ir.program import Choose, Draw, Exit, Program, Statement, Sweep, reads, sets
+from deckodds.ir.program import Choose, Draw, Exit, Program, Scan, Statement, reads, sets
 from deckodds.ir.rewrite import Rewriter, renamed
 from deckodds.ir.types import INT
 from deckodds.solve.folds import cost
@@ -20,16 +20,16 @@ from deckodds.solve.folds.plan import Plan, arrange
 from deckodds.solve.folds.reading import read
 
 
-def find_sweeps(program: Program, *, seats: bool = True) -> Program:
-    """The program with every chain of draws swept that can be and is worth it; the same object if there is none.
+def find_scans(program: Program, *, seats: bool = True) -> Program:
+    """The program with every chain of draws scanned that can be and is worth it; the same object if there is none.
 
     `seats` lets seats be anonymous.
     """
-    return sweep_chains(program, seats, always=False)
+    return scan_chains(program, seats, always=False)
 
 
-def sweep_chains(program: Program, seats: bool, always: bool) -> Program:
-    """As `find_sweeps`. With `always`, also where listing the hands would be cheaper."""
+def scan_chains(program: Program, seats: bool, always: bool) -> Program:
+    """As `find_scans`. With `always`, also where listing the hands would be cheaper."""
     original = program
     tried: set[Expr] = set()
     while True:
@@ -37,12 +37,12 @@ def sweep_chains(program: Program, seats: bool, always: bool) -> Program:
         for draws in listing.chains():
             if draws[-1].rest not in tried:
                 tried.add(draws[-1].rest)
-                if swept := _sweep_tail(listing, draws, seats, always):
-                    program = swept
+                if scanned := _scan_tail(listing, draws, seats, always):
+                    program = scanned
                     break
         else:
             break
-    return program if program is original or not listing.sets_after_a_sweep() else renamed(program)
+    return program if program is original or not listing.sets_after_a_scan() else renamed(program)
 
 
 class _Listing:
@@ -73,17 +73,17 @@ class _Listing:
         handed_on = set(self.program.roots())
         return [draws for draws in reversed(found) if draws[-1].rest not in handed_on]
 
-    def sets_after_a_sweep(self) -> bool:
-        sweeps = [at for at, step in enumerate(self.steps) if isinstance(step, Sweep)]
-        return bool(sweeps) and max(self.set_at.values()) > sweeps[0]
+    def sets_after_a_scan(self) -> bool:
+        scans = [at for at, step in enumerate(self.steps) if isinstance(step, Scan)]
+        return bool(scans) and max(self.set_at.values()) > scans[0]
 
 
-def _sweep_tail(listing: _Listing, draws: Sequence[Draw], seats: bool, always: bool) -> Program | None:
-    """The program with the longest possible end of the chain swept or, if that is declined, its last draw."""
+def _scan_tail(listing: _Listing, draws: Sequence[Draw], seats: bool, always: bool) -> Program | None:
+    """The program with the longest possible end of the chain scanned or, if that is declined, its last draw."""
     while draws and (always or not cost.is_trifling([draw.count for draw in draws])):
         chain = _Chain(listing, draws)
-        if not chain.unfit and (swept := chain.swept(seats, always)):
-            return swept
+        if not chain.unfit and (scanned := chain.scanned(seats, always)):
+            return scanned
         draws = draws[chain.unfit or max(len(draws) - 1, 1) :]
     return None
 
@@ -101,7 +101,7 @@ class _Chain:
         """The size of each hand and rest, in terms of the source and the counts."""
         self.counts: list[Expr] = []
         self.unfit = 0
-        """How many draws from the start of the chain cannot be swept."""
+        """How many draws from the start of the chain cannot be scanned."""
         self._resolve_sizes()
         self.touched = set(self.hands)
         """What depends on the hands."""
@@ -179,11 +179,11 @@ class _Chain:
         without_inputs = Cut(self.roots, dict.fromkeys(early - self.mixed, 0), self.sizes)
         return without_inputs if len(without_inputs.pieces) <= len(cut.pieces) else cut
 
-    def swept(self, seats: bool, always: bool) -> Program | None:
+    def scanned(self, seats: bool, always: bool) -> Program | None:
         cut = self._cut()
         head, kinds = self.draws[0], len(self.listing.program.kinds)
-        results = {piece: var(piece.type, "swept") for piece in cut.pieces}
-        sweep = None
+        results = {piece: var(piece.type, "scanned") for piece in cut.pieces}
+        scan = None
         if results:
             arranged = arrange(partial(read, list(results), self.patterns, self.matches), head.source, seats)
             if arranged is None:
@@ -191,16 +191,16 @@ class _Chain:
             plan = Plan(head.source, self.counts, *arranged, kinds)
             if not (always or cost.is_worthwhile(plan, cost.listing_cost(head.source, self.counts, kinds))):
                 return None
-            sweep = Sweep(tuple(results.values()), plan.inputs, plan.ways, head.place)
-        return _Replacer(self, sweep, cut, results).run()
+            scan = Scan(tuple(results.values()), plan.inputs, plan.ways, head.place)
+        return _Replacer(self, scan, cut, results).run()
 
 
 class _Replacer(Rewriter):
-    """Puts the sweep in place of the chain's first draw, and its results in place of the pieces."""
+    """Puts the scan in place of the chain's first draw, and its results in place of the pieces."""
 
-    def __init__(self, chain: _Chain, sweep: Sweep | None, cut: Cut, results: dict[Expr, Expr]) -> None:
+    def __init__(self, chain: _Chain, scan: Scan | None, cut: Cut, results: dict[Expr, Expr]) -> None:
         super().__init__(chain.listing.program)
-        self.replacements = {**dict.fromkeys(chain.draws), chain.draws[0]: sweep}
+        self.replacements = {**dict.fromkeys(chain.draws), chain.draws[0]: scan}
         self.sizes = chain.sizes
         self.joints = cut.joints
         self.done.update(results)

@@ -1,4 +1,4 @@
-"""What a sweep can work out while it goes through the deck."""
+"""What a scan can work out while it goes through the deck."""
 
 from __future__ import annotations
 

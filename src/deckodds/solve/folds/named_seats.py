@@ -1,4 +1,4 @@
-"""The sweep over seats that are each told apart.
+"""The scan over seats that are each told apart.
 
 A state is a memory and the cards that each seat still wants. Those counts, with that of the cards that no fold reads,
 are fields of one integer, each under a guard bit that a subtraction clears if the seat is given too many.
@@ -42,22 +42,22 @@ def count_named(
     formula: Expr, folds: Mapping[Fold, Expr], cells: Sequence[Cell], sizes: Sequence[int], meter: Meter
 ) -> dict[Value, int]:
     """The deals that give each value of the formula. `sizes` is by seat, and ends with the cards that are not read."""
-    sweep = _NamedSweep(formula, folds, cells, sizes, meter)
-    if IMPOSSIBLE in sweep.tracker.start:
+    scan = _NamedScan(formula, folds, cells, sizes, meter)
+    if IMPOSSIBLE in scan.tracker.start:
         return {}
-    if not sweep.packing.dimensions and one_hand.suits(sizes, multinomial(sizes)):
-        return sweep.results(one_hand.sweep_one_hand(sweep.tracker, [cell.copies for cell in cells], sizes[0], meter))
-    states = {sweep.tracker.start: {sweep.fields(sizes) | sweep.guard: 1}}
-    for at in range(len(sweep.steps) - 1):
-        states = sweep.undecided(sweep.step(states, at), at)
+    if not scan.packing.dimensions and one_hand.suits(sizes, multinomial(sizes)):
+        return scan.results(one_hand.scan_one_hand(scan.tracker, [cell.copies for cell in cells], sizes[0], meter))
+    states = {scan.tracker.start: {scan.fields(sizes) | scan.guard: 1}}
+    for at in range(len(scan.steps) - 1):
+        states = scan.undecided(scan.step(states, at), at)
         if not states:
             break
     else:
-        sweep.last_step(states)
-    return sweep.results(sweep.ends)
+        scan.last_step(states)
+    return scan.results(scan.ends)
 
 
-class _NamedSweep:
+class _NamedScan:
     def __init__(
         self, formula: Expr, folds: Mapping[Fold, Expr], cells: Sequence[Cell], sizes: Sequence[int], meter: Meter
     ) -> None:

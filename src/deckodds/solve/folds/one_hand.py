@@ -1,4 +1,4 @@
-"""The sweep for one small hand. Its cards so far are the exponent of a packed polynomial, so a state is a memory."""
+"""The scan for one small hand. Its cards so far are the exponent of a packed polynomial, so a state is a memory."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def suits(sizes: Sequence[int], deals: int) -> bool:
     return len(sizes) == 2 and (sizes[0] + 1) * deals.bit_length() <= _MOST_BITS
 
 
-def sweep_one_hand(tracker: Tracker, steps: Sequence[int], size: int, meter: Meter) -> dict[Memory, int]:
+def scan_one_hand(tracker: Tracker, steps: Sequence[int], size: int, meter: Meter) -> dict[Memory, int]:
     """The hands that end with each memory. `steps` holds the number of cards in each."""
     cards = sum(steps)
     width = choose(cards, size).bit_length()

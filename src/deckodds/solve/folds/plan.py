@@ -1,4 +1,4 @@
-"""Decides how one chain of draws is swept, and runs the sweep once its inputs are known."""
+"""Decides how one chain of draws is scanned, and runs the scan once its inputs are known."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Plan:
         meter.charge(20)
         counts = self._by_size.get(sizes[0]) or self._count(values, sizes, meter)
         meter.share = None
-        assert sum(counts.values()) == multinomial(sizes), "the sweep lost or invented deals"
+        assert sum(counts.values()) == multinomial(sizes), "the scan lost or invented deals"
         return counts
 
     def seat_sizes(self, cards: int, counts: Sequence[int]) -> list[int]:

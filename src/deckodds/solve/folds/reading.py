@@ -1,4 +1,4 @@
-"""Turns the results of a sweep into a formula over folds and inputs."""
+"""Turns the results of a scan into a formula over folds and inputs."""
 
 from __future__ import annotations
 

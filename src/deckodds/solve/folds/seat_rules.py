@@ -1,4 +1,4 @@
-"""The two kinds of crowd: seats that each have their own folds, and whole hands that are compared with each other."""
+"""The two kinds of census: seats that each have their own folds, and whole hands that are compared with each other."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from deckodds.ir.bounds import ANY, hull
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Value
 from deckodds.meter import Meter
-from deckodds.solve.folds.anonymous_seats import Member, count_crowd
+from deckodds.solve.folds.anonymous_seats import Member, count_anonymous
 from deckodds.solve.folds.binomials import choose, multinomial
 from deckodds.solve.folds.cells import Cell
 from deckodds.solve.folds.fold import Fold
@@ -29,7 +29,7 @@ def count_peers(
         for number, peers in enumerate(table.peers)
         for seat in peers.seats
     ]
-    return count_crowd(rules, (table.formula, (0,) * len(table.peers)), members, [c.copies for c in cells], meter)
+    return count_anonymous(rules, (table.formula, (0,) * len(table.peers)), members, [c.copies for c in cells], meter)
 
 
 class _Peers:
@@ -114,7 +114,7 @@ def count_twins(
     steps: Counter[Value] = Counter()
     for kind, copies in source:
         steps[kind if keys is None else keys[kind]] += copies
-    return count_crowd(rules, start, members, sorted(steps.values(), reverse=True), meter)
+    return count_anonymous(rules, start, members, sorted(steps.values(), reverse=True), meter)
 
 
 class _Twins:

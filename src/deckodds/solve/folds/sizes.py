@@ -1,4 +1,4 @@
-"""One sweep for several sizes of a hand, as when one question is asked on every turn.
+"""One scan for several sizes of a hand, as when one question is asked on every turn.
 
 The deck is padded with blanks and the largest hand is dealt. Those that hold k blanks are the hands of k cards fewer.
 """

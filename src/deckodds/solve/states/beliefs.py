@@ -179,7 +179,7 @@ class Beliefs:
 
 
 class _Unseen:
-    """The `flow.Route` of the steps that show nothing."""
+    """The `forward.Route` of the steps that show nothing."""
 
     def __init__(self, machine: Stepper, answered: Weights[State]) -> None:
         self.machine = machine

@@ -1,6 +1,6 @@
 """Tells the machine that answers questions what each player does.
 
-Worths come from a second machine, for the same program without its questions and running totals, which has fewer
+Payoffs come from a second machine, for the same program without its questions and running totals, which has fewer
 states. The states of the first hold enough at each choice to find their place in the second.
 """
 
@@ -23,7 +23,7 @@ from deckodds.solve.solved import Decided, Situation
 from deckodds.solve.states.beliefs import CHOOSING, Beliefs, belief, situations
 from deckodds.solve.states.early_goals import EarlyGoals
 from deckodds.solve.states.goals import Goals
-from deckodds.solve.states.values import Worths
+from deckodds.solve.states.values import Payoffs
 
 
 class Reading(NamedTuple):
@@ -49,11 +49,11 @@ class BestPlay:
         self._kinds = program.kinds
         self._goals = goals = Goals(program, early_goals)
         # Unrelated goals can have equilibria that are not symmetric, and those must be found.
-        if shortcuts.for_worths and goals.accounts == 1 and not has_secrets(program):
-            shortcuts = shortcuts.for_worths(goals.program, shortcuts, meter)
+        if shortcuts.for_payoffs and goals.accounts == 1 and not has_secrets(program):
+            shortcuts = shortcuts.for_payoffs(goals.program, shortcuts, meter)
         self._valuer = valuer = Stepper(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer
-        self._worths = Worths(valued.steps, goals.sides, valued.endless, meter)
+        self._payoffs = Payoffs(valued.steps, goals.sides, valued.endless, meter)
         self.needed = {choice: valuer.layout(stop).exprs for choice, stop in valuer.choices.items()}
         """What `follow` must be told at each choice."""
         self.described = {c: (*exprs, goals.paid[c], c.options, *c.knows) for c, exprs in self.needed.items()}
@@ -76,30 +76,30 @@ class BestPlay:
             offers.append(offered)
             paid += its_paid * found[-1].chance
         choice = self._choice(self._valued(readings))
-        worths = self._worths.of_options(choice)
-        ways = {n: choice.options[n].ways for n in self._worths.best(choice, worths)}
+        payoffs = self._payoffs.of_options(choice)
+        ways = {n: choice.options[n].ways for n in self._payoffs.best(choice, payoffs)}
         side, first, all_ways = self._goals.sides[choice.player], found[0].choice, sum(ways.values())
-        self._valuer.meter.charge(10 + 6 * (len(worths) + len(found)))
+        self._valuer.meter.charge(10 + 6 * (len(payoffs) + len(found)))
         return Decided(
             tuple(found),
             self._kinds,
             frequency,
             unpack(offers[0], first.options.type),
             tuple(unpack(option.result, first.result.type) for option in choice.options),
-            tuple(side.sign * paid + Fraction(side.of(gain), denominator) for gain, denominator in worths),
-            tuple(Fraction(ways.get(n, 0), all_ways) for n in range(len(worths))),
+            tuple(side.sign * paid + Fraction(side.of(gain), denominator) for gain, denominator in payoffs),
+            tuple(Fraction(ways.get(n, 0), all_ways) for n in range(len(payoffs))),
         )
 
     def _best_options(self, valued: State) -> list[int]:
         meter = self._valuer.meter
         doing, meter.doing = meter.doing, "finding best play"
         choice = self._choice(valued)
-        best = self._worths.best(choice, self._worths.of_options(choice))
+        best = self._payoffs.best(choice, self._payoffs.of_options(choice))
         meter.doing = doing
         return best
 
     def _choice(self, valued: State) -> Choice:
-        choice = self._worths.successors(valued)
+        choice = self._payoffs.successors(valued)
         assert isinstance(choice, Choice)
         return choice
 

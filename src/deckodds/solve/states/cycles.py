@@ -16,7 +16,7 @@ from deckodds.meter import Meter
 from deckodds.solve.states.goals import Side
 from deckodds.solve.states.linear import solve_linear
 
-Worth: TypeAlias = tuple[Gain, int]
+Payoff: TypeAlias = tuple[Gain, int]
 """Whole gains, and their denominator."""
 Strategy: TypeAlias = dict[int, list[int]]
 """For each choice, by its position in the component, the options taken."""
@@ -36,11 +36,11 @@ def preferred(choice: Choice, tied: list[int]) -> list[int]:
 
 
 class Move:
-    """A chance step or one option: the expected gain, with the worth of leaving, and the chances of staying."""
+    """A chance step or one option: the expected gain, with the payoff of leaving, and the chances of staying."""
 
     __slots__ = ("gain", "leaves", "stays")
 
-    def __init__(self, step: Chance, position: Mapping[State, int], known: Mapping[State, Worth]) -> None:
+    def __init__(self, step: Chance, position: Mapping[State, int], known: Mapping[State, Payoff]) -> None:
         self.stays: dict[int, Fraction] = {}
         gain = step.gain
         staying = 0
@@ -59,7 +59,7 @@ class Cycle:
         self,
         states: list[State],
         steps: list[Chance | Choice],
-        known: Mapping[State, Worth],
+        known: Mapping[State, Payoff],
         sides: Mapping[int, Side],
         endless: Callable[..., LimitError],
         meter: Meter,
@@ -163,19 +163,19 @@ class Cycle:
     def _columns(self, gain: Gain) -> list[Fraction]:
         return list(map(Fraction, gain.amounts)) if isinstance(gain, Gains) else [Fraction(gain)] * self.accounts
 
-    def worths_of(self, n: int, side: Side, values: Sequence[Gain]) -> list[Fraction]:
+    def payoffs_of(self, n: int, side: Side, values: Sequence[Gain]) -> list[Fraction]:
         """What each option of a choice is worth to one side."""
         self.meter.charge(8 * len(self.moves[n]))
         return [side.of(move.gain) + sum(side.of(values[after]) for after in move.stays) for move in self.moves[n]]
 
     def _tied(self, n: int, values: Sequence[Gain]) -> list[int]:
         """The best options of a choice."""
-        worths = self.worths_of(n, self.sides[n], values)
-        most = max(worths)
-        return [option for option, worth in enumerate(worths) if worth == most]
+        payoffs = self.payoffs_of(n, self.sides[n], values)
+        most = max(payoffs)
+        return [option for option, payoff in enumerate(payoffs) if payoff == most]
 
     def _refuse_standoff(self, side: Side, tied: Strategy) -> None:
-        """If the others can go round at no cost while this side would lose by leaving, the worths are arbitrary."""
+        """If the others can go round at no cost while this side would lose by leaving, the payoffs are arbitrary."""
         trap = self._trap(tied, side)
         if any(self.sides.get(n) == side and len(tied[n]) < len(self.moves[n]) for n in trap):
             raise self.endless([self.states[n] for n in trap], _STANDOFF)

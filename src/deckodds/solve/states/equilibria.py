@@ -1,6 +1,6 @@
 """Proves that a loop has one equilibrium, where the players' goals are neither equal nor opposite.
 
-Each player's worth in any equilibrium has bounds. It is at most what all could get for that player together, and at
+Each player's payoff in any equilibrium has bounds. It is at most what all could get for that player together, and at
 least what the player's own known strategy gets against the worst that the others can do. An option that is worse at its
 best than the known one at its worst is in no equilibrium, and without it the bounds are tighter. Whatever strategies
 are left at the end are tried one by one.
@@ -67,21 +67,21 @@ def _without_beaten(cycle: Cycle, side: Side, alive: Strategy, found: Strategy) 
         return alive
     kept = dict(alive)
     for n, taken in own.items():
-        options, at_best = cycle.choices[n].options, cycle.worths_of(n, side, highest)
-        bar = cycle.worths_of(n, side, lowest)[taken[0]], -options[taken[0]].rank
+        options, at_best = cycle.choices[n].options, cycle.payoffs_of(n, side, highest)
+        bar = cycle.payoffs_of(n, side, lowest)[taken[0]], -options[taken[0]].rank
         kept[n] = [option for option in alive[n] if (at_best[option], -options[option].rank) >= bar]
     return kept
 
 
 def _most(cycle: Cycle, side: Side, alive: Strategy, strategy: Strategy) -> list[Gain] | None:
-    """The worths if this side made every choice. None if it would then go round for ever."""
+    """The payoffs if this side made every choice. None if it would then go round for ever."""
     while cycle.always_leaves(strategy):
         values = cycle.values(strategy)
         better = {}
         for n, taken in strategy.items():
-            worths = cycle.worths_of(n, side, values)
-            best = max(alive[n], key=worths.__getitem__)
-            if any(worths[option] < worths[best] for option in taken):
+            payoffs = cycle.payoffs_of(n, side, values)
+            best = max(alive[n], key=payoffs.__getitem__)
+            if any(payoffs[option] < payoffs[best] for option in taken):
                 better[n] = [best]
         if not better:
             return values

@@ -14,7 +14,7 @@ from deckodds.solve.solved import Decided
 from deckodds.solve.states.beliefs import CHOOSING
 from deckodds.solve.states.best_play import BestPlay, reader
 from deckodds.solve.states.forward import Flow
-from deckodds.solve.states.transitions import Course
+from deckodds.solve.states.transitions import Transitions
 
 MOST_OPENINGS = 20_000
 _WORK = 300_000
@@ -28,10 +28,10 @@ def opening(program: Program, counted: Stepper, best: BestPlay, kept: Fraction) 
     try:
         with meter.control.allowing(_WORK):
             machine = Stepper(_until_choice(program), counted.packing, meter, counted.shortcuts, keep=best.described)
-            course, stops = Course(machine), [*machine.choices.values(), CHOOSING]
-            flow = Flow(course, meter)
+            transitions, stops = Transitions(machine), [*machine.choices.values(), CHOOSING]
+            flow = Flow(transitions, meter)
             flow.waiting[machine.start[0]].add(machine.start, 1, 1)
-            flow.run(restricted(course.schedule, lambda stop: stop not in stops))
+            flow.run(restricted(transitions.schedule, lambda stop: stop not in stops))
             batches = [flow.waiting[stop].merged(meter) for stop in stops]
             if sum(len(batch) for batch, _ in batches) > MOST_OPENINGS:
                 return ()

@@ -17,10 +17,10 @@ from deckodds.solve.states.early_goals import with_early_goals
 from deckodds.solve.states.first_decisions import opening
 from deckodds.solve.states.forward import Batch, Flow
 from deckodds.solve.states.totals import Record
-from deckodds.solve.states.transitions import Course
+from deckodds.solve.states.transitions import Transitions
 
 
-class Game(Course):
+class Game(Transitions):
     """Making one counts it. `watched` makes it hold what a `Watcher` needs."""
 
     def __init__(self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, watched: bool) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from deckodds.control import Control
 from deckodds.ir.program import Program
 from deckodds.machine.packing import Overflow, Packing
-from deckodds.machine.states import Canonical, ForWorths, Shortcuts, Splits
+from deckodds.machine.states import Canonical, ForPayoffs, Shortcuts, Splits
 from deckodds.meter import Meter
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.game import Game
@@ -22,11 +22,11 @@ def count_states(
     observe: bool = True,
     canonical: Canonical | None = None,
     splits: Splits | None = None,
-    for_worths: ForWorths | None = None,
+    for_payoffs: ForPayoffs | None = None,
 ) -> Counted:
     """The answers under best play. The options are those of `Shortcuts`."""
     with _collector_paused():
-        return _game(program, control, Shortcuts(observe, canonical, splits, for_worths), watched=False).counted
+        return _game(program, control, Shortcuts(observe, canonical, splits, for_payoffs), watched=False).counted
 
 
 def study(program: Program, control: Control) -> Game:

@@ -17,7 +17,7 @@ from deckodds.machine.stops import never_holds
 from deckodds.meter import BEAT
 from deckodds.solve.states.beliefs import ANSWERED, CHOOSING
 from deckodds.solve.states.forward import Batch
-from deckodds.solve.states.values import Worths
+from deckodds.solve.states.values import Payoffs
 from deckodds.solve.states.weights import Weights
 
 
@@ -31,7 +31,7 @@ class Record:
         self.decided: dict[State, Fraction] = {}
         self.decisions = decisions
         self.given_ahead = Ahead(program, Given)
-        self.losses = Worths(Lazy(lambda _: self._towards_loss), {}, machine.endless, machine.meter)
+        self.losses = Payoffs(Lazy(lambda _: self._towards_loss), {}, machine.endless, machine.meter)
         """The chance that the play is still thrown out, from each state."""
         self.talliers = Lazy(machine.tallier)
         machine.meter.watch(lambda: sum(answer.bytes() for answer in self.answers) + 1_500 * len(self.decided))

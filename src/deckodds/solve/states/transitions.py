@@ -12,8 +12,8 @@ from deckodds.solve.states.beliefs import Beliefs
 from deckodds.solve.states.forward import Batch
 
 
-class Course:
-    """A `flow.Route` that goes as far as a choice."""
+class Transitions:
+    """A `forward.Route` that goes as far as a choice."""
 
     def __init__(self, machine: Stepper) -> None:
         self.machine = machine

@@ -18,7 +18,7 @@ from deckodds.solve.states.game import Game
 
 
 class Watcher:
-    """Knows what the players have seen of one play of a game from `solve.study`.
+    """Knows what the players have seen of one play of a game from `listing.study`.
 
     `values` holds each variable that has been set so far.
     """

@@ -10,7 +10,7 @@ from operator import itemgetter
 from deckodds.control import Control
 from deckodds.ir.build import ONE
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import Draw, Program, Sweep
+from deckodds.ir.program import Draw, Program, Scan
 from deckodds.ir.types import Value
 from deckodds.machine.hands import Hands, Lot, foresee, hands
 from deckodds.machine.packing import Packing
@@ -30,7 +30,7 @@ def find_symmetry(program: Program) -> Symmetry | None:
     return None if program.has_choices else _trades(program)
 
 
-def worth_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
+def payoff_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Shortcuts:
     """For the machine that finds best play. A trade keeps what a state is worth, though not what players are shown."""
     found = _trades(program)
     if found is None or found.strength <= WEAKEST:
@@ -41,7 +41,7 @@ def worth_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Sho
 
 def _trades(program: Program) -> Symmetry | None:
     for statement in program.statements():
-        if isinstance(statement, Sweep) and any(e.type.holds_cards for e in statement.inputs):
+        if isinstance(statement, Scan) and any(e.type.holds_cards for e in statement.inputs):
             return None  # what it does with them cannot be seen
     search = Search(program)
     found = search.best()

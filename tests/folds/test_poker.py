@@ -8,7 +8,7 @@ import pytest
 
 from deckodds.ir.build import integer, make
 from deckodds.ir.poker import CATEGORY_STEP, code
-from tests.sweep.deals import Deal, assert_swept_rightly, chances, column, draws, pile, tally
+from tests.folds.deals import Deal, assert_scanned_rightly, chances, column, draws, pile, tally
 
 CODES = tuple(range(52))
 
@@ -27,7 +27,7 @@ def category(cards, codes=CODES):
 def test_a_whole_deck_gives_the_known_counts(size, counts):
     deal = Deal([1] * 52)
     deal.ask(category(deal.draw(size)))
-    assert chances(deal.swept()) == {(n,): Fraction(count, comb(52, size)) for n, count in enumerate(counts)}
+    assert chances(deal.scanned()) == {(n,): Fraction(count, comb(52, size)) for n, count in enumerate(counts)}
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -51,12 +51,12 @@ def test_part_of_a_deck_with_known_cards_and_other_folds(seed):
         [tally(hand, [card // 4 for card in CODES])],
     ]
     main = pick.choice([found, found, make("and", aces, make("lt", integer(3), found))])
-    assert_swept_rightly(deal.ask(main, *pick.choice(others)))
+    assert_scanned_rightly(deal.ask(main, *pick.choice(others)))
 
 
 def test_a_deck_with_repeats_is_declined_when_it_is_known():
     deal = Deal([2] * 8 + [0] * 44)
-    assert draws(deal.ask(category(deal.draw(5))).swept()) == 1
+    assert draws(deal.ask(category(deal.draw(5))).scanned()) == 1
 
 
 @pytest.mark.parametrize("size", [4, 5])
@@ -64,11 +64,11 @@ def test_repeats_jokers_and_wrong_sizes_that_show_only_in_play(size):
     codes = (0, 4, 8, 12, 16, 17, None)
     deal = Deal([1, 1, 1, 1, 1, 2, 1])
     deal.ask(column(deal.draw(2), range(7)))
-    assert_swept_rightly(deal.ask(category(deal.draw(size), codes)), draws_left=1)
+    assert_scanned_rightly(deal.ask(category(deal.draw(size), codes)), draws_left=1)
 
 
 def test_a_full_strength_is_declined_and_so_is_a_second_hand():
     deal = Deal([1] * 52)
-    assert draws(deal.ask(make("poker", deal.draw(5), data=CODES)).swept()) == 1
+    assert draws(deal.ask(make("poker", deal.draw(5), data=CODES)).scanned()) == 1
     deal = Deal([1] * 52)
-    assert draws(deal.ask(category(deal.draw(5)), category(deal.draw(5))).swept()) == 1
+    assert draws(deal.ask(category(deal.draw(5)), category(deal.draw(5))).scanned()) == 1

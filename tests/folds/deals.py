@@ -1,4 +1,4 @@
-"""Small programs written by hand, and a brute-force count of them that knows nothing of sweeps but their contract."""
+"""Small programs written by hand, and a brute-force count of them that knows nothing of scans but their contract."""
 
 from collections import Counter
 from fractions import Fraction
@@ -11,11 +11,11 @@ from deckodds.ir import meaning
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import Expr, const, var
 from deckodds.ir.operations import OPERATIONS, evaluate
-from deckodds.ir.program import Ask, Block, Check, Draw, Program, Question, Roll, Sweep
+from deckodds.ir.program import Ask, Block, Check, Draw, Program, Question, Roll, Scan
 from deckodds.ir.types import CARD, INT, PILE, list_of
 from deckodds.ir.verify import verify
 from deckodds.meter import Meter
-from deckodds.solve.folds.find import sweep_chains
+from deckodds.solve.folds.find import scan_chains
 
 PLACE = Place("model.odds", 1)
 
@@ -56,8 +56,8 @@ class Deal:
         kinds = tuple((Card(str(kind)),) for kind in range(self.kinds))
         return Program((Block(body=list(self.body)),), kinds, tuple(self.questions))
 
-    def swept(self, seats=True):
-        program = sweep_chains(self.program, seats, always=True)
+    def scanned(self, seats=True):
+        program = scan_chains(self.program, seats, always=True)
         verify(program)
         return program
 
@@ -106,7 +106,7 @@ def _outcomes(statement, known, control):
                 yield {taken: hand[0][0] if taken.type == CARD else hand, rest: left}, ways
         case Roll(result, sides):
             yield from (({result: face}, 1) for face in range(1, sides.data + 1))
-        case Sweep(results, inputs, ways):
+        case Scan(results, inputs, ways):
             for values, weight in ways(Meter(control), tuple(evaluate(e, known) for e in inputs)).items():
                 assert weight > 0
                 yield dict(zip(results, values, strict=True)), weight
@@ -134,9 +134,9 @@ def chances(program, control=None):
     return dict(found)
 
 
-def assert_swept_rightly(deal, draws_left=0):
-    swept = deal.swept()
-    assert draws(swept) == draws_left
+def assert_scanned_rightly(deal, draws_left=0):
+    scanned = deal.scanned()
+    assert draws(scanned) == draws_left
     expected = chances(deal.program)
-    assert chances(swept) == expected
-    assert chances(deal.swept(seats=False)) == expected
+    assert chances(scanned) == expected
+    assert chances(deal.scanned(seats=False)) == expected

@@ -9,7 +9,7 @@ from deckodds.ir import build
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import const, var
 from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO, TEXT, list_of
-from tests.sweep.deals import Deal, assert_swept_rightly, chances, column, draws, listed, pile, tally
+from tests.folds.deals import Deal, assert_scanned_rightly, chances, column, draws, listed, pile, tally
 
 
 class Maker:
@@ -201,14 +201,14 @@ def deal_of_equal_hands(seed):
         (deal_of_equal_hands, 50, 0),
     ],
 )
-def test_sweeps_agree_with_brute_force(make_deal, seeds, listed_draws):
+def test_scans_agree_with_brute_force(make_deal, seeds, listed_draws):
     declined = 0
     for seed in range(seeds):
         deal = make_deal(seed)
-        swept, expected = deal.swept(), chances(deal.program)
-        declined += draws(swept) > listed_draws
-        assert chances(swept) == expected, f"seed {seed}"
-        assert chances(deal.swept(seats=False)) == expected, f"seed {seed}"
+        scanned, expected = deal.scanned(), chances(deal.program)
+        declined += draws(scanned) > listed_draws
+        assert chances(scanned) == expected, f"seed {seed}"
+        assert chances(deal.scanned(seats=False)) == expected, f"seed {seed}"
     assert declined <= seeds / 8
 
 
@@ -226,13 +226,13 @@ def test_columns_and_lookups_of_every_type():
         make("lookup", card, data=(True, False, False, True), type=BOOL),
         make("lookup", card, data=((1,), (), (1, 2), ()), type=list_of(INT)),
     )
-    assert_swept_rightly(deal)
+    assert_scanned_rightly(deal)
 
 
 def test_an_empty_deck_has_one_deal():
     deal = Deal([1, 1])
     deal.deck = const((), PILE)
-    assert_swept_rightly(deal.ask(make("groups", column(deal.draw(0), [1, 2]))))
+    assert_scanned_rightly(deal.ask(make("groups", column(deal.draw(0), [1, 2]))))
 
 
 @pytest.mark.parametrize("op", ["groups", "largest", "distinct", "run", "min", "max"])
@@ -240,4 +240,4 @@ def test_an_attribute_of_cards_drawn_one_by_one(op):
     deal = Deal([2, 1, 2, 1, 1])
     cards = [deal.draw() for _ in range(4)]
     ranks = [make("lookup", card, data=(3, 1, 4, 1, 5), type=INT) for card in (*cards, cards[0])]
-    assert_swept_rightly(deal.ask(make(op, *ranks) if op in ("min", "max") else make(op, listed(ranks))))
+    assert_scanned_rightly(deal.ask(make(op, *ranks) if op in ("min", "max") else make(op, listed(ranks))))

@@ -1,18 +1,18 @@
-"""Whole models, with branches, loops and choices around the sweep, against the same engine listing every hand."""
+"""Whole models, with branches, loops and choices around the scan, against the same engine listing every hand."""
 
 import pytest
 
 from deckodds import language
 from deckodds.control import Control
 from deckodds.errors import InputError
-from deckodds.ir.program import Sweep
+from deckodds.ir.program import Scan
 from deckodds.ir.verify import verify
 from deckodds.passes import prepare
 from deckodds.solve import planner
-from deckodds.solve.folds import find_sweeps
-from deckodds.solve.folds.find import sweep_chains
+from deckodds.solve.folds import find_scans
+from deckodds.solve.folds.find import scan_chains
 from deckodds.solve.states.listing import count_states
-from tests.sweep.deals import draws
+from tests.folds.deals import draws
 
 DECK = 'deck = grid(suit=["a", "b"], rank=[1, 2, 3, 5]) + cards(1, "Joker")\n'
 MODELS = {
@@ -86,20 +86,20 @@ def compiled(text):
     return language.parse(DECK + text, "model.odds").compile().program
 
 
-def swept(text):
-    program = sweep_chains(prepare(compiled(text)), seats=True, always=True)
+def scanned(text):
+    program = scan_chains(prepare(compiled(text)), seats=True, always=True)
     verify(program)
     return program
 
 
-def has_sweep(program):
-    return any(isinstance(statement, Sweep) for statement in program.statements())
+def has_scan(program):
+    return any(isinstance(statement, Scan) for statement in program.statements())
 
 
 @pytest.mark.parametrize("text", MODELS.values(), ids=MODELS)
-def test_a_sweep_changes_no_answer(text):
-    program = swept(text)
-    assert has_sweep(program)
+def test_a_scan_changes_no_answer(text):
+    program = scanned(text)
+    assert has_scan(program)
     listed = planner.count(compiled(text), Control(), off=frozenset(planner.PASSES))
     assert count_states(program, Control()).chances == listed.chances
 
@@ -112,21 +112,21 @@ def test_a_sweep_changes_no_answer(text):
         "spare = deck.copy()\nhand = deck.draw(4)\ntop = spare.draw()",
     ],
 )
-def test_a_card_that_a_filter_needs_is_known_before_the_sweep_or_there_is_none(lines):
+def test_a_card_that_a_filter_needs_is_known_before_the_scan_or_there_is_none(lines):
     text = f'deck.take("Joker")\n{lines}\nask("higher", hand.count(lambda card: card.rank > top.rank))'
     listed = planner.count(compiled(text), Control(), off=frozenset(planner.PASSES))
-    assert has_sweep(swept(text)) or not lines.startswith("top")
-    assert count_states(swept(text), Control()).chances == listed.chances
+    assert has_scan(scanned(text)) or not lines.startswith("top")
+    assert count_states(scanned(text), Control()).chances == listed.chances
 
 
 def test_a_draw_from_too_few_cards_is_still_an_error():
-    program = swept('hand = deck.draw(roll(6))\nask("a", sum(hand.rank) + sum(deck.draw(4).rank))')
+    program = scanned('hand = deck.draw(roll(6))\nask("a", sum(hand.rank) + sum(deck.draw(4).rank))')
     assert draws(program) == 0
     with pytest.raises(InputError, match=r"model\.odds:3:"):
         count_states(program, Control())
 
 
-def test_nothing_is_swept_where_players_choose_among_face_down_cards():
+def test_nothing_is_scanned_where_players_choose_among_face_down_cards():
     program = prepare(
         compiled("""
 you = Player("you")
@@ -136,4 +136,4 @@ you.maximize(you.choose(range(3)) == secret.count(suit="a"))
 ask("seen", sum(seen.rank))
 """)
     )
-    assert find_sweeps(program) is program
+    assert find_scans(program) is program

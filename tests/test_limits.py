@@ -2,9 +2,16 @@
 
 import subprocess
 import sys
+import time
+from functools import partial
 
 import pytest
 
+from deckodds import LimitError, Model
+from deckodds.backends.llvm import jit
+from deckodds.control import Control, cores
+from deckodds.solve.states import linear
+from deckodds.workers import killably
 from tests.decks.helpers import sheet, workbook, zipped
 
 # Processor time is capped, not the clock, so that a busy machine fails nothing.
@@ -114,8 +121,71 @@ def test_too_many_points(run, values):
     assert_refused(done, "at most 100,000 points")
 
 
-def test_compiling_keeps_to_the_time_limit(run):
-    assert_refused(run(SLOW["steps"][0], "--time-limit", "0.1"), "the time limit of 0.1 s")
+IFS = "x = roll(6)\n" + "".join(f"if roll(6) > x % 5: x = (x * {n} + roll(3)) % 11\n" for n in range(1500))
+DENSE = "x = 1\nwhile x >= 1:\n    x = (x * 7 + roll(6) * 37) % 2503\n    if chance(1 / 997):\n        x = -1\n"
+PHASES = {
+    "unrolling": (SLOW["steps"][0], 0.1, "--method=exact"),
+    "folding constants": (asking("[[[1] * 1000] * 1000] * (roll(2) * 100)"), 0.5, "--method=exact"),
+    "finding defaults": ("x = [c for c in combinations(range(22), 11) if sum(c) % 3]\nn = param(1)", 0.5, "--set=n=2"),
+    "printing": (asking("3**30000 * roll(4000)"), 1, "--format=csv"),
+}
+LIBRARIES = {
+    "LLVM": (IFS + asking("x"), 4, "--method=simulate"),
+    "FLINT": (DENSE + asking("x == 0"), 4, "--method=exact"),
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "seconds", "option"),
+    [*cases(PHASES), *(pytest.param(*row, id=name, marks=pytest.mark.slow) for name, row in LIBRARIES.items())],
+)
+def test_every_phase_keeps_to_the_time_limit(run, model, seconds, option):
+    assert_refused(run(model, f"--time-limit={seconds}", option, seconds=10), f"the time limit of {seconds} s")
+
+
+def test_a_call_that_cannot_be_interrupted_is_ended_with_its_process():
+    with pytest.raises(LimitError, match="time limit"), Control(0.3).running():
+        killably(partial(time.sleep, 3600))
+
+
+@pytest.mark.parametrize("module", [jit, linear])
+def test_a_library_gives_the_same_in_another_process(module, monkeypatch):
+    model = Model(DENSE.replace("2503", "211") + asking("x == 0"))
+    method = "simulate" if module is jit else "exact"
+    here = model.run(method=method, seed=1, trials=1000)
+    monkeypatch.setattr(module, "_LONG", 0)
+    monkeypatch.setattr("deckodds.workers.killably", lambda task: sent.append(task) or killably(task))
+    sent = []
+    jit._compile.cache_clear()
+    assert model.run(method=method, seed=1, trials=1000).answers == here.answers and sent
+
+
+def test_auto_gives_up_counting_huge_numbers_within_its_budget(run):
+    model = 'h = Pile({"a": 3000, "b": 3000, "c": 3000}).draw(2000)\n'
+    done = run(model + asking('h.count("a") > h.count("b") + h.count("c") // 20'), "--trials=100")
+    assert done.returncode == 0 and "Simulated" in done.stdout
+
+
+def test_a_huge_number_in_a_message(run):
+    assert_refused(run(asking("roll(-(2**20000))")), "a number of thousands of digits", status=2)
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({"cpu.max": "150000 100000"}, 2),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+    ],
+)
+def test_cores_keep_to_a_containers_quota(files, count, tmp_path, monkeypatch):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr("deckodds.control._CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    assert cores() == count
 
 
 @pytest.mark.parametrize("option", ["--trials=1e18", "--precision=1e-200"])

@@ -49,16 +49,16 @@ class Model:
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Model:
         """The model in a file. `load` finds decks beside it."""
-        return cls._read(Path(path), os.fspath(path))
+        return cls._beside(Path(path), os.fspath(path), *read_model(Path(path)))
 
     @classmethod
     def example(cls, name: str) -> Model:
         """One of the models that ship with the package."""
-        return cls._read(examples.path(name), f"example:{name}")
+        path = examples.path(name)
+        return cls._beside(path, f"example:{name}", path.read_text("utf-8"), ())
 
     @classmethod
-    def _read(cls, path: Path, name: str) -> Model:
-        text, warnings = read_model(path)
+    def _beside(cls, path: Path, name: str, text: str, warnings: tuple[str, ...]) -> Model:
         model = cls(text, name=name)
         model._source.load, model._source.warnings = folder_loader(path.parent), warnings
         return model
@@ -97,7 +97,7 @@ class Model:
         and may raise to stop the run. `executor` runs the blocks of a simulation.
         """
         options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
-        return answer_points(self._source, self._points([by_name(params)]), options, progress, executor)[0]
+        return self._answer([by_name(params)], options, progress, executor)[0]
 
     def sweep(
         self,
@@ -121,8 +121,7 @@ class Model:
         makes no valid model goes to `Sweep.skipped` instead of raising.
         """
         options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
-        points = self._points(combinations(values, by_name(params)))
-        return answer_points(self._source, points, options, progress, executor, skip_invalid)
+        return self._answer(combinations(values, by_name(params)), options, progress, executor, skip_invalid)
 
     def strategy(
         self,
@@ -136,7 +135,7 @@ class Model:
         from deckodds.explain.strategy import Strategy
 
         options = Options("exact", jobs=jobs, time_limit=time_limit, strategy=True)
-        return Strategy(answer_points(self._source, self._points([by_name(params)]), options, progress)[0])
+        return Strategy(self._answer([by_name(params)], options, progress)[0])
 
     def explain(
         self,
@@ -168,8 +167,8 @@ class Model:
         options = Options(seed=seed, time_limit=time_limit)
         if not isinstance(where, str | None):
             raise InputError("`where` must be the label of a question")
-        (chosen,) = self._points([by_name(params)])
-        return self._source.play(chosen, options.seed, where, Control(options.time_limit, progress))
+        control = Control(options.time_limit, progress)
+        return self._source.play(self._points([by_name(params)], control)[0], options.seed, where, control)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}>"
@@ -178,9 +177,21 @@ class Model:
         (chosen,) = self._points([by_name(params)])
         return self._source.script.compile(chosen.values, self._source.load).program
 
-    def _points(self, given: Sequence[Mapping[str, object]]) -> list[Point]:
-        defaults = self.defaults if any(given) else {}
-        return [point(params, defaults, self._source.load) for params in given]
+    def _points(self, given: Sequence[Mapping[str, object]], control: Control | None = None) -> list[Point]:
+        with (control or Control()).running():
+            defaults = self.defaults if any(given) else {}
+            return [point(params, defaults, self._source.load) for params in given]
+
+    def _answer(
+        self,
+        given: Sequence[Mapping[str, object]],
+        options: Options,
+        progress: Progress | None,
+        executor: Executor | None = None,
+        skip_invalid: bool = False,
+    ) -> Sweep:
+        control = Control(options.time_limit, progress)
+        return answer_points(self._source, self._points(given, control), options, control, executor, skip_invalid)
 
 
 def checked_control(time_limit: float | None, progress: Progress | None) -> Control:
@@ -219,5 +230,6 @@ def optimize(
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
         raise InputError("`top` must be a whole number from 1")
     options = Options(method, trials, precision, seed, jobs, time_limit)
-    points = model._points(combinations(values, by_name(params)))
-    return search(model._source, points, request, top, options, progress, executor)
+    control = Control(options.time_limit, progress)
+    points = model._points(combinations(values, by_name(params)), control)
+    return search(model._source, points, request, top, options, control, executor)

@@ -1,60 +1,79 @@
-"""Reading a model's file, and writing a file whole or not at all."""
+"""Reading a file as text, and writing one whole or not at all."""
 
 from __future__ import annotations
 
-import codecs
 import os
 import stat
+from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from deckodds.errors import InputError, LimitError
 
 MAX_MODEL_BYTES = 16 << 20
 
-_MARKS = (  # The UTF-32 marks come first, because one starts with a UTF-16 mark.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_GUESSES = ("cp1252", "latin_1")
+
+inputs: ContextVar[list[Path]] = ContextVar("inputs")
+"""The files that a command has read, which it must not write over."""
 
 
 def read_model(path: Path) -> tuple[str, tuple[str, ...]]:
     """The text of a model file, and a warning if its encoding was guessed."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_MODEL_BYTES + 1)
+        return decode_model(read_start(path, MAX_MODEL_BYTES + 1), str(path))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {reason(error)}") from None
-    return decode_model(data, str(path))
+
+
+def read_start(path: Path, most: int) -> bytes:
+    with path.open("rb") as file:
+        inputs.get([]).append(path)
+        return file.read(most)
 
 
 def decode_model(data: bytes, name: str) -> tuple[str, tuple[str, ...]]:
-    """Reads UTF-8, UTF-16 and UTF-32, and anything else as Windows-1252, with a warning."""
     if len(data) > MAX_MODEL_BYTES:
         raise LimitError(f"{name} is over {MAX_MODEL_BYTES >> 20} MB, which is too large for a model")
-    known = _encoding(data)
-    for encoding in [known] if known else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
+    with suppress(UnicodeError):
+        text, guessed = as_text(data)
         if "\0" not in text:
-            return text, (f"{name} is not UTF-8, so it was read as Windows-1252",) if encoding == "cp1252" else ()
+            return text, (f"{name} is not UTF-8, so it was read as Windows-1252",) * guessed
     raise InputError(f"{name} is not a text file", hint="save the model as plain text, in UTF-8")
 
 
-def _encoding(data: bytes) -> str | None:
-    """The encoding that a byte order mark, or the zero byte of a first ASCII character, gives away."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    return {(False, True): "utf-16-le", (True, False): "utf-16-be"}.get((data[:1] == b"\0", data[1:2] == b"\0"))
+def as_text(data: bytes, encoding: str | None = None) -> tuple[str, bool]:
+    """The text, and whether it is only a guess. A byte order mark comes before `encoding`. Raises as `decode` does.
+
+    >>> as_text("1 é".encode("utf-16-be")), as_text("1 é".encode("cp1252"))
+    (('1 é', False), ('1 é', True))
+    """
+    from charset_normalizer import from_bytes, utils
+
+    if stated := utils.identify_sig_or_bom(data)[0] or encoding:
+        return data.decode(stated).removeprefix("\ufeff"), False
+    tried = ["utf_8", *_GUESSES, *["utf_16_le", "utf_16_be"] * (b"\0" in data)]
+    found = from_bytes(data, cp_isolation=tried, threshold=1e9, language_threshold=1.0, preemptive_behaviour=False)
+    # Its own ranking is for prose, and takes a "♠" in UTF-8 for Windows-1252. Ours suits lists and models.
+    texts = {name: str(match) for match in found for name in match.could_be_from_charset}
+    best = max(filter(texts.__contains__, tried), key=lambda name: _spacing(texts[name]))
+    return texts[best], best in _GUESSES
+
+
+def _spacing(text: str) -> float:
+    return max(0, sum(map(text.count, " \n,;")) - text.rstrip("\0").count("\0")) / (len(text) or 1)
+
+
+def check_writable(path: Path) -> None:
+    if not os.path.isdir(path.parent):
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if os.path.isfile(path) and any(os.path.exists(read) and path.samefile(read) for read in inputs.get([])):
+        raise InputError(f"cannot write {path}: this command reads it", hint="give the output another name")
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a failed or interrupted write leaves the old one as it was."""
+    check_writable(path)
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A pipe or device cannot be replaced.

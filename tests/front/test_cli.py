@@ -187,3 +187,65 @@ def test_ctrl_c_under_the_progress_bar_prints_what_was_simulated():
     assert b"two players hold the same hand" in sent
     assert b"Simulated" in sent
     assert b"Traceback" not in sent
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_short_model_with_symbols_reads_alike_in_every_encoding(cli, tmp_path, encoding):
+    (tmp_path / "model.odds").write_bytes("ask('♠', roll(2) == 1)".encode(encoding))
+    status, out, err = cli("run", "model.odds", "--format", "csv")
+
+    assert (status, err) == (0, "") and "♠,True,0.5" in out
+
+
+@pytest.mark.parametrize("target", ["model.odds", "./link.odds", "deck.txt"])
+def test_output_never_replaces_an_input(cli, tmp_path, target):
+    model = 'ask("a", load("deck.txt").draw().name)'
+    (tmp_path / "deck.txt").write_text("2 Bolt\n")
+    (tmp_path / "link.odds").symlink_to("model.odds")
+    status, _, err = cli("run", "model.odds", "-o", target, model=model)
+
+    assert status == 2 and "this command reads it" in err
+    assert [(tmp_path / name).read_text() for name in ("model.odds", "deck.txt")] == [model, "2 Bolt\n"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        ("run - <&-", "standard input is closed"),
+        ("deck - <&-", "standard input is closed"),
+        ("--help >/dev/full", "cannot write the output: no space"),
+        ("run example:same_hand >/dev/full", "cannot write the output: no space"),
+    ],
+)
+def test_a_stream_that_does_not_work_is_a_clear_error(words, says):
+    done = subprocess.run(f"{sys.executable} -m deckodds {words}", shell=True, capture_output=True, text=True)
+
+    assert done.returncode == 2 and says in done.stderr and "Traceback" not in done.stderr
+
+
+def test_redirected_csv_is_utf_8_whatever_it_holds():
+    command = [sys.executable, "-m", "deckodds", "run", "-", "--format", "csv"]
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, input='ask("café", 1)'.encode(), capture_output=True, env=env, check=True)
+
+    assert "café".encode() in done.stdout
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_command():
+    script = """
+import signal, time
+from deckodds import Model, cli
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+def sweep(*_, **__):
+    Doomed()
+    for _ in range(1000):
+        time.sleep(0.01)
+Model.sweep = sweep
+cli.main(["run", "example:same_hand"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")

@@ -92,3 +92,17 @@ def test_refusals(cli, monkeypatch):
     status, out, err = cli("run", "example:same_hand", "--plot", "a.png")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert "[plot]" in err
+
+
+def test_letters_that_the_usual_font_lacks_come_from_another_or_are_owned_up_to(monkeypatch):
+    from matplotlib import font_manager
+
+    def drawn():
+        figure = Model('ask("ᶁ", roll(2) == 1)').run().plot()
+        return figure.axes[0].get_yticklabels()[0].get_fontfamily(), figure.get_supxlabel()
+
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
+    assert "no installed font" in drawn()[1]
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [font_manager.findfont("STIXGeneral")])
+    fonts, caption = drawn()
+    assert "STIXGeneral" in fonts and "no installed font" not in caption

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 import pytest
 
-from deckodds import InputError, Interrupted, LimitError, Model
-from deckodds.runs import points, workers
+from deckodds import InputError, Interrupted, LimitError, Model, workers
+from deckodds.runs import points
 
 DIE = 'sides = param(6)\nover = param(0)\nask("top", roll(sides) + over == sides)'
 

@@ -110,7 +110,7 @@ def test_estimates_load_no_llvm():
 import sys
 from deckodds import language, passes
 from deckodds.solve import enumeration
-import deckodds.solve.simulation.intervals
+import deckodds.answers.intervals
 program = passes.prepare(language.parse('ask("q", roll(6) * roll(6))', "m").compile().program)
 print(enumeration.deals(program), "llvmlite" in sys.modules)
 """

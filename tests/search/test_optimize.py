@@ -188,3 +188,10 @@ def test_the_command(tmp_path):
     assert data["search"] == {"tried": 26, "skipped": 2, "qualified": 26, "tied": 0}
     shown = CliRunner().invoke(deckodds, words).stdout
     assert f"Best: lands = {BY_KEEP[0]}" in shown and "Skipped 2" in shown
+
+
+def test_a_given_that_no_trial_met_is_not_taken_for_impossible():
+    model = Model('n = param(1)\ngiven(roll(n) == 1)\nask("x", n + roll(2))')
+    ranking = optimize(model, {"n": [2, 3, 10**12]}, method="simulate", maximize="x", trials=10_000, seed=1)
+
+    assert any("cannot tell which is best" in said and "n = 1000000000000" in said for said in ranking.warnings)

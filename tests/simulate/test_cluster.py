@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from deckodds import LimitError, Model
 from deckodds.control import Control
 from deckodds.errors import InputError
 from deckodds.runs import cluster
@@ -43,3 +44,37 @@ def test_a_port_with_no_scheduler_is_a_clear_error(monkeypatch):
 def test_a_malformed_address_is_a_clear_error(address):
     with pytest.raises(InputError, match="scheduler"), cluster.cluster_executor(address):
         pass
+
+
+@pytest.fixture
+def one_worker():
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as local:
+        yield local
+
+
+def test_losing_the_last_worker_is_a_clear_error(one_worker, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 2)
+    address = one_worker.scheduler_address
+    with pytest.raises(LimitError, match="lost its last worker"), cluster.cluster_executor(address) as executor:
+        one_worker.scale(0)
+        simulated(DICE, trials=10**12, executor=executor)
+
+
+def test_a_worker_must_have_the_same_code_and_stops_when_a_sweep_is_interrupted(one_worker, monkeypatch):
+    model = Model("n = param(1)\nx = 0\nfor _ in range(n):\n    x = (x * 31 + roll(90)) % 1000003\nask('x', x % 2)")
+
+    def running():
+        return sum(len(worker.executing) for worker in one_worker.scheduler.workers.values())
+
+    def interrupt(doing, share):
+        if running():
+            raise KeyboardInterrupt
+
+    with cluster.cluster_executor(one_worker.scheduler_address) as executor:
+        with pytest.raises(KeyboardInterrupt):
+            model.sweep({"n": [1, 5000]}, method="exact", executor=executor, progress=interrupt)
+        assert executor.submit(int, "7").result(timeout=60) == 7  # Its only thread is free again.
+        monkeypatch.setattr("deckodds.runs.points.edition", lambda: "another")
+        with pytest.raises(LimitError, match="another version"):
+            model.sweep({"n": [1, 2]}, executor=executor)

@@ -5,9 +5,9 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
+from deckodds.answers.intervals import chance_interval, mean_interval
 from deckodds.control import Control
 from deckodds.errors import LimitError
-from deckodds.solve.simulation.intervals import mean_interval, wilson
 from tests.simulate.models import DICE, simulated
 
 MANY_KINDS = 'ask("total", sum(Pile(range(500)).draw(3).value) // 100)'
@@ -45,7 +45,7 @@ def test_precision_is_met_by_every_interval_without_much_to_spare():
     totals, evens = simulated(DICE, precision=0.01).sample.counts
     low, high = mean_interval(totals)
     assert 0.008 < (high - low) / 2 <= 0.01
-    low, high = wilson(evens[True], sum(evens.values()))
+    low, high = chance_interval(evens[True], sum(evens.values()))
     assert (high - low) / 2 <= 0.01
 
 
@@ -90,5 +90,5 @@ def test_an_interrupt_stops_a_trial_in_the_middle():
 def test_an_executor_that_has_shut_down_is_a_clear_error():
     with ThreadPoolExecutor(1) as threads:
         pass
-    with pytest.raises(LimitError, match="executor could not run"):
+    with pytest.raises(LimitError, match="workers could not finish"):
         simulated(DICE, trials=10, executor=threads)

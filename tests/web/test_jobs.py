@@ -6,11 +6,12 @@ from math import comb
 
 import pytest
 
-from deckodds import DeckoddsError, Model, examples
+from deckodds import DeckoddsError, Model, advice, examples
+from deckodds.web.limits import Limits
 from deckodds.web.state import Draft, Group, Question, Wanted
 from deckodds.web.ui.editor import example
 from deckodds.web.ui.phrases import PHRASES
-from deckodds.web.wire import Limits
+from deckodds.web.wording import WORDS
 from deckodds.web.work import jobs
 from tests.web.models import ACE
 
@@ -137,3 +138,7 @@ def test_the_examples_bring_their_files_and_the_phrases_are_a_model():
     for name in examples.names():
         assert ("load(" in example(name).text) == bool(example(name).files)
     assert Model("\n".join(PHRASES)).run()["lucky"].probability == Fraction(4, 9)
+
+
+def test_the_page_has_its_own_words_for_every_setting_that_a_hint_can_name():
+    assert set(WORDS) == {value for value in vars(advice).values() if isinstance(value, advice.Setting)}

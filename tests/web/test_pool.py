@@ -7,9 +7,9 @@ import pytest
 
 from deckodds import LimitError
 from deckodds.web import pool as pools
+from deckodds.web.limits import Limits
 from deckodds.web.state import Draft
 from deckodds.web.updates import Progressed
-from deckodds.web.wire import Limits
 from tests.web.models import ACE, RUNAWAY
 
 

@@ -10,7 +10,7 @@ from deckodds import Model, examples
 from deckodds.control import Control
 from deckodds.explain.working import build
 from deckodds.explain.working.show.records import working_fields
-from deckodds.render.formula import Formula, ratio
+from deckodds.render.formula import formula, ratio
 from deckodds.results import Answer
 from tests.working.checks import check
 
@@ -185,8 +185,9 @@ def test_markdown_has_formulas_and_keeps_users_text_out_of_them(cli):
 
 
 def test_formulas_become_tex():
-    assert Formula("1/17 × 1.5e-9 = 0.3%").tex == r"\frac{1}{17} \times 1.5 \times 10^{-9} = 0.3\%"
-    assert Formula("2 / sqrt(k × (n - k))").tex == r"2 / \sqrt{k \times (n - k)}"
+    made = formula("{} × {} = {}", ratio(Fraction(1, 17)), "1.5e-9", "3e-10%")
+    assert made == "1/17 × 1.5e-9 = 3e-10%"
+    assert made.tex == r"\frac{1}{17} \times 1.5 \times 10^{-9} = 3 \times 10^{-10}\%"
     assert ratio(1 - Fraction(1, 10**20)) == "0.999999…"
 
 

@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
+from deckodds.answers.intervals import chance_interval, mean_interval
+from deckodds.control import keep_time
 from deckodds.ir.types import Type, Value
 
 Number: TypeAlias = Fraction | float
@@ -84,11 +86,10 @@ class Tally:
         """The 95% interval of a simulated probability or mean."""
         if self.kind == "boolean":
             return self.interval_of(True)
-        if self.exact or not self._has_moments:
+        if self._mean_interval is None:
             return None
-        from deckodds.solve.simulation.intervals import mean_interval
-
-        return mean_interval(self._weights)
+        low, high = self._mean_interval
+        return _float_beyond(low, -math.inf), _float_beyond(high, math.inf)
 
     def __getitem__(self, value: Value) -> Number | None:
         """The chance of this value."""
@@ -139,9 +140,12 @@ class Tally:
     @cached_property
     def _moments(self) -> tuple[Fraction, Fraction]:
         """The mean and the variance."""
-        mean = Fraction(sum(value * weight for value, weight in self._weights.items()), self._total)
-        square = Fraction(sum(value * value * weight for value, weight in self._weights.items()), self._total)
-        return mean, square - mean * mean
+        total = squares = 0
+        for value, weight in self._weights.items():
+            keep_time()
+            total, squares = total + value * weight, squares + value * value * weight
+        mean = Fraction(total, self._total)
+        return mean, Fraction(squares, self._total) - mean * mean
 
     @property
     def _stdev(self) -> Fraction:
@@ -161,11 +165,17 @@ class Tally:
         return self._chance(sum(weight for value, weight in self._weights.items() if holds(value)))
 
     def _interval(self, weight: int) -> Interval | None:
-        if self.exact or not self._total:
-            return None
-        from deckodds.solve.simulation.intervals import wilson
+        return None if self.exact or not self._total else chance_interval(weight, self._total)
 
-        return wilson(weight, self._total)
+    @cached_property
+    def _mean_interval(self) -> tuple[Fraction, Fraction] | None:
+        return None if self.exact or not self._has_moments else mean_interval(self._weights)
+
+
+def _float_beyond(end: Fraction, outwards: float) -> float:
+    """The nearest float that leaves the interval no narrower."""
+    near = as_float(end)
+    return near if near == end or (near > end) == (outwards > 0) else math.nextafter(near, outwards)
 
 
 def as_float(number: Number | int) -> float:

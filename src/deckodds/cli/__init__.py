@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import _thread
 import gc
 import sys
+import threading
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 import click
@@ -12,6 +15,7 @@ import click
 from deckodds import __version__
 from deckodds.cli.output import complain, drop_output
 from deckodds.errors import DeckoddsError, LimitError
+from deckodds.files import inputs, reason
 
 # A subcommand is the click command NAME in the module cli/NAME.py, which is imported only when it is called for.
 COMMANDS = [
@@ -46,6 +50,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         """Turns what can go wrong into a message and an exit status."""
+        ctx.call_on_close(partial(inputs.reset, inputs.set([])))
         try:
             super().invoke(ctx)
         except DeckoddsError as error:
@@ -71,9 +76,22 @@ def deckodds() -> None:
     """
 
 
+def _unraisable(unraisable: sys.UnraisableHookArgs) -> None:
+    """Python drops a Ctrl-C that lands in a finaliser or a weak reference's callback, so it is sent again."""
+    if isinstance(unraisable.exc_value, KeyboardInterrupt):
+        threading.Timer(0.02, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main(args: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000)  # Importing and counting make many objects and hardly any cycles.
+    sys.unraisablehook = _unraisable
     try:
-        deckodds.main(args, prog_name="deckodds")
+        deckodds.main(args, prog_name="deckodds", windows_expand_args=False)
+    except OSError as error:  # Whatever else opens or writes reports its own faults.
+        drop_output()
+        complain(f"error: cannot write the output: {reason(error)}")
+        sys.exit(BAD_INPUT)
     finally:
         gc.freeze()  # Spares Python a last collection as it exits.

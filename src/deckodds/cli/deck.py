@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import sys
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 import click
 
-from deckodds.cli.output import print_document, print_text
+from deckodds.cli.output import print_document, print_text, read_input
 from deckodds.decks import folder_loader, limits, memory_loader
 from deckodds.decks.options import DECIMALS, GAMES, TYPES, Options
 from deckodds.errors import InputError
@@ -53,7 +52,7 @@ def read_files(file: str, reading: dict[str, Any]) -> tuple[str, dict[str, bytes
     """The deck file's name, and the bytes of it and of any joined sheet. `-` is standard input."""
     disk = folder_loader(Path())
     if file in ("-", "/dev/stdin"):
-        file, data = STDIN, sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        file, data = STDIN, read_input(limits.FILE_BYTES + 1)
     else:
         data = disk.fetch(file)
     joined = reading.get("attributes")

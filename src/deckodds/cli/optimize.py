@@ -46,7 +46,7 @@ def optimize(
         raise InputError("there is nothing to search", hint=f"give a param its range, as in --set {name}=20..30")
     if session.convergence:
         raise InputError("--convergence is for one combination", hint="use it with `deckodds run`")
-    values = read_values(opened, settings)
+    values = read_values(opened, settings, session.time_limit)
     with session.working() as options:
         del options["convergence"]
         ranking = api.optimize(

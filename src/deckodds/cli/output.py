@@ -1,4 +1,4 @@
-"""Standard output and standard error, whatever they are connected to."""
+"""The standard streams, whatever they are connected to."""
 
 from __future__ import annotations
 
@@ -33,24 +33,23 @@ def screen_of(stream: TextIO | None) -> Screen:
 
 
 def print_document(blocks: Sequence[Block], format: str = "table") -> None:
-    print_text(write(blocks, format, screen_of(sys.stdout)))
+    print_text(write(blocks, format, screen_of(sys.stdout)), format)
 
 
-def print_text(text: str) -> None:
-    """Text that has been made safe. A file or pipe gets it in UTF-8 if its own encoding cannot hold it."""
+def print_text(text: str, format: str = "") -> None:
+    """Text that has been made safe. A file or pipe gets UTF-8, except that a table is made to fit its encoding."""
     screen = screen_of(sys.stdout)
-    try:
-        if screen.can_show(text):
-            click.echo(text, nl=False, color=screen.colour)
-        elif sys.stdout.isatty():
-            click.echo(screen.safe(text, keep="\n\t"), nl=False)
-        else:
-            click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        drop_output()
-        raise InputError(f"cannot write the output: {error.strerror}") from None
+    if format != "table" and not (sys.stdout and sys.stdout.isatty()):
+        click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
+    else:
+        click.echo(text if screen.can_show(text) else screen.safe(text, keep="\n\t"), nl=False, color=screen.colour)
+
+
+def read_input(most: int) -> bytes:
+    with suppress(OSError, ValueError):
+        if sys.stdin:
+            return sys.stdin.buffer.read(most)
+    raise InputError("standard input is closed, so `-` cannot be read", hint="name a file")
 
 
 def complain(message: str) -> None:

@@ -27,7 +27,7 @@ def play(
     MODEL is a .odds file, example:NAME, or - for standard input. Choices are made as best play makes them.
     """
     opened = open_model(model)
-    values = read_values(opened, settings)
+    values = read_values(opened, settings, time_limit)
     if any(len(each) > 1 for each in values.values()):
         raise InputError("a play needs one value for each parameter, not a sweep")
     with progress_bar() as progress:

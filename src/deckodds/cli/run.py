@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from deckodds.api import Model, checked_control
+from deckodds.api import Model
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
 from deckodds.cli.session import FILE, Session, session_options
 from deckodds.errors import InputError
@@ -38,7 +38,7 @@ def run(
     MODEL is a .odds file, example:NAME, or - for standard input.
     """
     opened = open_model(model)
-    values = read_values(opened, settings)
+    values = read_values(opened, settings, session.time_limit)
     if not (explain or outcomes or tree):
         with session.working() as options:
             results = _answers(opened, values, strategy, options)
@@ -50,10 +50,9 @@ def run(
         raise InputError("one CSV file cannot hold both a strategy and the outcomes", hint="ask for one at a time")
     extras = Extras(opened, combinations(values, {}), session, explain, tree, outcomes)
     with session.working() as options:
-        control = checked_control(session.time_limit, options["progress"])
-        extras.before(control)
+        extras.before(session.clock)
         results = _answers(opened, values, strategy, options)
-        extras.after(results, control)
+        extras.after(results, session.clock)
     session.show(results, after=extras.blocks, fields=extras.fields, csv=extras.csv)
 
 

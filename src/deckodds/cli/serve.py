@@ -18,7 +18,7 @@ from deckodds.extras import require
 def serve(host: str, port: int, browser: bool, time_limit: int, memory_limit: int) -> None:
     """Open a page for questions and models in the browser. It works offline."""
     from deckodds.web import server
-    from deckodds.web.wire import Limits
+    from deckodds.web.limits import Limits
 
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         for library in ("nicegui", "psutil"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields
@@ -13,14 +14,16 @@ from typing import Any
 
 import click
 
+from deckodds.api import checked_control
 from deckodds.cli.output import complain, print_text, screen_of
 from deckodds.cli.progress import progress_bar
-from deckodds.errors import InputError
-from deckodds.files import write_whole
+from deckodds.control import Control
+from deckodds.files import check_writable, write_whole
 from deckodds.render import render
 from deckodds.render.document import Block, Text
 from deckodds.results import Interrupted, Sweep
 
+_MOMENT = 1.0
 FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md"}
 
 
@@ -50,18 +53,20 @@ class Session:
                     from deckodds.runs.cluster import cluster_executor
 
                     options["executor"] = stack.enter_context(cluster_executor(self.cluster))
-                yield options | {"progress": stack.enter_context(progress_bar())}
+                self.clock.progress = stack.enter_context(progress_bar())
+                yield options | {"progress": self.clock.progress}
         except Interrupted as interrupt:
             if interrupt.results:  # On the screen only: a part must not replace a whole file.
                 self._warn(interrupt.results)
-                print_text(render(interrupt.results, self.format, screen=screen_of(sys.stdout), warnings=False))
+                print_text(
+                    render(interrupt.results, self.format, screen=screen_of(sys.stdout), warnings=False), self.format
+                )
             raise
 
     def show(
         self,
         results: Sweep,
         *,
-        before: Sequence[Block] = (),
         body: Sequence[Block] | None = None,
         after: Sequence[Block] = (),
         fields: Mapping[str, object] | None = None,
@@ -72,16 +77,25 @@ class Session:
         if (self.trials or self.precision) and self.method == "auto" and all(r.method == "exact" for r in results):
             after = [Text("No trials were needed. To simulate anyway, use --method simulate.", quiet=True), *after]
         screen = None if self.output else screen_of(sys.stdout)
-        text = render(
-            results, self.format, before=before, body=body, after=after, fields=fields, screen=screen, warnings=False
-        )
+        with self._printing(results).running():
+            text = render(results, self.format, body=body, after=after, fields=fields, screen=screen, warnings=False)
         text = csv if csv and self.format == "csv" else text
         if self.output:
             write_whole(self.output, text.encode("utf-8"))
         else:
-            print_text(text)
+            print_text(text, self.format)
         if self.plot:
             results.plot(self.plot)
+
+    def _printing(self, results: Sweep) -> Control:
+        """Printing gets the time that is left, or a moment. Trials that used up the time are never lost to it."""
+        control = Control(self.time_limit)
+        control.deadline = max(self.clock.deadline, time.monotonic() + _MOMENT)
+        return Control() if any(result.cut_short for result in results) else control
+
+    @functools.cached_property
+    def clock(self) -> Control:
+        return checked_control(self.time_limit, None)
 
     def _warn(self, results: Sweep) -> None:
         if self.format != "json":
@@ -91,16 +105,11 @@ class Session:
     def _check_files(self) -> None:
         """Refuse before the work what would fail after it."""
         for path in filter(None, (self.output, self.plot)):
-            check_folder(path)
+            check_writable(path)
         if self.plot:
             from deckodds.render.plot import check_plot
 
             check_plot(self.plot)
-
-
-def check_folder(path: Path) -> None:
-    if not path.absolute().parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 def _count(text: str) -> int:

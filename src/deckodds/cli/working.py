@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deckodds.api import Model
-from deckodds.cli.session import Session, check_folder
+from deckodds.cli.session import Session
 from deckodds.control import Control
 from deckodds.errors import InputError
 from deckodds.explain.working.build import explain
@@ -16,7 +16,7 @@ from deckodds.explain.working.show.diagram import writer_for
 from deckodds.explain.working.show.outcomes import outcome_blocks, outcome_csv, outcome_fields
 from deckodds.explain.working.show.records import working_fields
 from deckodds.explain.working.tree import grow
-from deckodds.files import write_whole
+from deckodds.files import check_writable, write_whole
 from deckodds.render.document import Block, Heading
 from deckodds.render.values import settings
 from deckodds.results import Sweep
@@ -45,12 +45,13 @@ class Extras:
             raise InputError("a working cannot be written as CSV", hint="use --format table, markdown or json")
         if self.tree:
             writer_for(self.tree)
-            check_folder(self.tree)
+            check_writable(self.tree)
 
     def before(self, control: Control) -> None:
         """A list that is too long is refused before any time goes on the answers."""
         if self.lists:
-            outcomes = list_outcomes(self.model._program(self.points[0]), control)
+            with control.running():
+                outcomes = list_outcomes(self.model._program(self.points[0]), control)
             self.blocks += outcome_blocks(outcomes)
             self.fields["outcomes"] = outcome_fields(outcomes)
             self.csv = outcome_csv(outcomes)
@@ -65,4 +66,4 @@ class Extras:
             for working in workings:
                 varied = settings({name: working.result.params.get(name) for name in results.varied})
                 self.blocks += [*[Heading(f"With {varied}")] * bool(varied), *working._blocks()]
-            self.fields["working"] = list(map(working_fields, workings))
+            self.fields["working"] = [working_fields(each._questions, each._together) for each in workings]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from deckodds.advice import Phrase, Setting
 from deckodds.cards import Attribute, Card, Deck, fold
+from deckodds.control import keep_time
 from deckodds.decks import limits
 from deckodds.decks.options import setting
 from deckodds.errors import InputError, LimitError, Place
@@ -141,6 +142,7 @@ def add_up(entries: list[Entry], listing: Listing) -> Deck:
     deck = Deck()
     split: dict[str, set[str]] = {}
     for same in by_name.values():
+        keep_time()
         name = same[0].name
         if not listing.is_sheet:
             deck[_card(name, _pooled(same))] = sum(entry.count for entry in same)

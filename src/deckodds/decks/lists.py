@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from deckodds.cards import fold
+from deckodds.control import keep_time
 from deckodds.decks import numerals
 from deckodds.decks.lines import TOTAL, Counted, Described, card_line, describe, split_cards, without_bullet
 from deckodds.decks.listing import MAIN, SECTIONS, Entry, Listing, some, tags_of
@@ -228,6 +229,7 @@ class _Reader:
                 f"the cards from here are {self.doubt}; a heading above them settles it", line=line.number
             )
         tags = tags_of(card.tags if card.categorised else [self.category or "", *card.tags])
+        keep_time()
         entry = Entry(line.number, count, card.name, placed or self.section, {"tags": tags} if tags else {})
         self.cards.append((entry, card))
         self.blocks[-1].append(entry)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from deckodds.cards import Deck
 from deckodds.decks import limits
 from deckodds.errors import InputError
+from deckodds.files import read_start, reason
 
 if TYPE_CHECKING:
     from deckodds.decks.listing import Reading
@@ -64,7 +65,7 @@ class _Folder(DeckLoader):
         except FileNotFoundError:
             raise _missing(file, self._neighbours(file)) from None
         except (OSError, ValueError) as error:
-            raise InputError(f"cannot read {file!r}: {getattr(error, 'strerror', None) or error}") from None
+            raise InputError(f"cannot read {file!r}: {reason(error)}") from None
 
     def _current(self, file: str) -> bytes:
         path = self._folder / file
@@ -73,8 +74,7 @@ class _Folder(DeckLoader):
             raise InputError(f"{file!r} is {'a folder' if path.is_dir() else 'a device or a pipe'}, not a deck file")
         stamp = (status.st_mtime_ns, status.st_size)
         if file not in self._files or self._files[file][0] != stamp:
-            with path.open("rb") as stream:
-                self._files[file] = stamp, stream.read(limits.FILE_BYTES + 1)
+            self._files[file] = stamp, read_start(path, limits.FILE_BYTES + 1)
         return self._files[file][1]
 
     def _neighbours(self, file: str) -> list[str]:

@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 
 from deckodds.decks.listing import Listing
 from deckodds.decks.options import setting
+from deckodds.files import as_text
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _NOT_TEXT = {
     b"%PDF-": "a PDF document",
     b"\x89PNG": "a picture",
@@ -46,26 +39,18 @@ def decode(data: bytes, encoding: str | None, listing: Listing) -> str:
 
 
 def _decoded(data: bytes, encoding: str | None, listing: Listing) -> str:
-    stated = next((name for mark, name in _BOMS if data.startswith(mark)), encoding) or _unmarked_utf16(data)
     try:
-        return data.decode(stated or "utf-8")
+        text, guessed = as_text(data, encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        if stated:
-            raise listing.error(f"the text is not valid {stated}", line, "save the file again as UTF-8") from None
+        raise listing.error(f"the text is not valid {error.encoding}", line, "save the file again as UTF-8") from None
     except (LookupError, ValueError):
-        raise listing.error(f"there is no text encoding {stated!r}", hint="try utf-8, cp1252 or shift-jis") from None
-    fix = setting("encoding", "cp1251")
-    listing.warn("not UTF-8, so read as Windows-1252; if names look wrong, give another, such as ", fix, line=line)
-    return data.decode("cp1252", errors="replace")
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    even, odd = data[0:400:2], data[1:400:2]
-    for zeros, others, name in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2 and others.count(0) <= len(others) / 20:
-            return name
-    return None
+        raise listing.error(f"there is no text encoding {encoding!r}", hint="try utf-8, cp1252 or shift-jis") from None
+    if guessed:
+        line = next((n for n, each in enumerate(text.split("\n"), 1) if not each.isascii()), 1)
+        fix = setting("encoding", "cp1251")
+        listing.warn("not UTF-8, so read as Windows-1252; if names look wrong, give another, such as ", fix, line=line)
+    return text
 
 
 def visible(text: str) -> str:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
+from deckodds.control import keep_time
 from deckodds.ir.types import Type, Value
 
 _serials = itertools.count(1)
@@ -54,6 +55,7 @@ class Expr:
 
 def node(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> Expr:
     """The one expression with these parts, unsimplified."""
+    keep_time()  # Whatever builds expressions for long passes through here.
     key = (op, type, args, data)
     with _interning:
         found = _interned.get(key)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, assert_never
 
 from deckodds.cards import Card
-from deckodds.errors import Code, InputError, Place
+from deckodds.errors import Code, InputError, Place, brief
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import Type, Value, plain
 from deckodds.meter import Meter
@@ -138,7 +138,7 @@ class Check:
     def error(self, *details: Value) -> InputError:
         """The error to raise, given the values of `details`."""
         values = iter(details)
-        words = (part if isinstance(part, str) else str(plain(next(values), part.type)) for part in self.message)
+        words = (part if isinstance(part, str) else brief(plain(next(values), part.type)) for part in self.message)
         return InputError("".join(words), self.place, self.hint, code=self.code)
 
 

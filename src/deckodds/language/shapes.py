@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from functools import reduce
 from typing import cast
 
+from deckodds.control import keep_time
 from deckodds.ir.build import FALSE, TRUE, make
 from deckodds.ir.expr import Expr, const, node, var
 from deckodds.ir.types import INT, PILE, RATIO, Type, list_of, maybe, tuple_of, zero
@@ -120,6 +121,7 @@ class Packer(ABC):
             case Maybe():
                 return _maybe(self.shape(content.value), content.why)
             case Seq(items=tuple(items)):
+                keep_time()
                 return tuple_of(*map(self.shape, items), role=content.flavor)
             case Seq():
                 return list_of(content.shape, content.flavor)

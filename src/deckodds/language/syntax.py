@@ -100,6 +100,10 @@ def _problem(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, str 
             return "a keyword is given twice", "for any of several values, give a list"
         case ast.Dict() if None in node.keys:
             return "a model cannot use `**` in a dict", "add piles with `+`"
+        case ast.DictComp() if not node.value:  # Python 3.15 reads `{**x for ...}`
+            return "a model cannot use `**` in a dict", "add piles with `+`"
+        case ast.ListComp(elt=ast.Starred()) | ast.GeneratorExp(elt=ast.Starred()):
+            return "a comprehension cannot unpack with `*`", "add a second `for`"
         case ast.comprehension(is_async=1):
             return "a model cannot use `async`", None
     return None

@@ -15,7 +15,6 @@ def render(
     results: AnyRuns,
     format: str,
     *,
-    before: Sequence[Block] = (),
     body: Sequence[Block] | None = None,
     after: Sequence[Block] = (),
     fields: Mapping[str, object] | None = None,
@@ -24,7 +23,7 @@ def render(
 ) -> str:
     """The results as text.
 
-    In the formats for people, `before` and `after` go round the usual report, or round a `body` in its place, and
+    In the formats for people, `after` follows the usual report, or a `body` in its place, and
     `warnings` says whether that report includes them. In JSON, `fields` go beside the runs.
     """
     if format == "json":
@@ -41,7 +40,7 @@ def render(
         return as_csv(*records(results))
     from deckodds.render.report import report
 
-    return write([*before, *(report(results, warnings) if body is None else body), *after], format, screen)
+    return write([*(report(results, warnings) if body is None else body), *after], format, screen)
 
 
 def write(blocks: Sequence[Block], format: str, screen: Screen | None = None) -> str:

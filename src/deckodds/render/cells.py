@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from deckodds.answers.tally import Interval, Tally
-from deckodds.render.numbers import decimal, one_in, percent, places_for, plural, short_fraction
+from deckodds.answers.tally import Tally
+from deckodds.render.numbers import (
+    Real,
+    decimal,
+    magnitude,
+    one_in,
+    percent,
+    places_for,
+    plural,
+    short_fraction,
+    two_figures_of,
+)
 
 NOT_REACHED = "not reached"
 
@@ -55,7 +65,7 @@ def margin(answer: Tally, weight: int) -> str:
         return span(answer, weight)
     estimate = weight / answer._total
     error = 100 * max(estimate - interval[0], interval[1] - estimate)
-    return f"±{error:.{places_for(error)}f}"
+    return f"±{float(two_figures_of(error, error, math.ceil)):.{places_for(error)}f}"
 
 
 def span(answer: Tally, weight: int) -> str:
@@ -64,7 +74,16 @@ def span(answer: Tally, weight: int) -> str:
     if interval is None:
         return ""
     places = max(_places(answer), places_for(50 * (interval[1] - interval[0])) if 2 * weight > answer._total else 0)
-    return " to ".join(percent(end, places, figures=2) for end in interval)
+    # `percent` shows these places, or else two figures of the end itself.
+    ends = (
+        two_figures_of(end, min(end or 1, Fraction(1, 10 ** (places + 1))), way) for end, way in _outwards(interval)
+    )
+    return " to ".join(percent(end, places, figures=2) for end in ends)
+
+
+def _outwards(interval: tuple[Real, Real]) -> Iterator[tuple[Real, Callable[[Fraction], int]]]:
+    """Each end with its way to round, so that what is shown is never narrower."""
+    return zip(interval, (math.floor, math.ceil), strict=True)
 
 
 def ratio(answer: Tally, weight: int) -> str:
@@ -92,7 +111,7 @@ def yes(answer: Tally) -> int:
 def mean(answer: Tally) -> str:
     if answer.mean is None:
         return NOT_REACHED
-    return decimal(answer._moments[0], _figures(answer._moments[0], answer.interval))
+    return decimal(answer._moments[0], _figures(answer._moments[0], answer))
 
 
 def exact_mean(answer: Tally) -> str:
@@ -100,21 +119,26 @@ def exact_mean(answer: Tally) -> str:
 
 
 def mean_margin(answer: Tally) -> str:
-    interval = answer.interval
-    return "" if interval is None else f"±{decimal((interval[1] - interval[0]) / 2, 2)}"
+    error = _mean_error(answer)
+    return f"±{decimal(two_figures_of(error, error, math.ceil), 2)}" if error else ""
 
 
 def mean_span(answer: Tally) -> str:
-    interval = answer.interval
-    return "" if interval is None else " to ".join(decimal(end, _figures(end, interval)) for end in interval)
+    if not answer._mean_interval:
+        return ""
+    ends = [two_figures_of(end, _mean_error(answer), way) for end, way in _outwards(answer._mean_interval)]
+    return " to ".join(decimal(end, _figures(end, answer)) for end in ends)
 
 
-def _figures(number: Fraction | float, interval: Interval | None) -> int:
+def _mean_error(answer: Tally) -> Fraction:
+    """How far the interval reaches on its longer side."""
+    return max([abs(end - answer._moments[0]) for end in answer._mean_interval or ()], default=Fraction(0))
+
+
+def _figures(number: Fraction, answer: Tally) -> int:
     """The significant figures that reach down to two of the error's."""
-    half_width = (interval[1] - interval[0]) / 2 if interval else 0
-    if not (number and 0 < half_width < math.inf):
-        return 6
-    return min(15, max(1, 2 + math.floor(math.log10(abs(float(number)))) - math.floor(math.log10(half_width))))
+    error = _mean_error(answer)
+    return max(1, 2 + magnitude(number) - magnitude(error)) if number and error else 6
 
 
 def headline(answer: Tally) -> str:

@@ -1,11 +1,17 @@
-"""Numbers of any size as text. Rounding never turns a chance into 0% or 100%."""
+"""Numbers of any size as text. Rounding never turns a chance into 0% or 100%.
+
+Every row of every output passes through here, so this is where printing keeps to the time limit.
+"""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import TypeAlias
+
+from deckodds.control import keep_time
 
 Real: TypeAlias = int | Fraction | float
 
@@ -15,6 +21,7 @@ _MOST_PLACES = 8
 
 def digits(whole: int) -> str:
     """All the digits, where `str` refuses more than 4,300."""
+    keep_time()
     return str(whole) if whole.bit_length() < 2000 else format(Decimal(whole), "f")
 
 
@@ -30,15 +37,25 @@ def short_fraction(number: int | Fraction) -> str:
     >>> short_fraction(Fraction(1, 7**50))
     '1/17984…51249'
     """
-    text = fraction(number)
-    if len(text) <= _LONGEST_FRACTION:
-        return text
-    return "/".join(part if len(part) <= 11 else f"{part[:5]}…{part[-5:]}" for part in text.split("/"))
+    return "/".join(short_parts(number)[: 1 + (number.denominator > 1)])
+
+
+def short_parts(number: int | Fraction) -> tuple[str, str]:
+    above, below = map(digits, number.as_integer_ratio())
+    long = len(above) + (len(below) + 1) * (below != "1") > _LONGEST_FRACTION
+    above, below = (f"{part[:5]}…{part[-5:]}" if long and len(part) > 11 else part for part in (above, below))
+    return above, below
 
 
 def _rounded(number: Real, figures: int) -> Decimal:
+    keep_time()
     above, below = number.as_integer_ratio()
     return Context(prec=figures, Emax=MAX_EMAX, Emin=MIN_EMIN).divide(Decimal(above), Decimal(below))
+
+
+def magnitude(number: Real) -> int:
+    """The power of ten of its first figure."""
+    return _rounded(number, 40).adjusted()
 
 
 def decimal(number: Real, figures: int = 6) -> str:
@@ -52,7 +69,7 @@ def decimal(number: Real, figures: int = 6) -> str:
     if 10**figures <= max(number, -number) < 10**15:
         return f"{round(number):,}"
     rounded = _rounded(number, figures)
-    if rounded and not -7 < rounded.adjusted() < 15:
+    if rounded and not -7 < rounded.adjusted() < max(15, figures):
         head, _, exponent = f"{rounded:e}".partition("e")
         return f"{_trimmed(head)}e{exponent}"
     return _trimmed(f"{rounded:,f}")
@@ -78,6 +95,7 @@ def percent(chance: Real, places: int = 4, figures: int = 3, most_places: int = 
     """
     if chance in (0, 1):
         return "100%" if chance else "0%"
+    keep_time()
     share = Fraction(chance) * 100
     if share < Fraction(1, 10**5):
         return f"{decimal(share, figures)}%"
@@ -101,6 +119,16 @@ def one_in(chance: Real) -> str:
     return f"all but 1 in {decimal(1 / (1 - share), 3)}" if share > 0.9 else f"1 in {decimal(1 / share, 3)}"
 
 
+def two_figures_of(number: Real, error: Real, outwards: Callable[[Fraction], int]) -> Fraction:
+    """The number, rounded at the second figure of an error.
+
+    >>> float(two_figures_of(0.12301, 0.02, math.ceil))
+    0.124
+    """
+    unit = Fraction(10) ** (magnitude(error) - 1)
+    return outwards(Fraction(number) / unit) * unit
+
+
 def places_for(half_width: float) -> int:
     """The decimal places that show two figures of an error of this size."""
     return min(12, max(0, 1 - math.floor(math.log10(half_width)))) if 0 < half_width < math.inf else 4
@@ -108,6 +136,7 @@ def places_for(half_width: float) -> int:
 
 def chance_as_float(chance: Real) -> float:
     """The nearest float that is 0 or 1 only if the chance is."""
+    keep_time()
     return float(chance) if chance in (0, 1) else min(max(float(chance), math.ulp(0)), math.nextafter(1, 0))
 
 

@@ -8,10 +8,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from deckodds.control import Control, Progress, cores
-from deckodds.errors import DeckoddsError, InputError, LimitError, amended
+from deckodds.control import Control, Progress, cores, running_control
+from deckodds.errors import DeckoddsError, InputError, amended
+from deckodds.executors import edition, executor_failed, require_edition
 from deckodds.render.values import settings
 from deckodds.results import Interrupted, Result, Sweep
 from deckodds.runs.params import Point
@@ -35,14 +37,14 @@ def answer_points(
     source: Source,
     points: Sequence[Point],
     options: Options,
-    progress: Progress | None = None,
+    control: Control,
     executor: Executor | None = None,
     skip_invalid: bool = False,
 ) -> Sweep:
     """Every point uses the same seed, so its counts are those of a run by itself, wherever it is answered."""
     if options.seed is None:
         options = replace(options, seed=int.from_bytes(os.urandom(4)))
-    sweep = _Sweeper(source, points, options, Control(options.time_limit, progress), skip_invalid)
+    sweep = _Sweeper(source, points, options, control, skip_invalid)
     try:
         sweep.run(executor)
     except KeyboardInterrupt:
@@ -88,16 +90,14 @@ class _Sweeper:
         return None
 
     def _answer_here(self, index: int, executor: Executor | None) -> None:
-        control = _control(self.options, self.control.deadline - time.monotonic())
-        if self.control.progress:
-            control.progress = self._report
+        control = _control(self.options, self.control.deadline, self._report if self.control.progress else None)
         self._report("starting", None)
         share = 1 / (len(self.points) - index)
         self._record(index, _try(self.source, self.points[index], self.options, control, executor, share))
 
     def _answer_on_workers(self, first: int, pace: float) -> bool:
         """False if this machine has no workers to offer."""
-        from deckodds.runs.workers import Workers
+        from deckodds.workers import Workers
 
         jobs = self.options.jobs or cores()
         count = min(jobs, cores(), len(self.points) - first)
@@ -117,8 +117,8 @@ class _Sweeper:
 
         total = len(self.points)
         size = max(1, min(int(BATCH_SECONDS / max(pace, 1e-6)), (total - first) // (4 * lanes)))
-        deadline = time.time() + self.control.deadline - time.monotonic()
-        task = _Task(self.source, replace(self.options, jobs=jobs), deadline, total, lanes)
+        seconds = self.control.deadline - time.monotonic()
+        task = _Task(self.source, replace(self.options, jobs=jobs), seconds, total, lanes, os.urandom(8), edition())
         futures = {}
         try:
             with _executor_faults():
@@ -127,7 +127,7 @@ class _Sweeper:
             for start, future in futures.items():
                 while not (future.done() or wait([future], timeout=0.05).done):
                     self._report("", None)
-                    if time.time() > deadline + 2:  # The executor is stuck, or a worker's clock is behind.
+                    if time.monotonic() > self.control.deadline + 2:  # The executor is stuck, or began late.
                         self.control.spend(0)
                 with _executor_faults():
                     outcomes = future.result()
@@ -164,15 +164,18 @@ class _Task:
 
     source: Source
     options: Options
-    deadline: float
-    """By the wall clock, which other processes share."""
+    seconds: float
+    """What is left of the time limit. Each process counts it from its first batch, since their clocks may differ."""
     total: int
     lanes: int
+    token: bytes
+    edition: str
 
     def answer(self, first: int, points: Sequence[Point]) -> list[Outcome]:
+        require_edition(self.edition)
         outcomes = []
         for index, point in enumerate(points, first):
-            control = _control(self.options, self.deadline - time.time())
+            control = _control(self.options, _began(self.token) + self.seconds, running_control().progress)
             share = 1 / max(math.ceil((self.total - index) / self.lanes), first + len(points) - index)
             outcomes.append(_try(self.source, point, self.options, control, None, share))
         return outcomes
@@ -184,12 +187,17 @@ def _executor_faults() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise LimitError(f"the workers could not finish the sweep: {str(error) or type(error).__name__}") from error
+        raise executor_failed(error) from error
 
 
-def _control(options: Options, seconds_left: float) -> Control:
-    control = Control(options.time_limit)
-    control.deadline = time.monotonic() + seconds_left
+@lru_cache
+def _began(sweep: bytes) -> float:
+    return time.monotonic()
+
+
+def _control(options: Options, deadline: float, progress: Progress | None) -> Control:
+    control = Control(options.time_limit, progress)
+    control.deadline = deadline
     return control
 
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-import pickle
 import sys
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
 from deckodds.errors import DeckoddsError, LimitError
-from deckodds.web.updates import Ended
-from deckodds.web.wire import HEADER, Limits, frame
+from deckodds.web.limits import Limits
+from deckodds.workers import Ended, Lost, Worker, by_name
 
 WARM = 3
 """Workers that are always kept. More are started once several jobs have turned out slow, so that nobody waits."""
@@ -26,39 +26,28 @@ FAIR_SECONDS = 10.0
 
 _TICK = 0.1
 _IDLE_MEGABYTES = 400
-_START = (  # Ctrl-C is for the server, which ends its workers.
-    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
-    "from deckodds.web.work.worker import main; main(*sys.argv[1:3])"
-)
+_WORK = "deckodds.web.work.worker"
+"""Named, because the server itself never loads the engines."""
 
 
-class _Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        self.process = process
+class _Worker(Worker):
+    def __init__(self) -> None:
         self.inbox: asyncio.Queue[object] = asyncio.Queue()
         self.began: float | None = None
         self.fate: DeckoddsError | None = None
         """Why it is gone."""
+        loop = asyncio.get_running_loop()
+        super().__init__(lambda message: loop.call_soon_threadsafe(self._hear, message))
 
     @property
     def busy_for(self) -> float:
         return 0.0 if self.began is None else time.monotonic() - self.began
 
-    def send(self, message: object) -> None:
-        assert self.process.stdin
-        if not self.fate:
-            self.process.stdin.write(frame(message))
-
-    async def listen(self) -> None:
-        """Fill the inbox until the process ends."""
-        assert self.process.stdout
-        with suppress(asyncio.IncompleteReadError, OSError):
-            while True:
-                size = int.from_bytes(await self.process.stdout.readexactly(HEADER))
-                self.inbox.put_nowait(pickle.loads(await self.process.stdout.readexactly(size)))
-        self.fate = self.fate or LimitError("the run stopped, perhaps for lack of memory", hint="make it smaller")
-        await self.process.wait()
-        self.inbox.put_nowait(Ended(self.fate))
+    def _hear(self, message: object) -> None:
+        if isinstance(message, Ended) and isinstance(message.error, Lost):
+            self.fate = self.fate or LimitError("the run stopped, perhaps for lack of memory", hint="make it smaller")
+            message = Ended(error=self.fate)
+        self.inbox.put_nowait(message)
 
     async def until_ended(self, tell: Callable[[object], None] = lambda _: None) -> Ended:
         while not isinstance(update := await self.inbox.get(), Ended):
@@ -67,17 +56,22 @@ class _Worker:
 
     def megabytes(self) -> float:
         """With the processes that it started."""
-        try:
-            own = psutil.Process(self.process.pid)
-            return float(sum(part.memory_info().rss for part in (own, *own.children(recursive=True))) / 2**20)
-        except psutil.Error:
-            return 0.0
+        with suppress(psutil.Error):
+            return float(sum(part.memory_info().rss for part in self._family()) / 2**20)
+        return 0.0
 
     def kill(self, why: DeckoddsError | None = None) -> None:
-        if not self.fate:
-            self.fate = why or LimitError("the run was stopped")
-            with suppress(ProcessLookupError):
-                self.process.kill()
+        self.fate = self.fate or why or LimitError("the run was stopped")
+        with suppress(psutil.Error):
+            for helper in self._family()[1:]:
+                helper.kill()
+        super().kill()
+
+    def _family(self) -> list[psutil.Process]:
+        if self.process.poll() is not None:  # Its number may be another's by now.
+            return []
+        own = psutil.Process(self.process.pid)
+        return [own, *own.children(recursive=True)]
 
 
 class Pool:
@@ -104,7 +98,7 @@ class Pool:
         """Run the function of `work.jobs` with this name, and `tell` each update. Cancelling this stops it."""
         worker = await self._take()
         worker.began = time.monotonic()
-        worker.send((job, arguments))
+        worker.send(partial(by_name, f"{_WORK}:run", self.limits, job, arguments))
         try:
             ended = await worker.until_ended(tell)
         except BaseException:
@@ -170,15 +164,12 @@ class Pool:
             worker.kill(self.limits.out_of_memory())
 
     async def _hire(self) -> None:
-        command = [sys.executable, "-P", "-c", _START, str(self.limits.seconds), str(self.limits.megabytes), *sys.path]
-        pipe = asyncio.subprocess.PIPE
         try:
-            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+            self._workers.append(worker := _Worker())
         except OSError as error:
             print(f"cannot start a worker: {error}", file=sys.stderr)
             return await asyncio.sleep(SLOW_SECONDS)
-        self._workers.append(worker := _Worker(process))
-        self._beside(worker.listen())
+        worker.send(partial(by_name, f"{_WORK}:warm_up", self.limits.megabytes))
         self._beside(self._welcome(worker))
 
     async def _welcome(self, worker: _Worker) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from deckodds.errors import InputError
 from deckodds.files import reason
-from deckodds.web.wire import Limits
+from deckodds.web.limits import Limits
 
 _RECONNECT_SECONDS = 60
 """How long a tab that lost its connection is waited for. After that it reloads."""

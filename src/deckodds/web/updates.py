@@ -12,12 +12,6 @@ class Progressed(NamedTuple):
     share: float | None
 
 
-class Ended(NamedTuple):
-    """A job's last word, and a new worker's first."""
-
-    error: Exception | None = None
-
-
 class Download(NamedTuple):
     name: str
     data: bytes

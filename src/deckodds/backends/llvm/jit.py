@@ -5,9 +5,8 @@ from __future__ import annotations
 import ctypes
 import sys
 import threading
-import weakref
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from deckodds.advice import EXACT, Phrase
@@ -16,18 +15,20 @@ from deckodds.errors import LimitError
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
 _compiling = threading.Lock()
+_LONG = 300_000
+"""A longer text is compiled in another process, because LLVM cannot be interrupted."""
 
 # The text is already folded, inlined and hoisted. LLVM's usual pipeline takes three times as long to no better end.
 _TIDY = ("sroa", "aggressive_dce", "simplify_cfg")
 _IMPROVE = ("instruction_combine", "loop_rotate", "simplify_cfg")
 
 
-@dataclass(frozen=True, slots=True, weakref_slot=True)
+@dataclass(frozen=True, slots=True)
 class Function:
-    """The machine code is freed with this object."""
-
     call: Any
     """Runs without Python's global lock."""
+    engine: Any
+    """Holds the machine code."""
 
 
 def compiled(kernel: Kernel) -> Function:
@@ -37,41 +38,38 @@ def compiled(kernel: Kernel) -> Function:
 
 @lru_cache(maxsize=16)
 def _compile(text: str, hasty: bool) -> Function:
-    """LLVM crashes if a context is freed before its module, so that order is never left to Python's collector."""
     llvm, machine = _machine(hasty)
-    context = llvm.create_context()
-    module = llvm.parse_assembly(text, context)
-    try:
-        engine = _engine(llvm, module, machine, hasty)
-        if not (address := engine.get_function_address("play")):
-            raise _unavailable("LLVM gave no machine code")
-    except BaseException:
-        for part in (module, machine, context):  # LLVM may have freed some of these already
-            part.detach()
-        raise
-    function = Function(_SIGNATURE(address))
-    weakref.finalize(function, _free, engine, context).atexit = False
-    return function
+    if len(text) > _LONG:
+        from deckodds.workers import killably
 
-
-def _free(engine: Any, context: Any) -> None:
-    engine.close()
-    context.close()
-
-
-def _engine(llvm: Any, module: Any, machine: Any, hasty: bool) -> Any:
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    passes = llvm.create_new_module_pass_manager()
-    for name in _TIDY if hasty else _TIDY + _IMPROVE:
-        getattr(passes, f"add_{name}_pass")()
-    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
+        code = killably(partial(_object_code, text, hasty))
+    else:
+        code = _object_code(text, hasty)
+    module = llvm.parse_assembly("")
     try:
         engine = llvm.create_mcjit_compiler(module, machine)
     except RuntimeError as error:
+        for part in (module, machine):  # LLVM may have freed these already
+            part.detach()
         raise _unavailable(error) from error
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    return engine
+    if not (address := engine.get_function_address("play")):
+        raise _unavailable("LLVM gave no machine code")
+    return Function(_SIGNATURE(address), engine)
+
+
+def _object_code(text: str, hasty: bool) -> bytes:
+    """LLVM crashes if a context is freed before its module, so that order is never left to Python's collector."""
+    llvm, machine = _machine(hasty)
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        passes = llvm.create_new_module_pass_manager()
+        for name in _TIDY if hasty else _TIDY + _IMPROVE:
+            getattr(passes, f"add_{name}_pass")()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
+        return bytes(machine.emit_object(module))
 
 
 def _machine(hasty: bool) -> tuple[Any, Any]:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, assert_never
 
 from deckodds.backends.llvm.code import Cell
@@ -18,6 +19,7 @@ from deckodds.backends.llvm.ratios import Ratio
 from deckodds.backends.llvm.tallies import Tallies
 from deckodds.backends.llvm.values import Native, Pile, Shape, hull, shape_of
 from deckodds.backends.llvm.variables import Variable
+from deckodds.control import keep_time
 from deckodds.errors import Place
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import (
@@ -105,7 +107,9 @@ class Play:
         self._end, self._over = self.code.label(), self.code.label()
         self._edges: dict[Block, list[Edge]] = defaultdict(list)
         self._heads: dict[Block, tuple[str, list[Variable]]] = {}
-        self._dominators: dict[Block, dict[Block, None]] = {}
+        self._above: dict[Block, Block] = {}
+        """The nearest block that every play goes through on its way to each."""
+        self._order = {block: n for n, block in enumerate(program.blocks)}
         self._scopes: dict[Block, dict[Expr, Result]] = {}
         self._scope: dict[Expr, Result] = {}
         self._owned: set[Expr] = set()
@@ -135,14 +139,18 @@ class Play:
 
     def always_reaches(self, block: Block) -> bool:
         """Whether every play that ends has been through the block."""
-        return all(block in self._dominators[last] for last in self.program.blocks if not last.successors)
+        return all(self._shared(block, last) is block for last in self.program.blocks if not last.successors)
+
+    def _shared(self, a: Block, b: Block) -> Block:
+        while a is not b:
+            a, b = (self._above[a], b) if self._order[a] > self._order[b] else (a, self._above[b])
+        return a
 
     def _enter(self, block: Block) -> None:
         code, edges = self.code, self._edges.pop(block)
-        first, *others = [self._dominators.get(edge.source, {}) for edge in edges]
-        above = [dominator for dominator in first if all(dominator in other for other in others)]
-        self._dominators[block] = dict.fromkeys([*above, block])
-        self._scope = self._scopes[block] = dict(self._scopes[above[-1]]) if above else {}
+        keep_time()
+        above = self._above[block] = reduce(self._shared, [edge.source for edge in edges])
+        self._scope = self._scopes[block] = dict(self._scopes.get(above, {}))
         self._owned = set(frozenset.intersection(*(edge.owned for edge in edges)))
         if len(edges) == 1 and not block.loop:
             code.start(edges[0].label)

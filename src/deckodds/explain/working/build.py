@@ -55,9 +55,13 @@ def explain(program: Program, result: Result, control: Control) -> Working:
         for number, answer in enumerate(answers):
             control.report("showing the working", number / len(answers))
             with control.allowing((control.budget - control.work) * max(0.4, 0.9 / (len(answers) - number))):
-                explained.append(_question(program, number, answer, prober, rows))
-        joint = together(program, result.answers, prober) if result.method == "exact" else ()
-    return Working(result, tuple(explained), joint)
+                explained.append(Explained(answer))
+                with suppress(LimitError), control.running():
+                    explained[-1] = _question(program, number, answer, prober, rows)
+        joint: Sequence[Together] = ()
+        with suppress(LimitError), control.running():
+            joint = together(program, result.answers, prober) if result.method == "exact" else ()
+    return Working(result, tuple(explained), tuple(joint))
 
 
 def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: int) -> Explained:

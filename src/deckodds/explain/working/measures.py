@@ -18,6 +18,7 @@ from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import TRUE, bundle, integer, make
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import INT, TEXT, Value, list_of
+from deckodds.render.formula import formula, spelt
 from deckodds.render.values import shown
 
 _MOST_MEASURES = 3
@@ -74,8 +75,8 @@ def _by_pattern(deal: Deal, words: Words, prober: Prober) -> Breakdown | None:
     def text(measured: tuple[Value, ...], deals: int) -> tuple[str, str]:
         (pattern,) = measured
         kinds, cards = list(spread(values, pattern)), [(copies, size) for size in pattern]
-        some = "some of " * (deals < product(kinds + cards))
-        return f"{name} groups {'-'.join(map(str, pattern))}", some + written(kinds, cards)
+        some = spelt("some of ") if deals < product(kinds + cards) else ""
+        return f"{name} groups {'-'.join(map(str, pattern))}", formula("{}{}", some, written(kinds, cards))
 
     note = f"There are too many hands to list, so the engine counted them by their groups of equal {name}."
     return Breakdown(_cases(counts, text), (note,))

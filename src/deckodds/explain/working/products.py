@@ -12,6 +12,7 @@ from deckodds.control import Control, OverBudget
 from deckodds.ir.types import Value
 from deckodds.machine.hands import Lot, foresee, hands
 from deckodds.meter import Meter
+from deckodds.render.formula import Formula, binomial, joined
 
 Binomial: TypeAlias = tuple[int, int]
 Classes: TypeAlias = Sequence[tuple[int, ...]]
@@ -104,13 +105,13 @@ def likeness(classes: Classes, piles: Sequence[Value]) -> tuple[object, ...]:
     return tuple(sorted((first[kind], tuple(column)) for kind, column in columns.items()))
 
 
-def written(kinds: Iterable[Binomial], copies: Iterable[Binomial], times: int = 1) -> str:
+def written(kinds: Iterable[Binomial], copies: Iterable[Binomial], times: int = 1) -> Formula:
     """A product as a textbook has it.
 
     >>> written([(13, 1), (12, 3)], [(4, 2), (4, 1), (4, 1), (4, 1)])
     '13 × C(12,3) × C(4,2) × C(4,1)^3'
     """
-    choices = [f"{n}" if k == 1 else f"C({n},{k})" for n, k in [(times, 1), *kinds] if n != k]
-    powers = Counter(binomial for binomial in copies if binomial != (1, 1))
-    cards = [f"C({n},{k})" + f"^{power}" * (power > 1) for (n, k), power in powers.items()]
-    return " × ".join(choices + cards) or "1"
+    choices = [n if k == 1 else binomial(n, k) for n, k in [(times, 1), *kinds] if n != k]
+    powers = Counter(each for each in copies if each != (1, 1))
+    cards = [binomial(n, k, power) for (n, k), power in powers.items()]
+    return joined("×", [*choices, *cards] or [1])

@@ -9,6 +9,7 @@ from deckodds.answers.tally import Tally, in_order
 from deckodds.explain.working.cases import Breakdown, Case
 from deckodds.explain.working.findings import Count, Row
 from deckodds.ir.types import Value
+from deckodds.render.formula import formula
 from deckodds.render.numbers import plural
 
 _MOST_ANSWERS = 16
@@ -63,7 +64,7 @@ def _distribution(by_answer: dict[Value, list[Case]], most: int) -> list[Row]:
         largest, *smaller = by_answer[value]
         case, ways = largest.text()
         if smaller:
-            case, ways = f"{case}; and {len(smaller):,} more", ways and f"{ways} + …"
+            case, ways = f"{case}; and {len(smaller):,} more", ways and formula("{} + …", ways)
         rows.append(Row(case, ways, _deals(by_answer[value]), (value,)))
     if others:
         rows.append(Row("", "", sum(_deals(by_answer[value]) for value in others), tuple(others)))

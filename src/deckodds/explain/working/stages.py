@@ -20,7 +20,8 @@ from deckodds.ir.build import ZERO, all_of, bundle, integer, make
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.program import Ask, Choose, Draw, Flip, Program, Roll, Statement, sets
 from deckodds.ir.types import BOOL, INT, Value, list_of, tuple_of
-from deckodds.render.numbers import fraction, plural
+from deckodds.render.formula import binomial, exactly, joined, over
+from deckodds.render.numbers import plural
 
 _DEEPEST = 6
 _DEEP_ENOUGH = 4
@@ -58,7 +59,7 @@ def find_stages(program: Program, answer: Tally, words: Words, prober: Prober, m
         steps, ways, chance = _replayed(program, arm.key, words)
         adds_up = chance * arm.alike == sum(arm.answers.values())  # It does not under `given`, nor with ties.
         factors = [str(arm.alike)] * (arm.alike > 1) + [each for each in ways[shared:] if each]
-        return "like " * (arm.alike > 1) + " → ".join(steps[shared:]), " × ".join(factors) * adds_up
+        return "like " * (arm.alike > 1) + " → ".join(steps[shared:]), joined("×", factors if adds_up else [])
 
     return _stages(tuple(_replayed(program, arms[0].key[:shared], words)[0]), arms, text, answer, most)
 
@@ -167,7 +168,9 @@ def _chance(position: Position, result: Value) -> tuple[str, Fraction]:
         case Draw():
             held, size = dict(walk[step.source]), walk[step.count]
             out_of, copies = sum(held.values()), [(held[kind], n) for kind, n in cards_of(step, result)]
-            formula = f"{copies[0][0]}/{out_of}" if size == 1 else f"{written((), copies)} / C({out_of},{size})"
+            formula = (
+                over(copies[0][0], out_of, "/") if size == 1 else over(written((), copies), binomial(out_of, size))
+            )
             return formula, Fraction(product(copies), math.comb(out_of, size))
         case Roll():
             chance = Fraction(1, walk[step.sides])
@@ -175,7 +178,7 @@ def _chance(position: Position, result: Value) -> tuple[str, Fraction]:
             chance = Fraction(walk[step.chance] if result else 1 - walk[step.chance])
         case _:
             return "", Fraction(1)
-    return fraction(chance), chance
+    return exactly(chance), chance
 
 
 def _first_optional(program: Program) -> Statement | None:

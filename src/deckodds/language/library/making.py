@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from deckodds.cards import STANDARD, Attribute, Card
-from deckodds.errors import DeckoddsError, LimitError, amended
+from deckodds.errors import DeckoddsError, LimitError, amended, brief
 from deckodds.ir import meaning
 from deckodds.ir.build import EMPTY, ONE, make
 from deckodds.ir.expr import Expr, const
@@ -119,7 +119,7 @@ def _grid(c: Compiler, /, *, copies: Value = ONE, **attributes: Value) -> Value:
     _limit_kinds(c, math.prod(map(len, axes)))
     made: dict[Card, int] = {}
     for values in itertools.product(*axes):
-        name = " ".join(" ".join(value) if isinstance(value, tuple) else str(value) for value in values)
+        name = " ".join(" ".join(value) if isinstance(value, tuple) else brief(value) for value in values)
         card = Card.of(name, dict(zip(attributes, values, strict=True)))
         made[card] = made.get(card, 0) + 1
     return c.new(limited(c, copies_of(c, pile_holding(c, made), copies)))

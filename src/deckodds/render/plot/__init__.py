@@ -34,7 +34,7 @@ def plot(results: AnyRuns, file: str | os.PathLike[str] | None = None) -> Figure
     chosen = panels(results)
     if not chosen:
         raise InputError("there is nothing to plot: no question was reached")
-    figure = figure_of(chosen, method_and_settings(results))
+    figure = figure_of(chosen, method_and_settings(results), not path or path.suffix.lower() != ".svg")
     if path:
         write_whole(path, as_bytes(figure, path.suffix.lower()[1:]))
     return figure

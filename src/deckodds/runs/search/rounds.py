@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from deckodds.control import Control, Progress
+from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
 from deckodds.results import Interrupted, Result, Sweep
 from deckodds.runs.params import Point
@@ -37,10 +36,10 @@ def search(
     request: Request,
     top: int,
     options: Options,
-    progress: Progress | None,
+    control: Control,
     executor: Executor | None,
 ) -> Ranking:
-    rounds = _Rounds(source, options, Control(options.time_limit, progress), executor)
+    rounds = _Rounds(source, options, control, executor)
     race = Race(points, request, rounds.answer, min(top, _MOST_CONFIRMED))
     goal = race.survey()
     try:
@@ -81,7 +80,8 @@ class _Rounds:
         """Where a point has been counted, many others may follow from one more count."""
         known: dict[int, Result] = {}
         if self.counted is not None and not simulate:
-            known = answer_together(self.source, points, self.counted, self.control, self.options.jobs)
+            with self.control.running():
+                known = answer_together(self.source, points, self.counted, self.control, self.options.jobs)
         rest = [point for index, point in enumerate(points) if index not in known]
         outcomes = self._sweep(rest, round, simulate) if rest else []
         exact = (outcome for outcome in outcomes if isinstance(outcome, Result) and outcome.method == "exact")
@@ -94,12 +94,9 @@ class _Rounds:
         options = self._options(round, simulate)
         self.batches += 1
         try:
-            sweep = answer_points(self.source, points, options, self.control.progress, self.executor, skip_invalid=True)
+            sweep = answer_points(self.source, points, options, self.control, self.executor, skip_invalid=True)
         except Interrupted:  # Its results are a part of one round, which would pass for a ranking.
             raise KeyboardInterrupt from None
-        except LimitError:
-            self.control.spend(0)  # Names the whole search's time limit, if that was the cause.
-            raise
         return _in_order(points, sweep)
 
     def _options(self, round: int, simulate: bool) -> Options:
@@ -110,8 +107,6 @@ class _Rounds:
             options = replace(options, trials=max(most // fewer, min(most, _FEWEST_TRIALS)))
         else:
             options = replace(options, precision=options.precision * fewer**0.5)
-        if options.time_limit is not None:
-            options = replace(options, time_limit=max(1e-6, self.control.deadline - time.monotonic()))
         seed = (self.first_seed + self.batches) % 2**64
         return replace(options, method="simulate" if simulate else options.method, seed=seed)
 

@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from fractions import Fraction
 from functools import partial
 
+from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.code import Overworked
 from deckodds.backends.llvm.kernel import MOST_OUTCOMES, WORD, Header
 from deckodds.backends.llvm.lowering import Lowered, lower, too_many_outcomes
@@ -35,6 +36,7 @@ def count(program: Program, control: Control, jobs: int | None, deals: int, work
     try:
         while True:
             lowered = _lower(program, room or {}, deals)
+            jit.compiled(lowered.kernel)  # on this thread, which heeds the time limit and Ctrl-C
             runs, ending = listing.play_all(lowered)
             if ending is None:
                 control.spend(work - listing.spent)

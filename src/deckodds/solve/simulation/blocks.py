@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.kernel import Header, Kernel
 from deckodds.backends.llvm.running import Ending, Run, Stop
+from deckodds.executors import require_edition
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class Task:
     stop: Stop
     seconds: float | None
     """How long it may take, for a worker that `stop` does not reach."""
+    edition: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Played:
 
 
 def play_blocks(task: Task) -> Played:
+    require_edition(task.edition)
     jit.compiled(task.kernel)
     run = Run(task.kernel, {Header.SEED: task.stream, Header.FIRST: task.first_block, Header.WANTED: task.trials})
     timer = threading.Timer(min(task.seconds or 0, threading.TIMEOUT_MAX), task.stop.set)

@@ -19,7 +19,8 @@ from deckodds.backends.llvm.lowering import Lowered, too_many_outcomes
 from deckodds.backends.llvm.running import Stop
 from deckodds.backends.llvm.sampler import BLOCK, Sampler
 from deckodds.control import Control
-from deckodds.errors import DeckoddsError, LimitError
+from deckodds.errors import DeckoddsError
+from deckodds.executors import edition, executor_failed
 from deckodds.solve.simulation.blocks import Played, Task, play_blocks
 
 _GLANCE = 0.05
@@ -87,11 +88,19 @@ class Dispatch:
     def _submit(self, first_block: int, trials: int) -> None:
         left = self.control.deadline - time.monotonic()
         seconds = None if self.local or math.isinf(left) else max(left, _GLANCE)
-        task = Task(self.lowered.kernel, self.stream, first_block, trials, self._stop, seconds)
+        task = Task(
+            self.lowered.kernel,
+            self.stream,
+            first_block,
+            trials,
+            self._stop,
+            seconds,
+            None if self.local else edition(),
+        )
         try:
             self._pending.append((self.executor.submit(play_blocks, task), trials))
         except RuntimeError as error:
-            raise _executor_failed(error) from error
+            raise executor_failed(error) from error
 
     def _next(self) -> Played:
         """Waits for the oldest task. Even a run that is already out of time gets a moment for its first trials."""
@@ -110,7 +119,7 @@ class Dispatch:
             except (Exception, CancelledError) as error:
                 if self.local and not isinstance(error, BrokenExecutor):
                     raise
-                raise _executor_failed(error) from error
+                raise executor_failed(error) from error
 
     def _waited_enough(self) -> bool:
         return time.monotonic() > max(self.control.deadline, self._started + 1)
@@ -152,7 +161,3 @@ class Dispatch:
                 if played.ending is None or self._was_stopped(played):
                     totals = totals.plus(played)
         return max(totals, self.latest, key=lambda each: each.trials)
-
-
-def _executor_failed(error: BaseException) -> LimitError:
-    return LimitError(f"the executor could not run the trials: {error or type(error).__name__}")

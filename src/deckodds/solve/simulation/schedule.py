@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
+from deckodds.answers.intervals import chance_interval, mean_interval
 from deckodds.backends.llvm.kernel import WORK_PER_MICROSECOND
 from deckodds.ir.program import Question
-from deckodds.solve.simulation.intervals import mean_interval, wilson
 from deckodds.solve.solved import Sample
 
 MOST_TRIALS = 10**15
@@ -34,13 +35,13 @@ def for_precision(sample: Sample, questions: Sequence[Question], precision: floa
         reached = sum(counts.values())
         if reached:
             nearest_even = min(counts.values(), key=lambda hits: abs(2 * hits - reached))
-            intervals = [wilson(nearest_even, reached)]
+            intervals: list[tuple[float | Fraction, float | Fraction]] = [chance_interval(nearest_even, reached)]
             if question.type.sort in ("int", "ratio") or _maybe_number(question):
                 numbers = {value: n for value, n in counts.items() if value is not None}
                 intervals += [mean_interval(numbers)] if numbers else []
         else:
-            intervals = [wilson(0, sample.kept)]
-        widest = max(widest, *((high - low) / 2 for low, high in intervals))
+            intervals = [chance_interval(0, sample.kept)]
+        widest = max(widest, *(float(high - low) / 2 for low, high in intervals))
     if widest <= precision:
         return sample.trials
     return math.ceil(sample.trials * min(max(min(widest / precision, 1e9) ** 2 * 1.01, 1.05), MOST_TRIALS))

@@ -8,6 +8,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 
 from deckodds.advice import EXACT, MORE_TRIALS_OR, TIME_LIMIT, Phrase
+from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.lowering import Lowered, lower
 from deckodds.backends.llvm.sampler import Sampler
 from deckodds.control import Control, cores
@@ -47,6 +48,8 @@ def simulate(program: Program, control: Control, options: Options, executor: Exe
     try:
         while True:  # more room may change how piles are laid out, so the trials start again
             lowered = lower(program, Sampler, room, plays=trials)
+            if executor is None:
+                jit.compiled(lowered.kernel)  # on this thread, which heeds the time limit and Ctrl-C
             dispatch = Dispatch(lowered, stream, control, pool, workers, local=executor is None)
             try:
                 return _Simulation(dispatch, seed, options.convergence).run(trials, options.precision)

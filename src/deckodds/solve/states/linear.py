@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from deckodds.errors import LimitError
@@ -14,7 +15,9 @@ _SMALL = 24
 _SPARSE = 36
 """An unknown is substituted away while that touches at most this many entries."""
 _LARGEST = 3_000
-"""The most unknowns in one dense system, whose solution cannot be interrupted."""
+"""The most unknowns in one dense system."""
+_LONG = 1_000_000
+"""A system that takes more work than this is solved in another process, because FLINT cannot be interrupted."""
 
 
 def solve_linear(
@@ -63,6 +66,7 @@ def _substitute(rows: list[dict[int, Fraction]], constants: list[list[Fraction]]
         gone[i] = None
         if i in row:
             scale = 1 / (1 - row.pop(i))
+            meter.charge((len(row) + len(constants[i])) * _work(scale))
             row = rows[i] = {j: factor * scale for j, factor in row.items()}
             constants[i] = [constant * scale for constant in constants[i]]
         for j in row:
@@ -71,10 +75,10 @@ def _substitute(rows: list[dict[int, Fraction]], constants: list[list[Fraction]]
         for reader in readers[i]:
             into = rows[reader]
             factor = into.pop(i)
-            meter.charge(len(row) * _work(factor))
             for j, entry in row.items():
                 into[j] = into[j] + factor * entry if j in into else factor * entry
                 readers[j].add(reader)
+                meter.charge(_work(into[j]))
             _add_to(constants[reader], factor, constants[i], meter)
         for j in readers[i].union(row):
             heapq.heappush(heap, (len(rows[j]) * len(readers[j]), j))
@@ -90,7 +94,7 @@ def _add_to(into: list[Fraction], factor: Fraction, more: list[Fraction], meter:
 
 def _work(number: Fraction) -> int:
     words = number.denominator.bit_length() // 200
-    return 4 + words + words * words // 8
+    return 4 + words + words * words // 4
 
 
 def _solve_dense(
@@ -105,19 +109,29 @@ def _solve_dense(
             f"a loop ties {size:,} states to each other, and at most {_LARGEST:,} can be solved together",
             hint="put a bound on the loop, or make the model smaller",
         )
+    position = {i: n for n, i in enumerate(left)}
+    dense = [{position[j]: factor for j, factor in rows[i].items()} for i in left]
+    task = partial(_by_flint, dense, [constants[i] for i in left])
+    if work > _LONG:
+        from deckodds.workers import killably
+
+        task = partial(killably, task)
+    for i, solved in zip(left, task(), strict=True):
+        constants[i] = solved
+        meter.charge(_work(solved[0]))
+    meter.charge(work)
+
+
+def _by_flint(rows: list[dict[int, Fraction]], constants: list[list[Fraction]]) -> list[list[Fraction]]:
     import flint
 
     def exact(number: Fraction) -> Any:
         return flint.fmpq(number.numerator, number.denominator)
 
-    position = {i: n for n, i in enumerate(left)}
-    matrix = flint.fmpq_mat(size, size)
-    for n, i in enumerate(left):
-        matrix[n, n] = 1
-        for j, factor in rows[i].items():
-            matrix[n, position[j]] = exact((i == j) - factor)
-    solved = matrix.solve(flint.fmpq_mat([[exact(constant) for constant in constants[i]] for i in left]))
-    meter.charge(work)
-    for i, row in zip(left, solved.tolist(), strict=True):
-        constants[i] = [Fraction(int(entry.p), int(entry.q)) for entry in row]
-        meter.charge(_work(constants[i][0]))
+    matrix = flint.fmpq_mat(len(rows), len(rows))
+    for i, row in enumerate(rows):
+        matrix[i, i] = 1
+        for j, factor in row.items():
+            matrix[i, j] = exact((i == j) - factor)
+    solved = matrix.solve(flint.fmpq_mat([[exact(constant) for constant in row] for row in constants]))
+    return [[Fraction(int(entry.p), int(entry.q)) for entry in row] for row in solved.tolist()]

@@ -17,9 +17,9 @@ from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Curves
 from deckodds.render.readable import Readable
 from deckodds.render.values import settings as in_words
+from deckodds.web.limits import Limits
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question
 from deckodds.web.updates import Download, Parameters, Shown
-from deckodds.web.wire import Limits
 from deckodds.web.work import asking, settings, showing
 from deckodds.web.work.charts import chart
 

@@ -1,22 +1,20 @@
-"""A worker's life: warm up, then run jobs until the server goes away."""
+"""What the page's workers run: a warm-up, and then one job after another."""
 
 from __future__ import annotations
 
 import faulthandler
 import os
-import pickle
-import queue
 import sys
-import threading
 import time
 import traceback
 from contextlib import suppress
-from typing import IO, Any
+from typing import Any
 
 from deckodds.errors import DeckoddsError
-from deckodds.web.updates import Ended, Progressed
-from deckodds.web.wire import HEADER, Limits, frame
+from deckodds.web.limits import Limits
+from deckodds.web.updates import Progressed
 from deckodds.web.work import jobs
+from deckodds.workers import stop_wanted, tell
 
 _REPORT_SECONDS = 0.2
 _ORPHAN_SECONDS = 10
@@ -27,60 +25,40 @@ class _Stopped(Exception):
     """The page no longer wants the answer."""
 
 
-class _Worker:
-    def __init__(self, limits: Limits, replies: IO[bytes]) -> None:
-        self.limits = limits
-        self.replies = replies
-        self.jobs: queue.SimpleQueue[tuple[str, tuple[Any, ...]]] = queue.SimpleQueue()
-        self.stopped = False
-        self.reported = 0.0
-        self.sending = threading.Lock()
+def run(limits: Limits, name: str, arguments: tuple[Any, ...]) -> None:
+    """Runs the function of `jobs` with this name, and tells each update."""
+    reported = time.monotonic()
 
-    def listen(self) -> None:
-        """Reads in a thread of its own, to hear a stop, or the server's end, in the middle of a job."""
-        try:
-            while size := int.from_bytes(sys.stdin.buffer.read(HEADER)):
-                job = pickle.loads(sys.stdin.buffer.read(size))
-                self.stopped = job is None
-                if job:
-                    self.jobs.put(job)
-        finally:
-            os._exit(0)
-
-    def send(self, message: object) -> None:
-        try:
-            with self.sending:
-                self.replies.write(frame(message))
-                self.replies.flush()
-        except OSError:
-            os._exit(0)
-
-    def progress(self, doing: str, share: float | None) -> None:
-        if self.stopped:
+    def progress(doing: str, share: float | None) -> None:
+        nonlocal reported
+        if stop_wanted.is_set():
             raise _Stopped
-        if time.monotonic() - self.reported > _REPORT_SECONDS:
-            self.reported = time.monotonic()
-            self.send(Progressed(doing, share))
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            reported = time.monotonic()
+            tell(Progressed(doing, share))
 
-    def run(self, name: str, arguments: tuple[Any, ...]) -> Exception | None:
-        self.reported = time.monotonic()
+    with open(os.devnull, "w") as nowhere:
+        faulthandler.dump_traceback_later(limits.seconds + _ORPHAN_SECONDS, file=nowhere, exit=True)
         try:
-            for update in getattr(jobs, name)(jobs.Setting(self.limits, self.progress), *arguments):
-                self.send(update)
+            for update in getattr(jobs, name)(jobs.Setting(limits, progress), *arguments):
+                tell(update)
         except _Stopped:
             pass
-        except DeckoddsError as error:
-            return error
+        except DeckoddsError:
+            raise
         except MemoryError:
-            return self.limits.out_of_memory()
+            raise limits.out_of_memory() from None
         except Exception as error:
             traceback.print_exc()
-            return DeckoddsError(f"deckodds failed: {error!r:.300}", hint="the fault is in deckodds, not in your model")
-        return None
+            hint = "the fault is in deckodds, not in your model"
+            raise DeckoddsError(f"deckodds failed: {error!r:.300}", hint=hint) from None
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
-def _limit_memory(megabytes: int) -> None:
-    """Makes one huge allocation fail at once. The server also watches the memory in use, which works everywhere."""
+def warm_up(megabytes: int) -> None:
+    """Ends by making one huge allocation fail at once. The server also watches the memory, which works everywhere."""
+    jobs.warm_up(jobs.Setting(Limits(60, megabytes), lambda *_: None))
     if sys.platform != "win32":
         with suppress(ImportError, ValueError, OSError):
             import resource
@@ -88,19 +66,3 @@ def _limit_memory(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             stacks = 32 * (os.cpu_count() or 1)  # Threads reserve this without using it.
             resource.setrlimit(resource.RLIMIT_DATA, ((megabytes + stacks) << 20,) * 2)
-
-
-def main(seconds: str, megabytes: str) -> None:
-    worker = _Worker(Limits(float(seconds), int(megabytes)), sys.stdout.buffer)
-    sys.stdout = sys.stderr
-    threading.Thread(target=worker.listen, daemon=True).start()
-    jobs.warm_up(jobs.Setting(Limits(60, int(megabytes)), lambda *_: None))
-    _limit_memory(worker.limits.megabytes)
-    worker.send(Ended())
-    with open(os.devnull, "w") as nowhere:
-        while True:
-            job = worker.jobs.get()
-            faulthandler.dump_traceback_later(worker.limits.seconds + _ORPHAN_SECONDS, file=nowhere, exit=True)
-            error = worker.run(*job)
-            faulthandler.cancel_dump_traceback_later()
-            worker.send(Ended(error))

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from deckodds.answers.intervals import FEW, Z
 from deckodds.answers.tally import Tally
 from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages, Together
 from deckodds.render import cells
 from deckodds.render.document import Block, Column, Heading, Text, table_of
-from deckodds.render.formula import Formula, ratio, ratios, whole
-from deckodds.render.numbers import decimal, percent, plural, short_fraction
+from deckodds.render.formula import are_short, binomial, formula, joined, over, ratio, ratios, spelt, whole
+from deckodds.render.numbers import decimal, percent, plural, short_parts
 from deckodds.render.values import shown
 from deckodds.results import Result
-from deckodds.solve.simulation.intervals import Z
 
 _MOST_KINDS_NAMED = 8
 _MOST_MEMBERS_NAMED = 5
@@ -102,9 +102,9 @@ def _space(space: Space) -> Iterator[Block]:
             runs.append([part])
     dealt = ", then ".join(map(_dealt, runs)) if len(runs) <= _MOST_FACTORS else f"{len(space.parts)} steps in turn"
     yield Text(f"Sample space: {dealt}.")
-    factors = " × ".join(f"C({p.out_of},{p.size})" if p.size not in (None, 1) else whole(p.out_of) for p in space.parts)
-    sides = [factors, " × ".join(whole(part.ways) for part in space.parts)] * (len(space.parts) <= _MOST_FACTORS)
-    yield Text(Formula(f"{' = '.join(dict.fromkeys([*sides, whole(space.total)]))} equally likely {_noun(space)}"))
+    factors = [whole(p.out_of) if p.size is None or p.size == 1 else binomial(p.out_of, p.size) for p in space.parts]
+    sides = [joined("×", factors), _each_ways(space)] * (len(space.parts) <= _MOST_FACTORS)
+    yield Text(formula("{}{}", _equal(*sides, whole(space.total)), spelt(f" equally likely {_noun(space)}")))
     if space.leaves_out:
         yield Text("Cards that a question never reads are left in the deck, which changes no chance.", quiet=True)
 
@@ -138,7 +138,7 @@ def _count(count: Count, space: Space, answer: Tally, parts: Parts | None) -> It
             [
                 (Column("answer"), ["" if yes_or_no else _answer(row, answer) for row in rows]),
                 (Column(f"case: {title}"), [row.case for row in rows]),
-                (Column("ways"), [Formula(row.ways) for row in rows]),
+                (Column("ways"), [row.ways for row in rows]),
                 (Column(noun, "right", strong=True), [whole(row.count) for row in rows]),
             ]
         )
@@ -146,7 +146,7 @@ def _count(count: Count, space: Space, answer: Tally, parts: Parts | None) -> It
     if answer.kind == "number" and space.parts:
         mean = Fraction(answer.mean or 0)
         yield Text("The mean is the sum of each answer times its count, over the total:")
-        yield Text(Formula(f"{_mixed(mean * count.asked)} / {whole(count.asked)} = {_number(mean)}"))
+        yield Text(formula("{} / {} = {}", _mixed(mean * count.asked), whole(count.asked), _number(mean)))
 
 
 def _answer(row: Row, answer: Tally) -> str:
@@ -156,11 +156,19 @@ def _answer(row: Row, answer: Tally) -> str:
 
 
 def _mixed(number: Fraction) -> str:
-    return whole(number.numerator) if number.denominator == 1 else f"({short_fraction(number)})"
+    return whole(number.numerator) if number.denominator == 1 else formula("({})", over(*short_parts(number), bar="/"))
 
 
 def _number(number: Fraction) -> str:
-    return " = ".join(dict.fromkeys([ratio(number), *[decimal(number)] * (number.denominator > 1)]))
+    return _equal(ratio(number), *[decimal(number)] * (number.denominator > 1))
+
+
+def _equal(*sides: str) -> str:
+    return joined("=", dict.fromkeys(sides))
+
+
+def _each_ways(space: Space) -> str:
+    return joined("×", [whole(part.ways) for part in space.parts])
 
 
 def _chance(answer: Tally) -> str:
@@ -168,7 +176,7 @@ def _chance(answer: Tally) -> str:
 
 
 def _both(chance: Fraction) -> str:
-    return f"{ratio(chance)} = " * ("/" in ratio(chance)) + percent(chance)
+    return _equal(*[ratio(chance)] * (chance.denominator > 1 and are_short([chance])), percent(chance))
 
 
 def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Block]:
@@ -176,9 +184,7 @@ def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Bloc
     yield Text(
         "One draw at a time, each once the earlier ones are favourable" + " (a fraction is an average)" * averaged + ":"
     )
-    yield Text(
-        Formula(f"{' × '.join(map(_mixed, favourable))} out of {' × '.join(whole(p.ways) for p in space.parts)}")
-    )
+    yield Text(formula("{}{}{}", joined("×", map(_mixed, favourable)), spelt(" out of "), _each_ways(space)))
 
 
 def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
@@ -194,7 +200,7 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
     yield table_of(
         [
             (Column("branch"), [*(branch.steps or "nothing more" for branch in branches), "total"]),
-            (Column("ways"), [*(Formula(branch.ways) for branch in branches), ""]),
+            (Column("ways"), [*(branch.ways for branch in branches), ""]),
             (Column("chance", "right"), ratios([*(branch.chance for branch in branches), reached])),
             (
                 Column("mean in it" if is_mean else "chance in it", "right"),
@@ -222,7 +228,7 @@ def _parts(parts: Parts) -> Iterator[Block]:
     )
     product = Fraction(math.prod(alone))
     yield Text("If they were independent, the chance would be")
-    yield Text(Formula(f"{' × '.join(ratios(alone))} = {_both(product)}"))
+    yield Text(joined("=", [joined("×", ratios(alone)), _both(product)]))
     yield Text(f"The true chance is {_both(so_far[-1])}: {_verdict(so_far[-1], product)}.")
 
 
@@ -257,7 +263,9 @@ def _simulation(result: Result) -> Iterator[Block]:
         yield Text(
             f"A chance that came up k times in n plays gets Wilson's 95% interval. With z = {Z:.2f}, its ends are"
         )
-        yield Text(Formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)"))
+        tex = r"\frac{{k + z^2 / 2 \pm z \sqrt{{k (n - k) / n + z^2 / 4}}}}{{n + z^2}}"
+        yield Text(formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)", tex=tex))
+        yield Text(f"Where k or n - k is under {FEW}, that end is moved out to about the exact binomial bound.")
     if any(answer.kind == "number" for answer in result.answers):
         yield Text(
             f"A mean gets Student's 95% interval, about {Z:.2f} standard errors each way, "
@@ -270,7 +278,8 @@ def _estimate(answer: Tally) -> Iterator[Block]:
     if answer.kind == "number":
         yield Text(f"The mean of {plural(n, 'play')} is {cells.mean(answer)}, with a standard error of")
         spread = answer.stdev or 0
-        yield Text(Formula(f"{decimal(spread, 4)} / sqrt({n:,}) = {decimal(spread / math.sqrt(n), 3)}"))
+        root = formula("sqrt({})", whole(n), tex=r"\sqrt{{{}}}")
+        yield Text(formula("{} / {} = {}", decimal(spread, 4), root, decimal(spread / math.sqrt(n), 3)))
         yield Text(f"Its 95% interval is {cells.mean_span(answer)}.")
         return
     value = True if answer.kind == "boolean" else max(answer._weights, key=answer._weights.__getitem__)

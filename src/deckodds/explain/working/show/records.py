@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
-from deckodds.explain.working.build import Working
-from deckodds.explain.working.findings import Explained
+from deckodds.explain.working.findings import Explained, Together
 from deckodds.render.as_json import plain
 from deckodds.render.numbers import digits, fraction
 
 
-def working_fields(working: Working) -> dict[str, Any]:
+def working_fields(questions: Sequence[Explained], together: Sequence[Together]) -> dict[str, Any]:
     return {
-        "questions": list(map(_question, working._questions)),
+        "questions": list(map(_question, questions)),
         "together": [
             {"labels": list(row.labels), "independent": fraction(math.prod(row.alone)), "exact": fraction(row.joint)}
-            for row in working._together
+            for row in together
         ],
     }
 

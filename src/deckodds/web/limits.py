@@ -1,20 +1,15 @@
-"""How the server and a worker talk: pickles, each after its length. Both ends are our own processes."""
+"""What one run on the page may use."""
 
 from __future__ import annotations
 
-import pickle
 from dataclasses import dataclass
 
 from deckodds.control import cores
 from deckodds.errors import LimitError
 
-HEADER = 8
-
 
 @dataclass(frozen=True)
 class Limits:
-    """Of one run."""
-
     seconds: float
     megabytes: int
 
@@ -30,8 +25,3 @@ class Limits:
     def out_of_memory(self) -> LimitError:
         hint = "make the model smaller, or start deckodds serve with a higher --memory-limit"
         return LimitError(f"the memory limit of {self.megabytes:,} MB was reached", hint=hint)
-
-
-def frame(message: object) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return len(data).to_bytes(HEADER) + data

@@ -7,33 +7,45 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 Z = 1.959963984540054
+FEW = 100
 _STUDENT = (12.707, 4.303, 3.183, 2.777, 2.571)
 """Student's 97.5% point for 1 to 5 degrees of freedom."""
 
 
-def wilson(hits: int, n: int) -> tuple[float, float]:
-    """Wilson's interval for a chance that came up `hits` times in `n`. An event never seen is "under x", not 0.
+def chance_interval(hits: int, n: int) -> tuple[float, float]:
+    """For a chance that came up `hits` times in `n`. An event never seen is "under x", not 0.
 
-    >>> [round(end, 4) for end in wilson(0, 100)]
+    >>> [round(end, 4) for end in chance_interval(0, 100)]
     [0.0, 0.037]
     """
     if n == 0:
         return 0.0, 1.0
     centre = hits + Z * Z / 2
     spread = Z * math.sqrt(hits * (n - hits) / n + Z * Z / 4)
-    scale = n + Z * Z
-    return (centre - spread) / scale if hits else 0.0, (centre + spread) / scale if hits < n else 1.0
+    low, high = (centre - spread) / (n + Z * Z), (centre + spread) / (n + Z * Z)  # Wilson's
+    return min(low, _lowest(hits, n)), max(high, 1 - _lowest(n - hits, n))
 
 
-def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[float, float]:
+def _lowest(hits: int, n: int) -> float:
+    """At few hits Wilson's lower end is too high, and holds the truth as seldom as 84% of the time.
+
+    This is a little under the exact binomial bound: Byar's form of the Poisson bound, with Bol'shev's correction.
+    """
+    if not 0 < hits < FEW:
+        return float(hits > 0)
+    expected = hits * (1 - 1 / (9 * hits) - Z / (3 * math.sqrt(hits))) ** 3
+    return expected / (n - (hits - 1 - expected) / 2)
+
+
+def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[Fraction, Fraction]:
     """An interval for the mean, given how often each value came up in at least one trial.
 
     It is Student's interval, widened on each side as Wilson's is, for an extreme value that may be commoner than it
     looked. Where every trial gave one value, another may lie as far off as that value is from 0, and at least 1.
 
-    >>> [round(end, 3) for end in mean_interval({1: 5000, 3: 5000})]
+    >>> [round(float(end), 3) for end in mean_interval({1: 5000, 3: 5000})]
     [1.98, 2.02]
-    >>> [round(end, 3) for end in mean_interval({0: 1000})]
+    >>> [round(float(end), 3) for end in mean_interval({0: 1000})]
     [-0.004, 0.004]
     """
     origin = next(iter(counts))  # measuring from one of the values keeps the digits of large ones
@@ -49,7 +61,7 @@ def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[float, float]:
         pull = Z * Z * (abs(extreme - mean) + unseen) / (2 * n)
         return pull + math.hypot(error, pull)
 
-    return float(origin) + mean - reach(lowest), float(origin) + mean + reach(highest)
+    return origin + Fraction(mean - reach(lowest)), origin + Fraction(mean + reach(highest))
 
 
 def _student(freedom: int) -> float:

@@ -3,10 +3,12 @@
 import json
 from fractions import Fraction
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
 from tests import oracle
+from tests.language.test_edges import ANSWERED, REFUSED
 
 CASES = Path(__file__).parent / "cases"
 SMALL_ROWS = [
@@ -69,6 +71,20 @@ BY_HAND = {
         'p.maximize(won)\nask("q", won)',
         {True: "1"},
     ),
+    "a loop over a stored generator does not return to a state": (
+        'g = (n for n in [1, 1, 0])\nwhile any(g) and roll(2) == 1:\n    pass\nask("q", len(list(g)))',
+        {2: "1/2", 1: "1/4", 0: "1/4"},
+    ),
+    "combinations run out": ('c = combinations([1, 2], 1)\nask("q", [len(list(c)), len(list(c))])', {(2, 0): "1"}),
+    "a loop meets combinations in a random order": (
+        'for some in combinations(Pile([1, 1, 2]), 2):\n    pass\nask("q", some)',
+        {("1", "1"): "1/3", ("1", "2"): "2/3"},
+    ),
+    "ties in a column go to the lowest": ('ask("q", max(Pile([3, 1, 2]).value, key=lambda v: v % 2))', {1: "1"}),
+    "a draw from the bottom": (
+        'deck = Pile([1, 2])\ndeck.put_on_bottom(Pile([3]))\nask("q", deck.draw(2, from_bottom=True))',
+        {("1", "3"): "1/2", ("2", "3"): "1/2"},
+    ),
     "the ace is low in a straight": (
         'ask("q", poker(standard().take("AS", "2C", "3C", "4C") + standard().take("5C", "6D", "9C").draw()).category)',
         {"straight": "1/3", "high card": "2/3"},
@@ -80,6 +96,15 @@ BY_HAND = {
 def test_by_hand(name):
     text, known = BY_HAND[name]
     assert oracle.answer(text).chances == {"q": {value: Fraction(chance) for value, chance in known.items()}}
+
+
+EDGES = ANSWERED | {name: (chance, text) for name, (_, chance, text) in REFUSED.items()}
+
+
+@pytest.mark.parametrize("name", EDGES)
+def test_edges(name):
+    chance, text = EDGES[name]
+    assert oracle.answer(dedent(text)).chances["q"][True] == Fraction(chance)
 
 
 def test_endless_states_are_bounded_from_both_sides():
@@ -94,6 +119,7 @@ def test_endless_states_are_bounded_from_both_sides():
         'ask("q", Pile([1, 2, 3]).draw(roll(4)))',
         'p = Player("p")\np.maximize(0)\nask("q", 1 // p.choose([1, 0]))',
         'ask("q", Player("p").choose([1, 2]))',
+        'ask("q", poker(standard().take("AS", "KS", "9D", "5C", "2C")).category < "flash")',
         'given(roll(2) > 2)\nask("q", 1)',
         'stuck = roll(2) == 1\nwhile stuck:\n    roll(2)\nask("q", 1)',
     ],

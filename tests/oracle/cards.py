@@ -1,6 +1,6 @@
 """Cards, columns and filters."""
 
-from tests.oracle.play import Mistake, Play
+from tests.oracle.play import Mistake, NoOpinion, Play
 
 _MADE = {}
 
@@ -55,6 +55,30 @@ def in_order(cards):
 
 class Column(list):
     """Values in no order."""
+
+    _secret = False
+
+
+class Stream:
+    """A generator that knows whether its items have come in no order."""
+
+    def __init__(self, items=(), in_no_order=False, secret=False):
+        self._items, self._given = iter(items), 0
+        self.in_no_order, self._secret = in_no_order, secret
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self._given += 1
+        if self._given > 100_000:
+            raise NoOpinion("a generator goes on and on")
+        return next(self._items)
+
+
+def has_no_order(things):
+    """Of a generator, this is known only once it has been gone through."""
+    return isinstance(things, Column) or (isinstance(things, Stream) and things.in_no_order)
 
 
 def matcher(*filters, **keywords):

@@ -21,11 +21,22 @@ class Answers:
 def answer(text, params=None, most_runs=100_000):
     """Raises `Mistake` if the model is wrong, and `NoOpinion` if the oracle cannot tell."""
     run, has_choices = runnable(text, params or {}), ".choose(" in text
-    explorer = Explorer(has_choices, most_runs, sees_faint=True)
-    found = _answers(explorer.explore(run))
-    if explorer.met_faint and found != _answers(Explorer(has_choices, most_runs, sees_faint=False).explore(run)):
+    explorer = _explored(run, has_choices, most_runs, sees_faint=True)
+    found = _answers(explorer.root)
+    if explorer.met_faint and found != _answers(_explored(run, has_choices, most_runs, sees_faint=False).root):
         raise NoOpinion("it matters whether the players notice a faint event")
     return found
+
+
+def _explored(run, has_choices, most_runs, sees_faint):
+    """Plays it all again, with more of the made-up picks out of sight, until none gives a secret away."""
+    telling = set()
+    while True:
+        explorer = Explorer(has_choices, most_runs, sees_faint, telling)
+        explorer.explore(run)
+        if not (more := explorer.give_aways()):
+            return explorer
+        telling = telling | more
 
 
 def _answers(root):

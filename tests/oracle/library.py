@@ -1,13 +1,14 @@
 """The names that a model can use without defining them."""
 
 import itertools
+import operator
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 
-from tests.oracle.cards import Card, Column, card, holds, in_order
-from tests.oracle.piles import Pile, frozen, pick, pile_of, selections
+from tests.oracle.cards import Card, Column, Stream, card, has_no_order, holds, in_order
+from tests.oracle.piles import Pile, frozen, pile_of, selections
 from tests.oracle.play import Mistake, NoOpinion, Play
 
 SUITS = {"clubs": "black", "diamonds": "red", "hearts": "red", "spades": "black"}
@@ -37,7 +38,21 @@ def grid(copies=1, **axes):
 
 def unordered(things):
     """What a comprehension or a function goes through. A pile gives its cards without drawing them."""
-    return Column(things._cards) if isinstance(things, Pile) else things
+    if not isinstance(things, Pile | Subsets):
+        return things
+    column = Column(things._cards if isinstance(things, Pile) else things.of(things.pile._cards))
+    column._secret = things._secret
+    return column
+
+
+def list_(things=()):
+    if isinstance(things, Subsets):
+        return unordered(things)
+    items = list(things)
+    if has_no_order(things):
+        items = Column(items)
+        items._secret = things._secret
+    return items
 
 
 def groups(things):
@@ -67,6 +82,25 @@ def covers(offers, wanted):
     )
 
 
+CATEGORIES = [
+    *["high card", "pair", "two pair", "three of a kind", "straight"],
+    *["flush", "full house", "four of a kind", "straight flush"],
+]
+
+
+def _by_strength(compare):
+    def method(self, other):
+        if other not in CATEGORIES:
+            raise Mistake(f"there is no poker category {other}")
+        return compare(CATEGORIES.index(self), CATEGORIES.index(other))
+
+    return method
+
+
+class Category(str):
+    __lt__, __le__, __gt__, __ge__ = map(_by_strength, [operator.lt, operator.le, operator.gt, operator.ge])
+
+
 @dataclass(frozen=True, order=True)
 class PokerHand:
     strength: tuple
@@ -74,7 +108,7 @@ class PokerHand:
 
 
 def poker(pile):
-    held = pile._cards
+    held = list(unordered(pile))
     if not 5 <= len(set(held)) == len(held) <= 7 or not set(held) <= set(_standard_cards()):
         raise Mistake("poker takes 5 to 7 different standard cards")
     return max(map(_five_cards, itertools.combinations(in_order(held), 5)))
@@ -100,54 +134,100 @@ def _five_cards(five):
         "four of a kind": shape == [4, 1],
         "straight flush": straight and flush,
     }
-    return max(PokerHand((level, ranks), name) for level, name in enumerate(made) if made[name])
+    return max(PokerHand((level, ranks), Category(name)) for level, name in enumerate(CATEGORIES) if made[name])
 
 
-def _tie_pick(tied, pile):
-    (one,) = pick(tied, 1, shown=not pile._secret)
-    if not pile._secret:
-        Play.current.show("cards", (one,), faint=len(set(tied)) == 1)
-    return one
+def _at_random(items, secret):
+    """The position of one of the items, by a pick that the model did not ask for."""
+    keys = [frozen(item) for item in items]
+    return keys.index(Play.current.make_up(list(Counter(keys).items()), secret))
+
+
+def _holds_cards(item):
+    return isinstance(item, Card | Pile) or (isinstance(item, list | tuple) and any(map(_holds_cards, item)))
+
+
+def _best_first(items, key, best, secret):
+    """Cards, or items that hold them, at random among ties."""
+    items = list(items)
+    while items:
+        top = best(map(key, items))
+        tied = [at for at, item in enumerate(items) if key(item) == top]
+        yield items.pop(tied[_at_random([items[at] for at in tied], secret)])
+
+
+def _ordered(function, things, key=None, **options):
+    """`min`, `max` or `sorted`. Python's own goes first, since it asks for each item and key at the right time."""
+    things, items, keys = unordered(things), [], []
+
+    def noted(item):
+        items.append(item)
+        keys.append(item if key is None else key(item))
+        return keys[-1]
+
+    result = function(things, key=noted, **options)
+    if len(keys) == 1 and keys[0] is None:
+        raise NoOpinion("None by itself is put in order")
+    if key is None or not items or not has_no_order(things):
+        return result
+    if not any(map(_holds_cards, items)):
+        return function(sorted(items), key=key, **options)
+    if function is sorted:
+        return list(_best_first(items, key, max if options.get("reverse") else min, things._secret))
+    return next(_best_first(items, key, function, things._secret))
 
 
 def _extreme(best):
-    def extreme(*things, **options):
-        pile = things[0]
-        if len(things) > 1 or not isinstance(pile, Pile) or not pile:
-            return _ordered(best, things[0] if len(things) == 1 else things, options)
-        key = options["key"]
-        top = _ordered(best, [key(one) for one in pile._cards], {})
-        return _tie_pick([one for one in pile._cards if key(one) == top], pile)
-
-    return extreme
-
-
-def _ordered(function, things, options):
-    """`min`, `max` or `sorted`, where the result does not hang on anything that the reference leaves open."""
-    items = list(unordered(things))
-    key = options.get("key")
-    keys = items if key is None else [key(item) for item in items]
-    if len(keys) == 1 and keys[0] is None:
-        raise NoOpinion("None by itself is put in order")
-    if isinstance(things, Column) and distinct(keys) != distinct(items):
-        raise NoOpinion("different values of a column tie")
-    return function(items, **options)
+    return lambda *things, **options: _ordered(best, things[0] if len(things) == 1 else things, **options)
 
 
 def sorted_(things, **options):
-    if not isinstance(things, Pile):
-        return _ordered(sorted, things, options)
-    key, rest, result = options["key"], things._cards, []
-    for value in _ordered(sorted, [key(one) for one in rest], {"reverse": options.get("reverse", False)}):
-        result.append(_tie_pick([one for one in rest if key(one) == value], things))
-        rest.remove(result[-1])
-    return result
+    return _ordered(sorted, things, **options)
+
+
+class Subsets:
+    def __init__(self, pile, size=None):
+        sizes = range(len(pile) + 1) if size is None else [size] if isinstance(size, int) else size
+        self.pile, self._secret = pile.copy(), pile._secret
+        self.sizes = [n for n in sorted(set(sizes)) if 0 <= n <= len(pile)]
+
+    def of(self, cards):
+        return (pile_of(some, self.pile) for size in self.sizes for some in itertools.combinations(cards, size))
+
+    def in_turn(self):
+        """As a loop goes through them, which puts the cards in a random order."""
+        return self.of(list(_best_first(self.pile._cards, lambda _: 0, min, self._secret)))
+
+
+class Combinations(Stream):
+    """The subsets of one size. They can be gone through once."""
+
+    def __init__(self, pile, size):
+        if size < 0:
+            raise Mistake("a negative size")
+        self.subsets = Subsets(pile, size)
+        super().__init__(self.subsets.of(pile._cards), in_no_order=True, secret=pile._secret)
+
+    def in_turn(self):
+        if not self._given:
+            self._items = self.subsets.in_turn()
+        return self
 
 
 def combinations(things, size):
     if isinstance(things, Pile):
-        return Column(pile_of(some, things) for some in itertools.combinations(things._cards, size))
-    return list(itertools.combinations(sorted(things) if isinstance(things, Column) else things, size))
+        return Combinations(things, size)
+    items = list_(things)
+    return itertools.combinations(sorted(items) if has_no_order(items) else items, size)
+
+
+def in_turn(things):
+    """What a loop or `enumerate` goes through."""
+    return things.in_turn() if isinstance(things, Subsets | Combinations) else things
+
+
+def enumerate_(things, start=0):
+    return enumerate(in_turn(things), start)
 
 
 def roll(sides):
@@ -194,10 +274,8 @@ def reveal(value):
     Play.current.show("reveal", frozen(value))
 
 
-class Subsets:
-    def __init__(self, pile, size=None):
-        sizes = range(len(pile) + 1) if size is None else [size] if isinstance(size, int) else size
-        self.ways = [way for n in sorted(set(sizes)) if 0 <= n <= len(pile) for way in selections(pile._cards, n)]
+def _precedence(option):
+    return (len(option), sorted(option.name)) if isinstance(option, Pile) else option
 
 
 @dataclass(frozen=True)
@@ -205,11 +283,17 @@ class Player:
     name: str
 
     def choose(self, options):
+        if isinstance(options, Combinations):
+            options = options.subsets
+        if not isinstance(options, Pile | Subsets):
+            options = list_(options)
+        if has_no_order(options) and options:
+            options = pile_of(options) if isinstance(options[0], Card) else sorted(options, key=_precedence)
         if isinstance(options, Pile):
             ways = selections(options._cards, 1) if options else []
             return self._among([some[0] for some, _ in ways], [(0, copies) for _, copies in ways])
         if isinstance(options, Subsets):
-            ways = options.ways
+            ways = [way for size in options.sizes for way in selections(options.pile._cards, size)]
             return self._among([pile_of(some) for some, _ in ways], [(len(some), copies) for some, copies in ways])
         return self._among(options, [(position, 1) for position in range(len(options))])
 
@@ -226,13 +310,15 @@ class Player:
         self.maximize(-value)
 
 
-_FROM_PYTHON = [len, sum, abs, any, all, reversed, range, enumerate, zip, list, int, bool]
+_FROM_PYTHON = [len, sum, abs, any, all, reversed, range, zip, int, bool]
 _OWN = [Pile, Player, standard, cards, grid, groups, largest_group, distinct, longest_run, covers, poker]
 _EVENTS = [combinations, roll, chance, ask, given, reveal]
 NAMES = {thing.__name__: thing for thing in _FROM_PYTHON + _OWN + _EVENTS} | {
     "min": _extreme(min),
     "max": _extreme(max),
     "sorted": sorted_,
+    "list": list_,
+    "enumerate": enumerate_,
     "subsets": Subsets,
     "param": lambda default: default,
 }

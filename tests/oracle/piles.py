@@ -52,32 +52,33 @@ class Pile:
     def _cards(self):
         return [card for layer in self._layers for card in layer]
 
-    def draw(self, count=None, *, where=None, refill=None, face_down=False, **keywords):
-        drawn = self._draw(1 if count is None else count, where, refill, face_down, keywords, exactly=True)
+    def draw(self, count=None, *, where=None, refill=None, face_down=False, from_bottom=False, **keywords):
+        size = 1 if count is None else count
+        drawn = self._draw(size, where, refill, face_down, from_bottom, keywords, exactly=True)
         return drawn._cards[0] if count is None else drawn
 
-    def draw_up_to(self, count, *, where=None, refill=None, face_down=False, **keywords):
-        return self._draw(count, where, refill, face_down, keywords, exactly=False)
+    def draw_up_to(self, count, *, where=None, refill=None, face_down=False, from_bottom=False, **keywords):
+        return self._draw(count, where, refill, face_down, from_bottom, keywords, exactly=False)
 
     def deal(self, hands, size, face_down=False):
         if hands < 0:
             raise Mistake("a negative number of hands")
         return [self.draw(size, face_down=face_down) for _ in range(hands)]
 
-    def _draw(self, count, where, refill, face_down, keywords, exactly):
+    def _draw(self, count, where, refill, face_down, from_bottom, keywords, exactly):
         if count < 0:
             raise Mistake("a negative number of cards")
         filtered = where is not None or keywords
         if refill is self or (filtered and refill is not None):
             raise NoOpinion("a refill from the pile itself, or in a search")
         if filtered:
-            drawn = self.where(*([] if where is None else [where]), **keywords)._off_the_top(count, face_down)
+            drawn = self.where(*([] if where is None else [where]), **keywords)._off_one_end(count, face_down)
             self._remove(drawn)
         else:
-            drawn = self._off_the_top(count, face_down)
+            drawn = self._off_one_end(count, face_down, from_bottom)
         if len(drawn) < count and refill is not None:
             self.shuffle_in(refill)
-            drawn += self._off_the_top(count - len(drawn), face_down)
+            drawn += self._off_one_end(count - len(drawn), face_down)
         if len(drawn) < count and exactly:
             raise Mistake(f"{count} cards drawn from {len(drawn)}")
         if not face_down:
@@ -87,9 +88,9 @@ class Pile:
         self._secret |= face_down
         return hand
 
-    def _off_the_top(self, count, face_down):
+    def _off_one_end(self, count, face_down, from_bottom=False):
         drawn = []
-        for layer in self._layers:
+        for layer in reversed(self._layers) if from_bottom else self._layers:
             size = min(count - len(drawn), len(layer))
             if size:
                 some = pick(layer, size, shown=not face_down)

@@ -6,9 +6,12 @@ returns to a state becomes a cycle.
 """
 
 import itertools
+import sys
+from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+FILE = "<model>"
 ONE = Fraction(1)
 MOST_ROUNDS = 40
 """A `while` loop with chance in it is cut off after this many rounds that all differ."""
@@ -29,6 +32,15 @@ class NoOpinion(Exception):
 
 class Stop(BaseException):
     """This run has nothing more to show."""
+
+
+def model_frames():
+    """The calls of the model's own code that are under way, innermost first."""
+    frame = sys._getframe()
+    while frame:
+        if frame.f_code.co_filename == FILE:
+            yield frame
+        frame = frame.f_back
 
 
 @dataclass(eq=False)
@@ -52,6 +64,27 @@ class Decision:
     """For each option, (rank, weight): among the best options the lowest rank wins, then chance by weight."""
 
 
+@dataclass(frozen=True)
+class Pick:
+    place: tuple
+    options: frozenset
+    outcome: object
+
+
+def _give_aways(series):
+    """Where a series goes on with a pick that another has not, or has with other options."""
+
+    def next_options(picks, place):
+        return next((pick.options for pick in picks if pick.place == place), None)
+
+    rests = defaultdict(set)
+    for picks in filter(None, series):
+        rests[picks[0]].add(picks[1:])
+    places = {pick.place for pick in rests}
+    found = {place for place in places if len({next_options(picks, place) for picks in series}) > 1}
+    return found or set().union(*map(_give_aways, rests.values()))
+
+
 class Play:
     """One run of the model."""
 
@@ -66,6 +99,8 @@ class Play:
         self.answers, self.goals, self.choosers = {}, {}, set()
         self.seen = None
         """What the players have seen since the first hidden event. None while they know everything."""
+        self.picks = ()
+        """The made-up picks that they have seen since then. They do not see when, among the other events."""
 
     @property
     def is_new(self):
@@ -86,12 +121,25 @@ class Play:
             self._fork([(outcome, self.node, self.chance * Fraction(weight, total)) for outcome, weight in weighted])
         return self._follow()
 
+    def make_up(self, options, secret):
+        """Settles a tie or an order, which the model leaves to chance without drawing. `options` are (value, weight).
+
+        The players see the outcome, unless the options are `secret` or a pick at this place can give a secret away.
+        """
+        place = tuple((id(frame.f_code), frame.f_lasti) for frame in model_frames())
+        shown = not secret and place not in self.explorer.telling
+        outcome = self.happen(lambda: options, shown)
+        if shown and self.seen is not None:
+            self.picks += (Pick(place, frozenset(options), outcome),)
+        return outcome
+
     def choose(self, player, options, ties):
         """The position of the option that `player` picks. `options` is what the players see of them."""
         self.choosers.add(player)
         self.show("offer", (player, options))
         if self.is_new:
-            choice = Node(decision=Decision(self.seen or self.moment, player, ties))
+            self.explorer.picks_before[self.seen].add(self.picks)
+            choice = Node(decision=Decision((self.seen or self.moment, self.picks), player, ties))
             choice.edges = [(Fraction(1, len(ties)), Node()) for _ in ties]
             self.arrive(choice)
             self._fork([(position, node, ONE) for position, (_, node) in enumerate(choice.edges)])
@@ -113,7 +161,8 @@ class Play:
 
     def meet(self, state):
         """Stop if another run has been in this state, and go on from it otherwise."""
-        key = state, self.seen, frozenset(self.answers.items()), frozenset(self.goals.items()), frozenset(self.choosers)
+        so_far = frozenset(self.answers.items()), frozenset(self.goals.items()), frozenset(self.choosers)
+        key = state, self.seen, self.picks, so_far
         known = key in self.explorer.states
         self.arrive(self.explorer.states.setdefault(key, Node()))
         if known:
@@ -142,7 +191,11 @@ class Play:
 class Explorer:
     """What all the runs of one model share."""
 
-    def __init__(self, has_choices, most_runs, sees_faint):
+    def __init__(self, has_choices, most_runs, sees_faint, telling):
+        self.telling = telling
+        """The places whose made-up picks nobody sees."""
+        self.picks_before = defaultdict(set)
+        """For what else the players have seen at a choice, each series of picks that they may have seen."""
         self.sees_faint, self.met_faint = sees_faint, False
         self.has_choices = has_choices
         self.runs_left = most_runs
@@ -158,8 +211,12 @@ class Explorer:
         if self.runs_left < 0:
             raise NoOpinion("too many plays")
 
+    def give_aways(self):
+        """The places of the picks that tell apart plays which had looked alike, by their options or by happening."""
+        return set().union(*map(_give_aways, self.picks_before.values()))
+
     def explore(self, run):
-        """The first node of the graph. `run` plays the model once."""
+        """Grows the graph from `root`. `run` plays the model once."""
         while self.waiting:
             play = Play.current = Play(self, *self.waiting.pop())
             try:
@@ -171,4 +228,3 @@ class Explorer:
                 pass
             except (ArithmeticError, AttributeError, LookupError, NameError, TypeError, ValueError) as error:
                 raise Mistake(f"{type(error).__name__}: {error}") from error
-        return self.root

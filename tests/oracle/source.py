@@ -1,20 +1,18 @@
 """Turns a model's text into a Python function, changing only what the language changes."""
 
 import ast
-import sys
+from collections.abc import Iterator
 from fractions import Fraction
 from types import FunctionType
 
-from tests.oracle.cards import Card, Column
-from tests.oracle.library import NAMES, PokerHand, unordered
+from tests.oracle.cards import Card, Stream, has_no_order
+from tests.oracle.library import CATEGORIES, NAMES, Category, PokerHand, in_turn, list_, unordered
 from tests.oracle.piles import Pile, frozen
-from tests.oracle.play import MOST_ROUNDS, Mistake, Play
-
-FILE = "<model>"
+from tests.oracle.play import FILE, MOST_ROUNDS, Mistake, Play, model_frames
 
 
 def runnable(text, params):
-    tree = ast.fix_missing_locations(_Rewriter(params).visit(ast.parse(text)))
+    tree = ast.fix_missing_locations(_Rewriter(params, ".category" in text).visit(ast.parse(text)))
     code = compile(tree, FILE, "exec")
     return lambda: exec(code, {"__builtins__": _BUILT_IN})
 
@@ -25,8 +23,8 @@ def _call(helper, *arguments):
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, params):
-        self.params = params
+    def __init__(self, params, has_categories):
+        self.params, self.has_categories = params, has_categories
 
     def visit_Assign(self, node):
         name = getattr(node.targets[0], "id", None)
@@ -35,7 +33,14 @@ class _Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Constant(self, node):
+        """Where a model has poker categories, a name of one is one, so that it is no weaker after a branch."""
+        if self.has_categories and node.value in CATEGORIES:
+            return _call("category", node)
         return _call("exact", ast.Constant(repr(node.value))) if isinstance(node.value, float) else node
+
+    def visit_JoinedStr(self, node):
+        node.values = [part if isinstance(part, ast.Constant) else self.visit(part) for part in node.values]
+        return node
 
     def visit_BinOp(self, node):
         self.generic_visit(node)
@@ -59,18 +64,24 @@ class _Rewriter(ast.NodeTransformer):
                 return _call("compare", node.left, node.comparators[0], ast.Constant(equality))
         return node
 
-    def visit_comprehension(self, node):
+    def visit_DictComp(self, node):
         self.generic_visit(node)
-        node.iter = _call("unordered", node.iter)
+        for clause in node.generators:
+            clause.iter = _call("unordered", clause.iter)
         return node
 
-    def visit_ListComp(self, node):
-        """The result has no order if what it goes through has none."""
+    def visit_GeneratorExp(self, node):
+        """The result has no order if anything that it goes through has none."""
         self.generic_visit(node)
         first = node.generators[0]
         things, first.iter = first.iter, ast.Name("$things", ast.Load())
-        parameters = ast.arguments([], [ast.arg("$things")], None, [], [], None, [])
-        return _call("gather", things, ast.Lambda(parameters, node))
+        for clause in node.generators:
+            clause.iter = _call("through", clause.iter)
+        parameters = ast.arguments([], [ast.arg("$things"), ast.arg("$through")], None, [], [], None, [])
+        return _call("stream", things, ast.Lambda(parameters, node))
+
+    def visit_ListComp(self, node):
+        return _call("list", self.visit_GeneratorExp(ast.GeneratorExp(node.elt, node.generators)))
 
     def visit_While(self, node):
         self.generic_visit(node)
@@ -96,8 +107,21 @@ def _compare(left, right, equality):
     return (left == right) == equality
 
 
-def _gather(things, comprehension):
-    return (Column if isinstance(things, Column) else list)(comprehension(things))
+def _stream(first, generator):
+    stream = Stream()
+
+    def through(things):
+        things = unordered(things)
+        return noting(things, iter(things))
+
+    def noting(things, items):
+        yield from Stream(items)  # which has no `close`, so the rest of `items` outlives this generator
+        if has_no_order(things):
+            stream.in_no_order = True
+            stream._secret |= things._secret
+
+    stream._items = generator(first, through)
+    return stream
 
 
 class _While:
@@ -125,7 +149,7 @@ class _While:
 
 
 def _for(things):
-    return _rounds(things) if isinstance(things, range) and len(things) > 3 else things
+    return _rounds(things) if isinstance(things, range) and len(things) > 3 else in_turn(things)
 
 
 def _rounds(numbers):
@@ -138,15 +162,15 @@ def _rounds(numbers):
         yield number
 
 
+_NOT_ITS_OWN = {"__builtins__", ".0", "$things", "$through"}
+
+
 def _variables():
     """All that the model's names hold now, and which of them share a pile or list."""
     shared, found = {}, []
-    frame = sys._getframe()
-    while frame:
-        if frame.f_code.co_filename == FILE:
-            names = frame.f_locals
-            found += [(name, _held(names[name], shared)) for name in sorted(names) if name != "__builtins__"]
-        frame = frame.f_back
+    for frame in model_frames():
+        names = frame.f_locals
+        found += [(name, _held(names[name], shared)) for name in sorted(names) if name not in _NOT_ITS_OWN]
     return tuple(found)
 
 
@@ -164,6 +188,8 @@ def _held(value, shared):
         return _held(tuple(value.items()), shared)
     if isinstance(value, FunctionType):
         return value.__code__, _held(value.__defaults__, shared)
+    if isinstance(value, Iterator):
+        return object()  # How far it has got cannot be seen, so no other state is the same.
     return repr(value) if isinstance(value, PokerHand) else type(value)
 
 
@@ -172,7 +198,9 @@ _HELPERS = {
     "exponent": _exponent,
     "compare": _compare,
     "unordered": unordered,
-    "gather": _gather,
+    "stream": _stream,
+    "list": list_,
+    "category": Category,
     "while": _While,
     "for": _for,
 }

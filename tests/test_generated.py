@@ -19,13 +19,23 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("family", generate.FAMILIES)
 def test_the_engines_agree_with_the_oracle(family):
     tally = Counter()
-    count = {"free": 40, "poker": 3, "duel": 3, "large": 2}.get(family, 8)
+    count = {"free": 40, "poker": 3, "duel": 3, "large": 2, "categories": 4}.get(family, 8)
     for seed in range(count):
         text = generate.model(seed, family)
         native = seed % 4 == 0
         failure = check(text, engines.ways(seed, native), simulate=native, tally=tally)
         assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
     assert tally["checked against the oracle"] >= count // 3
+
+
+@pytest.mark.parametrize("family", ["lazy", "views", "layers", "jokers", "ranking"])
+def test_most_models_of_a_family_that_may_be_refused_are_answered(family):
+    tally = Counter()
+    for seed in range(100, 130):
+        text = generate.model(seed, family)
+        failure = check(text, engines.ALL_ON, tally=tally)
+        assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
+    assert tally["checked against the oracle"] >= 20
 
 
 def test_a_seed_always_gives_the_same_model():

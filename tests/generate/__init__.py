@@ -3,7 +3,7 @@
 import ast
 import random
 
-from tests.generate import games, likeness, python, shapes, statements
+from tests.generate import games, holdings, laziness, likeness, ordering, picks, python, shapes, statements
 
 FAMILIES = {
     "free": (statements.free_form, 6),
@@ -12,12 +12,18 @@ FAMILIES = {
     "play": (statements.free_play, 2),
     "piles": (python.shared_piles, 1.5),
     "lists": (python.shared_lists, 1.5),
+    "lazy": (laziness.lazy, 2),
+    "views": (laziness.views, 0.5),
+    "layers": (holdings.layers, 0.5),
+    "jokers": (holdings.jokers, 0.5),
     "hand": (shapes.one_hand, 2),
     "hands": (shapes.several_hands, 2),
     "large": (shapes.large, 0.3),
     "seats": (shapes.seats, 1),
     "stages": (shapes.stages, 1),
     "poker": (shapes.poker, 0.3),
+    "categories": (ordering.categories, 1),
+    "ranking": (ordering.ranking, 1),
     "symmetry": (likeness.symmetry, 1),
     "books": (likeness.bookkeeping, 1),
     "turns": (shapes.turns, 0.5),
@@ -26,6 +32,7 @@ FAMILIES = {
     "choices": (games.choices, 1.5),
     "duel": (games.duel, 0.3),
     "hidden": (games.hidden, 1.5),
+    "picks": (picks.picks, 1.5),
 }
 """Each kind of model: what writes it, and how often."""
 

@@ -22,6 +22,12 @@ SECONDS = 20
 TRIALS = 20_000
 MAY_REFUSE = re.compile("a list whose length depends on chance|may share an item|nests or shares its lists and piles")
 """What the compiler may refuse in a model that is right: changes made where chance decides what is shared."""
+NOT_IMITATED = re.compile(
+    "a generator is empty once|a generator in `zip` cannot|changes while a generator is being gone through"
+    "|a dict and another|a dict('s \\w+)? cannot be compared|keys, values or items cannot be|or list, not a dict's"
+    "|a text that is \\w+ must be known before play starts"
+)
+"""What else it may refuse: iterators, dicts and texts, where it does not follow Python all the way."""
 
 
 @dataclass(frozen=True)
@@ -88,8 +94,10 @@ def _check(text, tally, ways, simulate):
             program = compiled(text)
     except DeckoddsError as error:
         tally["refused by the compiler"] += 1
-        if isinstance(expected, oracle.Answers) and expected.chances and not MAY_REFUSE.search(error.message):
-            raise Disagreement(f"refused: {_gist(error)}", str(error)) from None
+        if isinstance(expected, oracle.Answers) and expected.chances:
+            tally["refused, though Python has an answer"] += 1
+            if not MAY_REFUSE.search(error.message) and not NOT_IMITATED.search(error.message):
+                raise Disagreement(f"refused: {_gist(error)}", str(error)) from None
         return
     judge = "the oracle" if expected is not None else "other passes"
     endless = isinstance(expected, oracle.Answers) and expected.slack

@@ -236,6 +236,7 @@ def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_command():
     script = """
 import signal, time
 from deckodds import Model, cli
+signal.signal(signal.SIGINT, signal.default_int_handler)
 class Doomed:
     def __del__(self):
         signal.raise_signal(signal.SIGINT)

@@ -52,8 +52,8 @@ _CATEGORIES = {
     "truth": """
         5 <kind> <beats> <either> | 2 <name> <beats> <kind> | 1 <name> <beats> <kind> <beats> <name>
         1 <kind> == <either> | .5 <kind> in [<name>, <name>] | .5 <name> in <kinds> | 1.5 <pair> <beats> <pair>
-        1 <pair> <beats> (<name>, 0) | 1 (k, <kind>) <beats> (1, <either>) | 1 <kinds> <beats> <kinds>
-        .7 <kinds> <beats> [<name>, <name>] | 1 any(kind <beats> <kind> for kind in <kinds>)
+        1 <pair> <beats> (<name>, 0) | 1 (k, <kind>) <beats> (1, <either>) | 1 <dealt> <beats> <kinds>
+        .7 <dealt> <beats> [<name>, <name>] | 1 any(kind <beats> <kind> for kind in <kinds>)
         .5 sum(<kind> <beats> name for name in [<name>, <name>, <name>]) > 1 | .4 "pair" in <kind>
         .4 {"pair": 1, "flush": 4}.get(<kind>, 0) > 0 | .4 [<pair>] <beats> [(<name>, 1), <pair>]
         .5 <kind> <beats> (<name> if k else <name>) | .3 distinct(<kinds>) > 1 | .3 len(<kind>) > 8

@@ -224,6 +224,13 @@ CATEGORIES = {
     "a name may come first": dealt("1/3", 'ask("q", "pair" < kind < "straight")'),
     "max takes the strongest": dealt("2/3", 'ask("q", max(kind, "straight") == "full house")'),
     "sorted goes by strength": dealt("1/3", 'ask("q", sorted(["flush", kind, "high card"])[-1] == "flush")'),
+    "combinations of a column rise in strength": dealt(
+        "1",
+        """
+        kinds = [poker(five).category for five in combinations(standard().take("AS", "AH", "KS", "KH", "KD", "2C"), 5)]
+        ask("q", list(combinations(kinds, 1))[-1] == ("full house",))
+        """,
+    ),
     "a category in a tuple": dealt("5/6", 'ask("q", (kind, roll(2)) > ("two pair", 1))'),
     "a category after a branch": dealt(
         "1/3",
@@ -267,6 +274,13 @@ HOLDINGS = {
         ask("q", card.name != "Joker" and "h" in card.suit)
         """,
     ),
+    "a search for a text that a joker lacks": (
+        "26/53",
+        """
+        card = standard(jokers=1).draw()
+        ask("q", card.name != "Joker" and card.suit in "hearts and spades")
+        """,
+    ),
     "a slice of a text that a joker lacks": (
         "13/27",
         """
@@ -308,6 +322,15 @@ REFUSED = {
             return deck
         decks = [stacked() for _ in range(roll(2))]
         ask("q", decks[-1].draw().value == 3)
+        """,
+    ),
+    "a zip of stacked piles, of uncertain length": (
+        "a list whose length depends on chance cannot hold these items",
+        "1/2",
+        """
+        deck = Pile([1])
+        deck.put_on_top(Pile([2]))
+        ask("q", len([pair for pair in zip([deck], range(roll(2) - 1))]) == 1)
         """,
     ),
     "a key that reads what the generator changes": (

@@ -134,7 +134,7 @@ def _five_cards(five):
         "four of a kind": shape == [4, 1],
         "straight flush": straight and flush,
     }
-    return max(PokerHand((level, ranks), Category(name)) for level, name in enumerate(CATEGORIES) if made[name])
+    return max(PokerHand((level, tuple(ranks)), Category(name)) for level, name in enumerate(CATEGORIES) if made[name])
 
 
 def _at_random(items, secret):

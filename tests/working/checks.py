@@ -15,10 +15,14 @@ def value_of(ways):
     )
 
 
+def fields(working):
+    return working_fields(working._questions, working._together)
+
+
 def check(working):
     """Gives the labels of the questions that were broken down."""
     explained = []
-    for question in working_fields(working)["questions"]:
+    for question in fields(working)["questions"]:
         answer = working.result[question["label"]]
         if question["cases"] is not None:
             check_cases(question["cases"], int(question["asked"]), answer)

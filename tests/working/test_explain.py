@@ -9,10 +9,9 @@ import pytest
 from deckodds import Model, examples
 from deckodds.control import Control
 from deckodds.explain.working import build
-from deckodds.explain.working.show.records import working_fields
 from deckodds.render.formula import formula, ratio
 from deckodds.results import Answer
-from tests.working.checks import check
+from tests.working.checks import check, fields
 
 SMALL_SHOE = {"counts": [1, 0, 0, 0, 2, 2, 2, 2, 2, 6]}
 QUICKER = {
@@ -30,7 +29,7 @@ def text(working):
 
 
 def question(working, number=0):
-    return working_fields(working)["questions"][number]
+    return fields(working)["questions"][number]
 
 
 def every_example():
@@ -134,9 +133,7 @@ def test_a_goal_is_split_as_any_other_question_is(monkeypatch):
 def test_questions_are_set_beside_independence():
     model = Model("deck = standard()\nask('a', deck.draw().rank == 14)\nask('b', deck.draw().rank == 14)")
 
-    assert working_fields(model.explain())["together"] == [
-        {"labels": ["a", "b"], "independent": "1/169", "exact": "1/221"}
-    ]
+    assert fields(model.explain())["together"] == [{"labels": ["a", "b"], "independent": "1/169", "exact": "1/221"}]
 
 
 def test_a_simulation_says_why_and_how():

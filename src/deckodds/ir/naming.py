@@ -59,3 +59,8 @@ def named(value: Value, type: Type, names: Sequence[str], *, counts: bool = Fals
         return copies if counts else tuple(sorted(Counter(copies).elements()))
     types = type.items if type.sort == "tuple" else type.items * len(value)
     return tuple(named(item, its_type, names, counts=counts) for item, its_type in zip(value, types, strict=True))
+
+
+def size_name(pile: str) -> str:
+    """What a strategy calls the number of cards in the pile of this name."""
+    return f"len({pile})"

@@ -173,7 +173,9 @@ def _contains(c: Compiler, container: Value, item: Value) -> Expr:
         if isinstance(wanted, Maybe):
             return make("and", wanted.present, _contains(c, held, wanted.value))
         return FALSE if wanted is None else _pile_holds(c, flat(held), wanted)
-    if isinstance(held, Expr) and isinstance(wanted, Expr) and held.type.sort == wanted.type.sort == "text":
+    if is_a(held, "text") and is_a(wanted.value if isinstance(wanted, Maybe) else wanted, "text"):
+        wanted = expect.present(c, wanted)
+        assert isinstance(held, Expr) and isinstance(wanted, Expr)
         return on_texts(c, "a text that is searched", BOOL, str.__contains__, held, wanted)
     if isinstance(held, Range) and isinstance(wanted, Expr) and is_number(wanted):
         return in_range(wanted, held)

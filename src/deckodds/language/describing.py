@@ -9,6 +9,7 @@ from contextlib import suppress
 from deckodds.errors import DeckoddsError
 from deckodds.ir.build import TRUE, make
 from deckodds.ir.expr import Expr
+from deckodds.ir.naming import size_name
 from deckodds.ir.program import Block, Note
 from deckodds.ir.types import TEXT
 from deckodds.language.context import Compiler, Describer, NotPure
@@ -53,7 +54,7 @@ class ForStrategy(Describer):
         for name, value in self._variables(c):
             if (packed := _packed(c, value)) is not None:
                 found[name] = packed
-        sizes = {f"len({name})": make("size", value) for name, value in found.items() if is_a(value, "pile")}
+        sizes = {size_name(name): make("size", value) for name, value in found.items() if is_a(value, "pile")}
         measured = {text: value for text, call in self.measures.items() if (value := self._measure(c, call, found))}
         return found | dict(list(measured.items())[:_MOST_MEASURES]) | sizes
 

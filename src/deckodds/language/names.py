@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from deckodds.errors import suggestion
+from deckodds.errors import nearest
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import Expr
 from deckodds.language import expect, sequences
@@ -54,8 +54,8 @@ def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
             f"`{name}` has not been set yet", hint=f"to change the outer one, write `global {name}`" if outer else None
         )
     known = {key for _, key in c.names if isinstance(key, str)} | c.language.builtins.keys()
-    hint = _INSTEAD.get(name) or suggestion(name, known, "`") or ""
-    raise c.error(f"`{name}` is not defined", hint if not hint.startswith("there ") else "a text needs quotes")
+    hint = _INSTEAD.get(name) or nearest(name, known, "`") or "a text needs quotes"
+    raise c.error(f"`{name}` is not defined", hint)
 
 
 def bind(c: Compiler, name: str, value: Value) -> None:

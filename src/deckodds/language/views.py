@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from deckodds.ir.build import ONE, TRUE, ZERO, make, subtract
 from deckodds.ir.expr import Expr
 from deckodds.language import sequences
-from deckodds.language.context import Compiler
+from deckodds.language.context import Compiler, NotPure
 from deckodds.language.mapping import mapped_at_once
 from deckodds.language.timing import Unchanging
 from deckodds.language.values import Lazy, Range, Seq, Value
@@ -104,7 +104,11 @@ class Zipped(View):
             return Seq("list", tuple(map(self.item, positions.items)))
         if any(each.length() is ZERO for each in self.lists):
             return Seq("list", ())
-        return mapped_at_once(self.c, positions, lambda position: (TRUE, lambda: self.item(position)))
+        try:
+            return mapped_at_once(self.c, positions, lambda position: (TRUE, lambda: self.item(position)))
+        except NotPure:
+            message = "a list whose length depends on chance cannot hold these items"
+            raise self.c.error(message, "go through them with a `for` loop") from None
 
     def holds_cells(self) -> bool:
         return any(each.holds_cells() for each in self.lists)

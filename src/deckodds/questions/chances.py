@@ -27,7 +27,7 @@ def chances(results: Sweep, deck: Deck) -> Iterator[Block]:
         answer = figures[run][chance_label(name, least)]
         error = cells.margin(answer, cells.yes(answer))
         figure = cells.chance(answer, cells.yes(answer), 2 if answer.exact else None)
-        return f"{figure} ({error})" if " to " in error else f"{figure} {error}".strip()
+        return f"{figure} {error}".strip()
 
     names = [name for name, _ in counts.most_common()]
     reachable = [least for least in THRESHOLDS if least <= max(counts.values())]

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from deckodds.answers.decisions import Decision
+from deckodds.ir.naming import size_name
 
 MOST_COLUMNS = 13
 MOST_ROWS = 250
@@ -42,7 +43,8 @@ def hashable(value: object) -> Hashable:
 def _features(decisions: Sequence[Decision]) -> dict[str, list[Any]]:
     """Each thing known in all the decisions, and the contents of each pile, unless it repeats another."""
     found: dict[tuple[int, ...], tuple[str, list[Any]]] = {}
-    for name, column in sorted(_columns(decisions), key=lambda item: (not is_numeric(item[1]), "len(" in item[0])):
+    sizes = set(map(size_name, decisions[0].knows))
+    for name, column in sorted(_columns(decisions), key=lambda item: (not is_numeric(item[1]), item[0] in sizes)):
         numbers: dict[Any, int] = {}
         pattern = tuple([numbers.setdefault(value, len(numbers)) for value in column])
         if len(numbers) > 1:

@@ -57,12 +57,12 @@ def _bound(limit: float, outwards: Callable[[float], int]) -> str:
 
 
 def margin(answer: Tally, weight: int) -> str:
-    """A simulated chance's 95% interval: as an error either way where it is even enough, else by its ends."""
+    """A simulated chance's 95% interval: as an error either way if it is even enough, else its ends in brackets."""
     interval = answer._interval(weight)
     if interval is None or weight in (0, answer._total):
         return ""
     if min(weight, answer._total - weight) < 100:
-        return span(answer, weight)
+        return f"({span(answer, weight)})"
     estimate = weight / answer._total
     error = 100 * max(estimate - interval[0], interval[1] - estimate)
     return f"±{float(two_figures_of(error, error, math.ceil)):.{places_for(error)}f}"

@@ -20,8 +20,17 @@ _LONGEST_CELL = 40
 
 
 def deck_blocks(reading: Reading) -> Iterator[Block]:
+    yield Heading(f"{reading.file}: {deck_size(reading)}")
+    yield from deck_contents(reading)
+    yield from (Text(Phrase("Warning: ", warning)) for warning in reading.warnings)
+
+
+def deck_size(reading: Reading) -> str:
+    return f"{plural(sum(reading.deck.values()), 'card')}, {plural(len(reading.counts), 'name')}"
+
+
+def deck_contents(reading: Reading) -> Iterator[Block]:
     size, types = sum(reading.deck.values()), reading.types
-    yield Heading(f"{reading.file}: {plural(size, 'card')}, {plural(len(reading.counts), 'name')}")
     columns = [Column("copies", "right"), Column("card", strong=True)]
     for place, (key, kind) in enumerate(types.items(), 1):
         columns.append(Column(key, "point" if kind == "number" else "left", spare=place))
@@ -38,7 +47,6 @@ def deck_blocks(reading: Reading) -> Iterator[Block]:
         yield Text(f"Attributes: {', '.join(notes)}.")
     left_out = ", ".join(f"{section} {copies:,}" for section, copies in reading.left_out.items())
     yield Text(f"Left out: {left_out or 'nothing'}.")
-    yield from (Text(Phrase("Warning: ", warning)) for warning in reading.warnings)
 
 
 def deck_fields(reading: Reading) -> dict[str, object]:

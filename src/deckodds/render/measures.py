@@ -20,7 +20,12 @@ class Measure(NamedTuple):
     label: str
     of: Literal["yes", "mean", "outcome"]
     value: Value = True
-    title: str = ""
+    outcome: str = ""
+    """The value, as it is shown."""
+
+    @property
+    def title(self) -> str:
+        return self.label + {"yes": "", "mean": " (mean)", "outcome": f": {self.outcome}"}[self.of]
 
     def answer(self, result: Run) -> Tally | None:
         """None where that run has no such figure."""
@@ -47,7 +52,6 @@ class Measure(NamedTuple):
             figure, error = cells.mean(answer), cells.mean_margin(answer)
         else:
             figure, error = cells.chance(answer, self.weight(answer)), cells.margin(answer, self.weight(answer))
-        error = f"({error})" if " to " in error else error
         asked = f"(asked in {cells.reach(answer)})" if 0 < answer.reached < 1 else ""
         return " ".join(filter(None, (figure, error, asked)))
 
@@ -64,9 +68,9 @@ def measures(results: Iterable[Run]) -> list[Measure]:
 def _measures(label: str, answers: list[Tally]) -> list[Measure]:
     kinds = {answer.kind for answer in answers if answer._total} or {"boolean"}
     if kinds == {"boolean"}:
-        return [Measure(label, "yes", title=label)]
+        return [Measure(label, "yes")]
     if kinds == {"number"}:
-        return [Measure(label, "mean", title=f"{label} (mean)")]
+        return [Measure(label, "mean")]
     totals: dict[Value, float] = {}
     types = {}
     for answer in answers:
@@ -74,4 +78,4 @@ def _measures(label: str, answers: list[Tally]) -> list[Measure]:
             totals[value] = totals.get(value, 0) + weight / answer._total
             types[value] = answer._type
     likeliest = sorted(totals, key=lambda value: -totals[value])[:MOST_OUTCOMES]
-    return [Measure(label, "outcome", value, f"{label}: {shown(value, types[value])}") for value in likeliest]
+    return [Measure(label, "outcome", value, shown(value, types[value])) for value in likeliest]

@@ -19,6 +19,11 @@ def report(results: AnyRuns, warnings: bool = True) -> list[Block]:
     """The answers, and then how they were found."""
     if not results:
         return []
+    blocks = [*findings(results), *(Text(line, quiet=True) for line in how_answered(results))]
+    return blocks + [Text(Phrase("Warning: ", warning)) for warning in results.warnings if warnings]
+
+
+def findings(results: AnyRuns) -> list[Block]:
     if len(results) == 1:
         blocks = list(_answers(results[0]))
     else:
@@ -27,13 +32,13 @@ def report(results: AnyRuns, warnings: bool = True) -> list[Block]:
         blocks = list(comparison(results))
     for result in results:
         if result.convergence:
-            blocks += _convergence(result.convergence, settings({n: result.params.get(n) for n in results.varied}))
+            point = settings({name: result.params.get(name) for name in results.varied})
+            blocks += convergence_tables(result.convergence, point)
     if any(result.seen is not None for result in results):
         from deckodds.render.strategy import choices
 
         blocks += choices(results)
-    blocks += [Text(line, quiet=True) for line in how_answered(results)]
-    return blocks + [Text(Phrase("Warning: ", warning)) for warning in results.warnings if warnings]
+    return blocks
 
 
 def _answers(result: Run) -> Iterator[Block]:
@@ -62,7 +67,7 @@ def _chances(answers: Sequence[Tally]) -> Table:
     )
 
 
-def _convergence(convergence: Convergence, point: str) -> Iterator[Block]:
+def convergence_tables(convergence: Convergence, point: str = "") -> Iterator[Block]:
     for label, last in convergence.steps[-1].items():
         if last.kind == "other":
             continue

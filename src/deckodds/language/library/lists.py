@@ -14,8 +14,9 @@ from deckodds.language.access import look_up
 from deckodds.language.arithmetic import on_texts, operate
 from deckodds.language.context import Compiler
 from deckodds.language.iteration import as_given, as_seq, each, in_order, shuffled
+from deckodds.language.library.ordering import ascending
 from deckodds.language.library.registry import DICT_METHODS, LIST_METHODS, builtin
-from deckodds.language.reductions import packed, search, total, with_order
+from deckodds.language.reductions import packed, search, total
 from deckodds.language.shapes import flat
 from deckodds.language.timing import Unchanging, pile_copied
 from deckodds.language.truth import truth
@@ -130,8 +131,7 @@ def _combinations(c: Compiler, items: Value, size: Value, /) -> Value:
         return Lazy("combinations of a pile", flat(found), count, c.site.repeated)
     seq = as_seq(c, found, "what `combinations` takes")
     if seq.flavor == "column":
-        values, shape = packed(c, with_order(c, seq))
-        seq = Seq("list", make("sort", values), shape)
+        seq = ascending(c, seq)
     combinations = _combinations_of(c, seq, count)
     return Lazy("view", combinations, ListView(c, combinations), c.site.repeated)
 

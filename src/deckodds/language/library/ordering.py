@@ -74,7 +74,7 @@ def _best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
         return c.heap.unpack(make(_REDUCTIONS[name], items), shape)
     if seq.flavor == "column" and c.heap.item_shape(seq).holds_cards:
         return _among_ties(c, name, seq, partial(_key_of, c, key))
-    return _first_best(c, name, _ascending(c, seq) if seq.flavor == "column" else seq, key)
+    return _first_best(c, name, ascending(c, seq) if seq.flavor == "column" else seq, key)
 
 
 def _first_best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
@@ -120,12 +120,12 @@ def _max(c: Compiler, /, *args: Value, key: Value = None, default: Value = OMITT
     return _extreme(c, "max", args, key, default)
 
 
-def _ascending(c: Compiler, seq: Seq) -> Seq:
+def ascending(c: Compiler, seq: Seq) -> Seq:
     if has_role(c.heap.item_shape(seq), CATEGORY.role):
         return _ranked(c, Seq("list", seq.items, seq.shape), partial(orderable, c), backwards=False)
     items, shape = packed(c, with_order(c, seq))
-    ascending = items if items.op == "column" else make("sort", items)
-    return sequences.spelled_out(c, Seq("list", ascending, shape), most=0)
+    rising = items if items.op == "column" else make("sort", items)
+    return sequences.spelled_out(c, Seq("list", rising, shape), most=0)
 
 
 @builtin("sorted(items, key=function, reverse=True)")
@@ -136,17 +136,16 @@ def _sorted(c: Compiler, items: Value, /, *, key: Value = None, reverse: Value =
 
 def _sorted_list(c: Compiler, seq: Seq, key: Value, backwards: bool) -> Value:
     if key is None and seq.plain:
-        ascending = _ascending(c, seq)
-        return c.new(sequences.reverse(ascending) if backwards else ascending)
+        return c.new(sequences.reverse(ascending(c, seq)) if backwards else ascending(c, seq))
     if seq.flavor == "column":
         if c.heap.item_shape(seq).holds_cards:
             return _best_first(c, seq, partial(_key_of, c, key), "max" if backwards else "min")
-        seq = _ascending(c, seq)
+        seq = ascending(c, seq)
     return sequences.value_of(c, _ranked(c, seq, lambda item: _key_of(c, key, item), backwards), "list")
 
 
 def _ranked(c: Compiler, seq: Seq, key: Callable[[Value], Value], backwards: bool) -> Seq:
-    ranking = _ascending(c, _numbered(c, each(c, seq, key), backwards))
+    ranking = ascending(c, _numbered(c, each(c, seq, key), backwards))
 
     def item(pair: Value) -> Value:
         assert isinstance(pair, Seq)
@@ -160,11 +159,11 @@ def _ranked(c: Compiler, seq: Seq, key: Callable[[Value], Value], backwards: boo
 def in_sorted_order(c: Compiler, column: Seq) -> Seq:
     """A column as a list. Piles go by size, and then by the names of their cards."""
     if column.shape != PILE:
-        return _ascending(c, column)
+        return ascending(c, column)
 
     def key(pile: Value) -> Value:
         names = as_seq(c, attribute(c, pile, "name"), "this")
-        return Seq("tuple", (sequences.length(names), _ascending(c, names)))
+        return Seq("tuple", (sequences.length(names), ascending(c, names)))
 
     return _ranked(c, Seq("list", column.items, PILE), key, backwards=False)
 

@@ -155,16 +155,15 @@ def _histogram(answer: Tally, title: str) -> Histogram:
     values = list(weights)
     width = min(Fraction(later - earlier) for earlier, later in pairwise(values))
     names = [shown(value) for value in values] if len(values) <= 12 and values[-1] - values[0] <= 14 * width else []
-    if values[-1] - values[0] > MOST_COLUMNS * width:
+    if grouped := values[-1] - values[0] > MOST_COLUMNS * width:
         step, width = width, round_width(Fraction(values[-1] - values[0], MOST_COLUMNS))
         stretches = Counter[Any]()
         for value, weight in weights.items():
             stretches[value // width * width + (width - step) / 2] += weight
         weights, across = stretches, f"{across}, in steps of {decimal(width)}"
     bars = [(float(value), _chance(answer, weight)) for value, weight in weights.items()]
-    return Histogram(
-        title, across, float(width), bars, Mark(float(answer._moments[0]), None, cells.mean(answer)), names
-    )
+    mean = Mark(float(answer._moments[0]), None, cells.mean(answer))
+    return Histogram(title, across, float(width), bars, mean, names, grouped)
 
 
 def _of_sweep(results: AnyRuns) -> Iterator[Panel]:
@@ -200,7 +199,7 @@ def _by_parameter(results: AnyRuns, figures: Sequence[Measure]) -> Iterator[Pane
     groups: dict[tuple[str, str], list[Line]] = {}
     for figure in figures:
         points = [(float(result.params[name]), _mark(figure, result)) for result in in_order]
-        line = Line(figure.title.removeprefix(f"{figure.label}: ") if figure.of == "outcome" else figure.label, points)
+        line = Line(figure.outcome if figure.of == "outcome" else figure.label, points)
         groups.setdefault((figure.of, "" if figure.of == "yes" else figure.label), []).append(line)
     for (of, title), lines in groups.items():
         yield from _curves(name, of != "mean", lines, title)

@@ -51,6 +51,8 @@ class Histogram(NamedTuple):
     mean: Mark
     names: Sequence[str] = ()
     """The exact value of each bar, where there are few."""
+    grouped: bool = False
+    """Whether a bar holds several values."""
 
 
 class HeatMap(NamedTuple):

@@ -13,9 +13,7 @@ from deckodds.decks import memory_loader
 from deckodds.decks.listing import Reading
 from deckodds.decks.loaders import DeckLoader
 from deckodds.errors import InputError, LimitError
-from deckodds.render.deck import deck_blocks
-from deckodds.render.document import Heading, Text
-from deckodds.render.numbers import plural
+from deckodds.render.deck import deck_contents, deck_size
 from deckodds.render.values import shown
 from deckodds.web.state import MOST_TYPED, PASTED_NAME, Draft, Question, Wanted
 from deckodds.web.updates import DeckRead
@@ -72,16 +70,11 @@ def _built_in(source: questions.DeckSource, format: str) -> Source:
 
 
 def described(question: Question, reading: Reading) -> DeckRead:
-    summary = f"{plural(sum(reading.deck.values()), 'card')}, {plural(len(reading.counts), 'name')}"
-    summary += "".join(f"; {copies:,} in {section} left out" for section, copies in reading.left_out.items())
-    blocks = [
-        block
-        for block in deck_blocks(reading)
-        if not isinstance(block, Heading) and not (isinstance(block, Text) and block.text.startswith("Warning"))
-    ]
+    left_out = "".join(f"; {copies:,} in {section} left out" for section, copies in reading.left_out.items())
     names = list(reading.counts)[:MOST_TERMS]
     terms = [*_court(question, reading.deck), *dict.fromkeys(_terms(reading.deck))][:MOST_TERMS]
-    return DeckRead(summary, as_html(blocks), reading.warnings, names, terms, reading.types)
+    contents = as_html(list(deck_contents(reading)))
+    return DeckRead(deck_size(reading) + left_out, contents, reading.warnings, names, terms, reading.types)
 
 
 def _terms(deck: Deck) -> Iterator[str]:

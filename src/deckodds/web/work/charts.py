@@ -154,7 +154,7 @@ def _running(marks: Sequence[Mark]) -> list[Mark]:
 def _columns(panel: Histogram, reading: str, marks: Sequence[Mark]) -> Options:
     places = [at for at, _ in panel.bars]
     names = panel.names or [decimal(at) for at in places]
-    if panel.across.endswith(f", in steps of {decimal(panel.width)}"):
+    if panel.grouped:
         reading = "" if reading == "exactly" else reading
         names = [f"the step around {name}" for name in names]
     data = [

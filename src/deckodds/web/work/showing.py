@@ -5,14 +5,13 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from deckodds import Answer, InputError, Result, Sweep
 from deckodds.render import cells, write
-from deckodds.render.document import Block, Heading, Table, Text
+from deckodds.render.document import Block, Table, Text
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Bars
-from deckodds.render.report import how_answered, report
+from deckodds.render.report import convergence_tables, findings, how_answered
 from deckodds.render.values import settings
 from deckodds.web.updates import Figure, Shown
 from deckodds.web.wording import for_page
@@ -30,8 +29,7 @@ def shown(results: Sweep) -> Shown:
     """Everything about the results: the main figures, the charts that fit them, and the tables."""
     lead = figures(results[0]) if len(results) == 1 else []
     pictures = [panel for panel in panels(results) if not (lead and isinstance(panel, Bars) and not panel.title)]
-    method = how_answered(results)
-    blocks = [block for block in report(results, warnings=False) if getattr(block, "text", None) not in method]
+    blocks = findings(results)
     if len(pictures) > MOST_CHARTS:
         blocks.insert(0, Text(f"These are the first {MOST_CHARTS} of {len(pictures):,} charts.", quiet=True))
     if lead and len(blocks) == 1 and all(answer.kind == "boolean" for answer in results[0].answers):
@@ -39,7 +37,7 @@ def shown(results: Sweep) -> Shown:
     skipped = [f"Left out {settings(params)}: {error.message}" for params, error in results.skipped]
     return Shown(
         mark=mark(results),
-        caption=" ".join(map(for_page, method)),
+        caption=" ".join(map(for_page, how_answered(results))),
         figures=lead,
         charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
         html=as_html(blocks),
@@ -57,13 +55,10 @@ def with_body(results: Sweep, body: Sequence[Block]) -> Shown:
 
 def converging(result: Result) -> Shown:
     """Only how the estimates closed in, where there are any to follow."""
-    page, blocks = shown(Sweep([result])), report(Sweep([result]), warnings=False)
-    tables = [
-        pair for pair in pairwise(blocks) if isinstance(pair[0], Heading) and pair[0].text.startswith("Convergence")
-    ]
+    tables = list(convergence_tables(result.convergence)) if result.convergence else []
     if not tables:
         raise InputError("convergence follows a chance or a mean", hint="ask a yes-or-no question, or for a number")
-    return replace(page, figures=(), html=as_html([block for pair in tables for block in pair]))
+    return replace(shown(Sweep([result])), figures=(), html=as_html(tables))
 
 
 def mark(results: Sweep) -> str:

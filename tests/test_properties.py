@@ -34,7 +34,7 @@ def pairs(change, count):
 
 def renamed(text):
     swap = dict(zip(NAMES, reversed(NAMES), strict=True))
-    return re.sub("|".join(NAMES), lambda name: swap[name[0].capitalize()], text, flags=re.IGNORECASE)
+    return re.sub(rf"\b({'|'.join(NAMES)})\b", lambda name: swap[name[0].capitalize()], text, flags=re.IGNORECASE)
 
 
 def test_renaming_cards_changes_nothing():

@@ -5,19 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from deckodds.answers.decisions import Decision as Decision
-    from deckodds.api import Model as Model
-    from deckodds.api import optimize as optimize
+    from deckodds.api import Model as Model, optimize as optimize
     from deckodds.contest import CardDrawOpponent as CardDrawOpponent
-    from deckodds.errors import DeckoddsError as DeckoddsError
-    from deckodds.errors import InputError as InputError
-    from deckodds.errors import LimitError as LimitError
+    from deckodds.errors import DeckoddsError as DeckoddsError, InputError as InputError, LimitError as LimitError
     from deckodds.explain.play.story import Play as Play
     from deckodds.explain.strategy import Strategy as Strategy
     from deckodds.explain.working.build import Working as Working
-    from deckodds.results import Answer as Answer
-    from deckodds.results import Interrupted as Interrupted
-    from deckodds.results import Result as Result
-    from deckodds.results import Sweep as Sweep
+    from deckodds.results import Answer as Answer, Interrupted as Interrupted, Result as Result, Sweep as Sweep
     from deckodds.runs.search.ranking import Ranking as Ranking
 
 __version__ = "0.1.0"

@@ -1,7 +1,5 @@
 """The `match_the_dealer` example under its contest signature."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from deckodds.api import Model

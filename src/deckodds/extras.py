@@ -1,7 +1,5 @@
 """Optional libraries, each of which belongs to an extra of the package."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Any
 

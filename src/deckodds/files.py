@@ -1,7 +1,5 @@
 """Reading a file as text, and writing one whole or not at all."""
 
-from __future__ import annotations
-
 import os
 import stat
 from contextlib import suppress

@@ -4,8 +4,6 @@ Both are reckoned from what is held and done, never read from the system, so a m
 or on none.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -99,7 +97,7 @@ class Meter:
         finally:
             self._holders.remove(held)
 
-    def memo(self, name: Hashable, function: Callable[[Any], Any], size: Callable[[Any], int]) -> Memo:
+    def memo(self, name: Hashable, function: Callable[[Any], Any], size: Callable[[Any], int]) -> "Memo":
         """The one memo of this name. `size` gives the bytes of an entry from its result."""
         if name not in self._memos:
             self._memos[name] = Memo(function, size, self)

@@ -1,7 +1,5 @@
 """The `%%odds` cell magic, which `%load_ext deckodds` adds."""
 
-from __future__ import annotations
-
 import shlex
 from typing import Any
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, overload
 
 from deckodds.answers.run import Run, Runs
 from deckodds.answers.tally import Tally
+from deckodds.render import Readable
 from deckodds.render.cells import headline
 from deckodds.render.document import Block
-from deckodds.render.readable import Readable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,8 +4,6 @@
 a script without a main guard twice. These workers are fresh interpreters that import only what their tasks name.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import pickle

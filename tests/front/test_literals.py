@@ -5,8 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from deckodds import DeckoddsError, InputError, LimitError
 from deckodds.cards import Deck

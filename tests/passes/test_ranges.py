@@ -3,7 +3,7 @@ import pytest
 from deckodds.control import Control
 from deckodds.errors import InputError
 from deckodds.ir.program import Check, Roll
-from deckodds.passes.checks import drop_sure_checks
+from deckodds.passes.tidy import drop_sure_checks
 from deckodds.solve import planner
 from tests.passes.models import after, compiled, having, tidied
 

@@ -9,8 +9,7 @@ import pytest
 from deckodds import DeckoddsError, Model, advice, examples
 from deckodds.web.limits import Limits
 from deckodds.web.state import Draft, Group, Question, Wanted
-from deckodds.web.ui.editor import example
-from deckodds.web.ui.phrases import PHRASES
+from deckodds.web.ui.editor import PHRASES, example
 from deckodds.web.wording import WORDS
 from deckodds.web.work import jobs
 from tests.web.models import ACE

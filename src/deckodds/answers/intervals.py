@@ -1,7 +1,5 @@
 """95% intervals for simulated figures."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The answers of one run, and of several."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,7 +26,7 @@ class Run(Mapping[str, Tally]):
     """What stopped the count, where "auto" went on to simulate."""
     cut_short: str | None = None
     """What ended a simulation early: "interrupt" or "time limit"."""
-    convergence: Convergence | None = None
+    convergence: "Convergence | None" = None
     first_decision: Decision | None = None
     """In a model with choices: the first, with what each option is worth."""
     seen: tuple[int, ...] | None = None

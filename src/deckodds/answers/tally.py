@@ -1,7 +1,5 @@
 """The answer to one question."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Steps through one play of a program. Whoever drives it supplies each draw, roll and choice."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import assert_never
 

@@ -1,7 +1,5 @@
 """The `deckodds` command."""
 
-from __future__ import annotations
-
 import _thread
 import gc
 import sys
@@ -18,15 +16,7 @@ from deckodds.errors import DeckoddsError, LimitError
 from deckodds.files import inputs, reason
 
 # A subcommand is the click command NAME in the module cli/NAME.py, which is imported only when it is called for.
-COMMANDS = [
-    "run",
-    "play",
-    "draw",
-    "deck",
-    "optimize",
-    "examples",
-    "serve",
-]
+COMMANDS = ["run", "play", "draw", "deck", "optimize", "examples", "serve"]
 
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -76,7 +66,7 @@ def deckodds() -> None:
     """
 
 
-def _unraisable(unraisable: sys.UnraisableHookArgs) -> None:
+def _unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
     """Python drops a Ctrl-C that lands in a finaliser or a weak reference's callback, so it is sent again."""
     if isinstance(unraisable.exc_value, KeyboardInterrupt):
         threading.Timer(0.02, _thread.interrupt_main).start()

@@ -1,7 +1,5 @@
 """`deckodds deck`, and the options for reading a deck file, which `draw` shares."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from dataclasses import fields

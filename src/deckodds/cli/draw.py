@@ -1,7 +1,5 @@
 """`deckodds draw`"""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

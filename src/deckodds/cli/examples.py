@@ -1,7 +1,5 @@
 """`deckodds examples`"""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click

@@ -1,7 +1,5 @@
 """How a command names a model and sets its parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

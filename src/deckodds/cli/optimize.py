@@ -1,7 +1,5 @@
 """`deckodds optimize`"""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 

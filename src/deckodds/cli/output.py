@@ -1,7 +1,5 @@
 """The standard streams, whatever they are connected to."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """`deckodds play`"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import click

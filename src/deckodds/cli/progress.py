@@ -1,7 +1,5 @@
 """A progress bar on standard error, for long work on a terminal."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """`deckodds serve`"""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 import click

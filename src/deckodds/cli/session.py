@@ -1,7 +1,5 @@
 """What the commands that answer models share: their options, and the way from work to output."""
 
-from __future__ import annotations
-
 import functools
 import sys
 import time

@@ -1,7 +1,5 @@
 """What `deckodds run` adds to its answers with --explain, --tree and --outcomes."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Gives each column of a sheet one type, and each of its cells a value of that type."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Text whose cells are separated by commas, tabs, semicolons or bars."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Games whose lists have a shape of their own: Yu-Gi-Oh, Hearthstone and Pokémon."""
 
-from __future__ import annotations
-
 import re
 
 from deckodds.decks import numerals

@@ -1,7 +1,5 @@
 """Gives the cards of a list the attributes of a sheet's rows with the same names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

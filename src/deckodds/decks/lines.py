@@ -1,7 +1,5 @@
 """One line of a list: its count, its name, and what deck sites write around the name."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple

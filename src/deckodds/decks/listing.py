@@ -1,7 +1,5 @@
 """What every reader produces (lines of cards, and guesses), and the deck that they add up to."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -77,10 +75,7 @@ class Reading:
     @property
     def counts(self) -> dict[str, int]:
         """Copies of each name."""
-        counts: Counter[str] = Counter()
-        for card, copies in self.deck.items():
-            counts[card.name] += copies
-        return dict(counts)
+        return dict(self.deck.by_name())
 
     @property
     def types(self) -> dict[str, str]:

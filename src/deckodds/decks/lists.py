@@ -1,7 +1,5 @@
 """Lists with a card on each line: Magic in its many exports, Lorcana, One Piece, and bare names."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 

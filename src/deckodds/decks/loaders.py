@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from deckodds.cards import Deck
 from deckodds.decks import limits
-from deckodds.errors import InputError
+from deckodds.errors import InputError, nearest
 from deckodds.files import read_start, reason
 
 if TYPE_CHECKING:
@@ -111,7 +111,4 @@ def memory_loader(files: Mapping[str, bytes]) -> DeckLoader:
 
 
 def _missing(file: str, present: list[str]) -> InputError:
-    from difflib import get_close_matches
-
-    near = get_close_matches(file, present, n=1, cutoff=0.7)
-    return InputError(f"there is no deck file {file!r}", hint=f"did you mean {near[0]!r}?" if near else None)
+    return InputError(f"there is no deck file {file!r}", hint=nearest(file, present, "'"))

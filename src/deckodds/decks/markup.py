@@ -1,7 +1,5 @@
 """Decks in XML: MTGO's .dek and Cockatrice's .cod."""
 
-from __future__ import annotations
-
 import re
 from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler

@@ -1,7 +1,5 @@
 """Numbers and counts as people and spreadsheets write them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from fractions import Fraction

@@ -1,14 +1,11 @@
 """The options that settle how a file is read. `load(...)` and the command line share them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from difflib import get_close_matches
 from typing import Any
 
 from deckodds.advice import Setting
-from deckodds.errors import InputError
+from deckodds.errors import InputError, nearest
 
 TYPES = ("number", "text", "boolean", "tags")
 GAMES = ("pokemon", "one-piece", "other")
@@ -29,14 +26,13 @@ class Options:
     encoding: str | None = None
 
     @staticmethod
-    def of(given: Mapping[str, object]) -> Options:
+    def of(given: Mapping[str, object]) -> "Options":
         """Check the names and values. `None` leaves an option unset."""
         known = [field.name for field in fields(Options)]
         for name in given:
             if name not in known:
-                near = get_close_matches(name, known, n=1, cutoff=0.5)
-                hint = f"did you mean `{near[0]}`? " if near else ""
-                raise InputError(f"a deck file has no option `{name}`", hint=f"{hint}Options: {', '.join(known)}")
+                hint = f"{nearest(name, known, '`') or ''} Options: {', '.join(known)}".lstrip()
+                raise InputError(f"a deck file has no option `{name}`", hint=hint)
         return Options(**{name: _checked(name, value) for name, value in given.items() if value is not None})
 
 

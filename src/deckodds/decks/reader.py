@@ -1,7 +1,5 @@
 """Tells a file's format from its content, and reads it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

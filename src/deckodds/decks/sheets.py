@@ -1,7 +1,5 @@
 """A table with a header becomes entries: which column is which, and which rows are cards."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 

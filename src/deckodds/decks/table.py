@@ -1,7 +1,5 @@
 """Rows of cells, wherever they came from, and the search for their header."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """From bytes to clean text."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

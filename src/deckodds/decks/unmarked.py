@@ -1,7 +1,5 @@
 """Guesses about cards that start outside the deck although nothing in the list says so."""
 
-from __future__ import annotations
-
 import re
 
 from deckodds.decks.listing import MAIN, Entry, Listing, some

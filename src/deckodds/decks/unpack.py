@@ -1,45 +1,53 @@
-"""A program that turns a workbook on standard input into one line of JSON for each sheet.
+"""Opens a workbook, in a worker process.
 
-It runs as its own process, because calamine lays a sheet out as a full rectangle and aborts when that does not fit in
-memory, and panics on some damaged files. It imports nothing from deckodds, so that it starts quickly.
+Calamine lays a sheet out as a full rectangle and aborts when that does not fit in memory.
 """
-
-from __future__ import annotations
 
 import contextlib
 import datetime
 import io
-import json
 import re
 import sys
 import zipfile
+from typing import Any, Literal
+
+from deckodds.decks import limits
 
 _ERROR_CELL = re.compile(rb"""(<(?:\w+:)?c\s[^<>]{0,200}?\bt=["'])e(["'])""")
 _UNSAVED_FORMULA = re.compile(rb'<c (r="\w+")(?: s="\d+")?(?: t="n")?><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
-def main(memory: int, cells: int, wanted: str) -> None:
+_open: list[Any] = []
+
+
+def open_book(data: bytes) -> dict[str, bool] | Literal["locked", "damaged"]:
+    """The names of the sheets, and whether each is visible."""
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    _limit_memory(memory)
+    _limit_memory(limits.WORKBOOK_MEMORY)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(_showing_errors(sys.stdin.buffer.read())))
-    except PasswordError:
-        _send({"locked": True})
-        return
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    _send({"names": [sheet.name for sheet in sheets]})
-    for about in sheets:
-        if about.name.strip().casefold() != wanted if wanted else about.visible != SheetVisibleEnum.Visible:
-            continue
-        _send({"opening": about.name})
-        sheet = book.get_sheet_by_name(about.name)
-        if sheet.height * sheet.width > cells:
-            return _send({"too large": True})
-        cells -= sheet.height * sheet.width
+        _open[:] = [CalamineWorkbook.from_filelike(io.BytesIO(_showing_errors(data)))]
+    except BaseException as error:  # A panic in calamine is no `Exception`.
+        return "locked" if isinstance(error, PasswordError) else _failed(error)
+    sheets = (sheet for sheet in _open[0].sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    return {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+
+
+def open_sheet(name: str, most_cells: int) -> dict[str, Any] | Literal["damaged"]:
+    try:
+        sheet = _open[0].get_sheet_by_name(name)
+        if sheet.height * sheet.width > most_cells:
+            raise MemoryError
         rows = [[_plain(cell) for cell in row] for row in sheet.to_python()]
-        _send({"name": about.name, "start": sheet.start or (0, 0), "rows": rows, "merged": sheet.merged_cell_ranges})
-    _send({"done": True})
+    except BaseException as error:
+        return _failed(error)
+    return {"start": sheet.start or (0, 0), "rows": rows, "merged": sheet.merged_cell_ranges}
+
+
+def _failed(error: BaseException) -> Literal["damaged"]:
+    if isinstance(error, MemoryError) or "capacity overflow" in str(error) or "limit exceeded" in str(error):
+        raise MemoryError
+    return "damaged"
 
 
 def _limit_memory(memory: int) -> None:
@@ -71,11 +79,3 @@ def _plain(cell: object) -> object:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     return str(cell) if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) else cell
-
-
-def _send(message: dict[str, object]) -> None:
-    print(json.dumps(message), flush=True)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]))

@@ -1,23 +1,21 @@
 """Workbooks (xlsx, xlsb, xls, ods): which sheet holds the deck, and its rows."""
 
-from __future__ import annotations
-
 import io
-import json
-import os
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
+from functools import partial
 from typing import Any
 
+from deckodds.cards import fold
+from deckodds.control import Control, keep_time, running_control
 from deckodds.decks import limits
 from deckodds.decks.delimited import no_name_column
 from deckodds.decks.listing import Listing, some
 from deckodds.decks.options import Options, setting
 from deckodds.decks.table import Row, Stored, Table, find_table, headerless_table
 from deckodds.decks.text import tidy, visible
-from deckodds.errors import DeckoddsError
+from deckodds.decks.unpack import open_book, open_sheet
+from deckodds.errors import DeckoddsError, LimitError
+from deckodds.workers import Lost, Worker
 
 _PARTS = 10_000
 _RESAVE = "save it again as xlsx or CSV"
@@ -65,46 +63,37 @@ def _check_archive(data: bytes, listing: Listing) -> None:
 
 def _unpack(data: bytes, wanted: str | None, listing: Listing) -> tuple[dict[str, list[Row]], DeckoddsError | None]:
     """The sheets that could be read, and what stopped the rest."""
-    output, too_large = _run(data, (wanted or "").strip().casefold(), listing)
-    sheets: dict[str, list[Row]] = {}
-    state: dict[str, Any] = {}
-    for line in output.split(b"\n")[:-1]:
-        state |= (message := json.loads(line))
-        if "rows" in message:
-            sheets[tidy(visible(message["name"]))] = _rows(message)
-    if "done" in state:
-        if wanted and not sheets:
-            hint = f"the sheets are {some(map(repr, state['names']), 12)}"
-            raise listing.error(f"there is no sheet {wanted!r}", hint=hint)
-        return sheets, None
-    if too_large or "too large" in state:
-        where = f" in the sheet {state['opening']!r}" if "opening" in state else ""
-        hint = "delete any stray cell far from the table, or save the table alone as CSV"
-        return sheets, listing.too_large(f"cells{where}, counting the blank ones between", limits.CELLS, hint)
-    if "locked" in state:
-        return sheets, listing.error("the workbook is locked with a password", hint="save a copy without one")
-    return sheets, listing.error("this is not a workbook, or it is damaged", hint=_RESAVE)
-
-
-def _run(data: bytes, wanted: str, listing: Listing) -> tuple[bytes, bool]:
-    """What the unpacking program wrote, and whether it ran out of memory or time."""
-    program = [sys.executable, "-P", str(Path(__file__).with_name("unpack.py"))]
     try:
-        done = subprocess.run(
-            [*program, str(limits.WORKBOOK_MEMORY), str(limits.CELLS), json.dumps(wanted)],
-            input=data,
-            capture_output=True,
-            timeout=limits.WORKBOOK_SECONDS,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "RUST_BACKTRACE": "0"},
-        )
-    except subprocess.TimeoutExpired as late:
-        return late.stdout or b"", True
+        worker = Worker()
     except OSError as error:
         raise listing.error(f"cannot start the workbook reader: {error}", hint="save the sheet as CSV") from None
-    if b"ModuleNotFoundError" in done.stderr:
-        raise listing.error("reading a workbook needs python-calamine", hint="pip install python-calamine")
-    signs = (b"memory allocation", b"MemoryError", b"capacity overflow", b"limit exceeded")
-    return done.stdout, len(done.stdout) > 4 * limits.UNPACKED_BYTES or any(sign in done.stderr for sign in signs)
+    sheets: dict[str, list[Row]] = {}
+    where, cells = "", limits.CELLS
+    run = running_control()
+    damaged = listing.error("this is not a workbook, or it is damaged", hint=_RESAVE)
+    try:
+        with Control(limits.WORKBOOK_SECONDS, lambda *_: run.keep_time()).running():
+            names = worker.call(partial(open_book, data))
+            if isinstance(names, str):
+                locked = listing.error("the workbook is locked with a password", hint="save a copy without one")
+                raise locked if names == "locked" else damaged
+            chosen = [name for name in names if (fold(name.strip()) == fold(wanted.strip()) if wanted else names[name])]
+            if wanted and not chosen:
+                hint = f"the sheets are {some(map(repr, names), 12)}"
+                raise listing.error(f"there is no sheet {wanted!r}", hint=hint)
+            for name in chosen:
+                where = f" in the sheet {name!r}"
+                if isinstance(sheet := worker.call(partial(open_sheet, name, cells)), str):
+                    return sheets, damaged
+                sheets[tidy(visible(name))] = _rows(sheet)
+                cells -= sum(map(len, sheet["rows"]))
+    except (Lost, MemoryError, LimitError):
+        keep_time()
+        hint = "delete any stray cell far from the table, or save the table alone as CSV"
+        return sheets, listing.too_large(f"cells{where}, counting the blank ones between", limits.CELLS, hint)
+    finally:
+        worker.kill()
+    return sheets, None
 
 
 def _rows(sheet: dict[str, Any]) -> list[Row]:

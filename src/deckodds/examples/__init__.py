@@ -1,7 +1,5 @@
 """The models that ship with the package. Each starts with a comment that says what it asks."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from deckodds.errors import InputError

@@ -1,14 +1,12 @@
 """Puts what the solver decided in the model's own names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from deckodds.answers.decisions import Decision, Option, frequency_of
-from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.naming import kind_names, named
 from deckodds.ir.program import Audience, Choose, Draw, Goal, Program
 from deckodds.ir.types import Value

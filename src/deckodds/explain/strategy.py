@@ -1,16 +1,12 @@
 """The whole strategy of one run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, overload
+from typing import overload
 
 from deckodds.answers.decisions import Decision
+from deckodds.render import Readable
 from deckodds.render.document import Block
-from deckodds.render.readable import Readable
-
-if TYPE_CHECKING:
-    from deckodds.results import Result
+from deckodds.results import Result
 
 
 class Strategy(Readable, Sequence[Decision]):
@@ -36,7 +32,7 @@ class Strategy(Readable, Sequence[Decision]):
 
     def to_csv(self) -> str:
         """A row for each option of each decision."""
-        from deckodds.render.decision_records import strategy_csv
+        from deckodds.render.records import strategy_csv
 
         return strategy_csv([self.result])
 

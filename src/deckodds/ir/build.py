@@ -5,8 +5,6 @@ parts: those tables are what lumping and the scan read. Operands of "add", "and"
 flattened and put in the order in which they become known, with a constant last.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping

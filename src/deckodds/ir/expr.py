@@ -6,8 +6,6 @@ at all. `operations.py` defines every operation, and `build.py` makes them. Grap
 walk them with `walk`, never by recursion.
 """
 
-from __future__ import annotations
-
 import itertools
 import threading
 from collections.abc import Container, Iterable, Iterator
@@ -19,7 +17,7 @@ from deckodds.control import keep_time
 from deckodds.ir.types import Type, Value
 
 _serials = itertools.count(1)
-_interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
+_interned: "WeakValueDictionary[tuple[Any, ...], Expr]" = WeakValueDictionary()
 _interning = threading.Lock()
 
 
@@ -35,7 +33,7 @@ class Variable:
 class Expr:
     __slots__ = ("__weakref__", "args", "born", "data", "op", "serial", "type")
 
-    def __init__(self, op: str, type: Type, args: tuple[Expr, ...], data: Any) -> None:
+    def __init__(self, op: str, type: Type, args: "tuple[Expr, ...]", data: Any) -> None:
         self.op = op
         self.type = type
         self.args = args

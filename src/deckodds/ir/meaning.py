@@ -1,7 +1,5 @@
 """What the longer operations mean, on constants. `operations.py` gives each its name."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence

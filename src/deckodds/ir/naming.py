@@ -1,7 +1,5 @@
 """Names for kinds of card, and a program's values with those names in place of numbers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

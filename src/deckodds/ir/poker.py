@@ -1,7 +1,5 @@
 """What a poker hand is worth. This is the definition; the engines have faster ways to the same numbers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Shows a program as text, for reviewers and for debugging."""
 
-from __future__ import annotations
-
 from deckodds.ir.expr import Expr, walk
 from deckodds.ir.program import EVERYBODY, NOBODY, Block, Branch, Check, Exit, Jump, Program, Statement, reads, sets
 

@@ -4,8 +4,6 @@ A variable is set by exactly one statement or block parameter, which dominates i
 before every statement that could go wrong, so engines may rely on what each docstring promises.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, assert_never
@@ -174,7 +172,7 @@ S = TypeVar("S", bound=Statement)
 class Jump:
     """Goes to `target`, setting all its parameters at once."""
 
-    target: Block
+    target: "Block"
     args: tuple[Expr, ...] = ()
 
 
@@ -183,8 +181,8 @@ class Branch:
     """Each of the two targets has no parameters and no other way in."""
 
     condition: Expr
-    then: Block
-    otherwise: Block
+    then: "Block"
+    otherwise: "Block"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -204,7 +202,7 @@ class Block:
     """Set on the head of a loop. Every cycle of blocks goes through a head."""
 
     @property
-    def successors(self) -> tuple[Block, ...]:
+    def successors(self) -> "tuple[Block, ...]":
         match self.exit:
             case Jump(target):
                 return (target,)

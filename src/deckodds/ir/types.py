@@ -1,7 +1,5 @@
 """The types of the intermediate form, and how constants of each are held."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -14,17 +12,17 @@ Value: TypeAlias = Any
 
 class Type(NamedTuple):
     sort: Sort
-    items: tuple[Type, ...] = ()
+    items: "tuple[Type, ...]" = ()
     """The one item type of a list, or each field's type of a tuple."""
     role: str = ""
     """What the value stands for in the model. Engines ignore it, and compare types with `bare`."""
 
     @property
-    def item(self) -> Type:
+    def item(self) -> "Type":
         return self.items[0]
 
     @property
-    def bare(self) -> Type:
+    def bare(self) -> "Type":
         return Type(self.sort, tuple(item.bare for item in self.items))
 
     @property

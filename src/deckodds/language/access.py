@@ -1,7 +1,5 @@
 """`a.b` and `a[b]`: attributes of cards, columns of piles, items of lists and dicts."""
 
-from __future__ import annotations
-
 import ast
 
 from deckodds.ir.build import TRUE, any_of, integer, make

@@ -1,7 +1,5 @@
 """`+ - * / // % **`, on numbers, texts, lists and piles."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 
@@ -9,8 +7,7 @@ from deckodds.errors import LimitError
 from deckodds.ir.build import ONE, ZERO, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.meaning import LARGEST_NUMBER_BITS
-from deckodds.ir.types import INT, RATIO, TEXT, Type
-from deckodds.ir.types import Value as Constant
+from deckodds.ir.types import INT, RATIO, TEXT, Type, Value as Constant
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import united, within

@@ -1,7 +1,5 @@
 """Makes one value out of several alternatives, of which each play takes one."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace

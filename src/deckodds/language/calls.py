@@ -1,7 +1,5 @@
 """Calls. A model's own functions are inlined."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Changes a pile or list, so that every name for it sees the change or can no longer be read."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

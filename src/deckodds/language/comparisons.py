@@ -1,7 +1,5 @@
 """Truth, `==`, `<` and `in`. A comparison that can never hold is an error, not a silent False."""
 
-from __future__ import annotations
-
 import ast
 
 from deckodds.cards import fold

@@ -1,7 +1,5 @@
 """Puts the model's own names into a program: at each choice for a strategy, or after each line for a narration."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Draws from plain and stacked piles, and what can be proved about where cards came from."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 

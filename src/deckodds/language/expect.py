@@ -1,14 +1,11 @@
 """Takes a value as the type that its use needs, or says why it is not."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from deckodds.errors import Code, InputError
 from deckodds.ir.build import items_of, make
 from deckodds.ir.expr import Expr
-from deckodds.ir.types import INT
-from deckodds.ir.types import Value as Constant
+from deckodds.ir.types import INT, Value as Constant
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.shapes import flat, widen
 from deckodds.language.values import Dict, Maybe, Range, Seq, Stack, Value, describe, is_a, is_number

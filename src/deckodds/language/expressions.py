@@ -1,7 +1,5 @@
 """Compiles each kind of expression."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Sequence
 from fractions import Fraction

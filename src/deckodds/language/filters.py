@@ -1,7 +1,5 @@
 """Which cards a FILTER matches."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Mapping, Sequence
 
@@ -9,8 +7,7 @@ from deckodds.cards import fold
 from deckodds.errors import suggestion
 from deckodds.ir.build import EMPTY, FALSE, TRUE, ZERO, all_of, any_of, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr, const, var
-from deckodds.ir.types import BOOL, CARD, INT, RATIO, TEXT
-from deckodds.ir.types import Value as Constant
+from deckodds.ir.types import BOOL, CARD, INT, RATIO, TEXT, Value as Constant
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.iteration import as_seq, mapped, without_effects

@@ -1,7 +1,5 @@
 """Goes through lists, piles and generators: as one expression where it can, and else item by item."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -258,7 +256,7 @@ class Generator:
         one: Body,
         many: Callable[[Seq], object] | None = None,
         pause: Callable[[], object] | None = None,
-        outer: Generator | None = None,
+        outer: "Generator | None" = None,
     ) -> None:
         use_up(c, lazy)
         self.c, self.one, self.many, self.pause = c, one, many, pause

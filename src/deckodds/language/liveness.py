@@ -1,7 +1,5 @@
 """Which of a model's names may still be read, before each statement."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Sequence
 from typing import TypeAlias

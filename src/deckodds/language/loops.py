@@ -1,7 +1,5 @@
 """Decides whether a loop is unrolled or stays a loop, and finds what a rolled loop changes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """Compiles a function of each item of a list as one expression. Over a pile, it becomes a table by kind."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -9,8 +7,7 @@ from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, all_of, make, substitute
 from deckodds.ir.expr import Expr, const, var, variables
 from deckodds.ir.operations import evaluate
 from deckodds.ir.program import Block, Check
-from deckodds.ir.types import BOOL, CARD, Type, list_of, zero
-from deckodds.ir.types import Value as Constant
+from deckodds.ir.types import BOOL, CARD, Type, Value as Constant, list_of, zero
 from deckodds.language.context import Compiler, NotPure
 from deckodds.language.paths import Gone, Path, Position
 from deckodds.language.sequences import guarded_items

@@ -4,8 +4,6 @@ Cells that play the same part on both paths become one cell, so that `hand = dec
 Where names share a cell on one path and not on the other, both cells stay, and the `Ref` says which is meant.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -36,10 +34,10 @@ class Memory:
     names: dict[Key, Value]
     heap: Heap
 
-    def copy(self) -> Memory:
+    def copy(self) -> "Memory":
         return Memory(dict(self.names), Heap(dict(self.heap.cells), self.heap.shared))
 
-    def same_as(self, other: Memory) -> bool:
+    def same_as(self, other: "Memory") -> bool:
         return self.names == other.names and self.heap.cells == other.heap.cells
 
 

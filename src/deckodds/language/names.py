@@ -1,7 +1,5 @@
 """Reads and sets variables, by Python's rules of scope."""
 
-from __future__ import annotations
-
 import ast
 
 from deckodds.errors import nearest

@@ -4,8 +4,6 @@ A branch that only computes leaves no trace in the blocks: its paths stay at one
 meet again in "select" expressions. A path gets a block of its own only when it draws, asks or loops.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

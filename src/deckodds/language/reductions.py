@@ -1,7 +1,5 @@
 """Sums, counts and extremes of a list, written so that the engines see the plainest form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import cast

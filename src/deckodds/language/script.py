@@ -1,7 +1,5 @@
 """A parsed model, and one compilation of it from start to finish."""
 
-from __future__ import annotations
-
 import ast
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -47,7 +45,7 @@ class Compiled:
     """For each parameter that was given as `OneOf`, the roll that picks its value."""
 
 
-def parse(text: str, file: str = "<model>") -> Script:
+def parse(text: str, file: str = "<model>") -> "Script":
     return Script(Source(text, file))
 
 

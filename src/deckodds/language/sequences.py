@@ -1,7 +1,5 @@
 """Lists, tuples, columns and ranges: their length, items, slices and joins."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from deckodds.errors import LimitError

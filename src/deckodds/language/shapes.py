@@ -5,8 +5,6 @@ A shape is a `Type` whose roles remember what the expression stands for: "list",
 `Maybe.why`.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from functools import reduce
 from typing import cast

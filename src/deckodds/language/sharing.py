@@ -4,8 +4,6 @@ Some references reach no more different cells in one play than there are referen
 and point to an earlier one's in the plays where the two are the same.
 """
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A model's text, its checked syntax tree, and places in it."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings
@@ -26,7 +24,7 @@ class Source:
         self.params = syntax.param_statements(self.tree)
         self.names_of = cache(syntax.names_of)
 
-    def __reduce__(self) -> tuple[type[Source], tuple[str, str]]:
+    def __reduce__(self) -> "tuple[type[Source], tuple[str, str]]":
         return Source, ("\n".join(self.lines), self.file)
 
     def _parse(self) -> ast.Module:

@@ -1,7 +1,5 @@
 """The parts of one compilation's state, each with its own job."""
 
-from __future__ import annotations
-
 import ast
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence

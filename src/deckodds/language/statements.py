@@ -1,7 +1,5 @@
 """Compiles each kind of statement."""
 
-from __future__ import annotations
-
 import ast
 
 from deckodds.ir.build import make

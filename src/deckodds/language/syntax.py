@@ -1,7 +1,5 @@
 """The Python that a model may use, as a list, and which names belong to which function."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Whether a value counts as true."""
 
-from __future__ import annotations
-
 from deckodds.ir.build import FALSE, TRUE, ZERO, make
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import BOOL

@@ -1,7 +1,5 @@
 """Every card that a model makes, and tables of their attributes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -45,7 +43,7 @@ class Column:
 
 
 class Universe:
-    def __init__(self, load: Loader | None, earlier: Universe | None = None) -> None:
+    def __init__(self, load: Loader | None, earlier: "Universe | None" = None) -> None:
         self.load = load
         self.kinds: dict[Card, int] = dict(earlier.kinds) if earlier else {}
         self._face_down: bool = earlier is not None and earlier._face_down

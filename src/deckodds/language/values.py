@@ -4,8 +4,6 @@ A number, boolean, text or card is an `Expr`, constant or not, and None is None.
 through any name for them, so they live in numbered cells, and names hold a `Ref`.
 """
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -145,9 +143,9 @@ class Scope:
 
     frame: int
     names: Names
-    parent: Scope | None
+    parent: "Scope | None"
 
-    def owner(self, name: str) -> Scope | None:
+    def owner(self, name: str) -> "Scope | None":
         """The function or comprehension that a name belongs to, or None for the top level."""
         if not self.parent or name in self.names.declared_global:
             return None

@@ -1,7 +1,5 @@
 """Items by position, read as late as Python reads them: a loop's body may change the list that it goes through."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 

@@ -1,12 +1,10 @@
 """What the rest of a play reads, at each point of a program."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.build import integer, make
 from deckodds.ir.expr import Expr

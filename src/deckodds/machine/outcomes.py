@@ -1,7 +1,5 @@
 """What can come of a chance statement or a choice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeAlias

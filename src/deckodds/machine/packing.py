@@ -1,7 +1,5 @@
 """Piles as single integers, so that joining two is one addition and a state hashes quickly."""
 
-from __future__ import annotations
-
 import operator
 import struct
 from collections.abc import Callable, Iterable, Sequence
@@ -55,7 +53,7 @@ class Packing:
         """For each kind, the pile of one such card."""
         self._read = struct.Struct(f"<{kinds}{_FORMATS[width]}").unpack_from
 
-    def wider(self) -> Packing:
+    def wider(self) -> "Packing":
         return Packing(self.kinds, self.width * 2)
 
     def counts(self, pile: int) -> Sequence[int]:

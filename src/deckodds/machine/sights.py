@@ -1,7 +1,5 @@
 """What the players see of a statement. It is compared by value, and does not say which line showed it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 
 from deckodds.ir.expr import Expr

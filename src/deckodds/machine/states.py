@@ -1,7 +1,5 @@
 """What a state of the exact engine holds, and what can follow one."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -32,10 +30,10 @@ class Gains:
     def __init__(self, amounts: Iterable[Value]) -> None:
         self.amounts = tuple(amounts)
 
-    def __add__(self, other: Gain) -> Gains:
+    def __add__(self, other: Gain) -> "Gains":
         return Gains(map(operator.add, self.amounts, other.amounts)) if isinstance(other, Gains) else self
 
-    def __mul__(self, factor: Value) -> Gains:
+    def __mul__(self, factor: Value) -> "Gains":
         return Gains([amount * factor for amount in self.amounts])
 
     __radd__ = __add__
@@ -46,7 +44,7 @@ class Gains:
         return math.lcm(*[amount.denominator for amount in self.amounts])
 
     @property
-    def numerator(self) -> Gains:
+    def numerator(self) -> "Gains":
         denominator = self.denominator
         return Gains([int(amount * denominator) for amount in self.amounts])
 

@@ -1,30 +1,13 @@
 """The points of a program at which plays wait and equal states join, and the order in which to visit them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, assert_never
 
 from deckodds.errors import InputError, Place
+from deckodds.ir import program as ir
 from deckodds.ir.analysis.graph import components
-from deckodds.ir.program import (
-    Ask,
-    Block,
-    Check,
-    Choose,
-    Draw,
-    Flip,
-    Given,
-    Goal,
-    Note,
-    Program,
-    Reveal,
-    Roll,
-    Scan,
-    Statement,
-)
 from deckodds.machine.liveness import Liveness
 
 Kind: TypeAlias = Literal["end", "thrown", "pass", "chance", "choice", "reveal", "answer"]
@@ -44,10 +27,10 @@ class Stop:
     """
 
     kind: Kind
-    block: Block
+    block: ir.Block
     index: int
     number: int = 0
-    asks: list[Ask] = field(default_factory=list)
+    asks: list[ir.Ask] = field(default_factory=list)
     loops: tuple[Place, ...] = ()
     """Those around it, outermost first."""
 
@@ -60,7 +43,7 @@ class Stop:
 class Loop:
     """Stops to visit again and again until no play is left at any."""
 
-    body: Schedule
+    body: "Schedule"
     stops: frozenset[int]
 
 
@@ -89,10 +72,10 @@ def restricted(schedule: Schedule, wanted: Callable[[int], bool]) -> Schedule:
 
 
 class Stops:
-    def __init__(self, program: Program, needs: Liveness) -> None:
+    def __init__(self, program: ir.Program, needs: Liveness) -> None:
         entry = program.blocks[0]
         self.numbered = [Stop("end", entry, 0)]
-        self.at: dict[tuple[Block, int], Stop] = {}
+        self.at: dict[tuple[ir.Block, int], Stop] = {}
         """The stops that belong to a statement."""
         self.tops = {entry: Stop("pass", entry, 0)}
         """The stops that come before all of a block."""
@@ -102,7 +85,7 @@ class Stops:
         self._order = {block: n for n, block in enumerate(program.blocks)}
         self.schedule = self._schedule(program.blocks, None, ())
 
-    def _find(self, block: Block, needs: Liveness) -> list[Stop]:
+    def _find(self, block: ir.Block, needs: Liveness) -> list[Stop]:
         found: list[Stop] = []
         asking: Stop | None = None
         for index, statement in enumerate(block.body):
@@ -110,28 +93,28 @@ class Stops:
                 if (block, index) not in needs.idle and not (asking and kind == "answer"):
                     found.append(self.at.setdefault((block, index), Stop(kind, block, index)))
                 asking = found[-1] if kind == "answer" else None
-                if isinstance(statement, Ask):
+                if isinstance(statement, ir.Ask):
                     found[-1].asks.append(statement)
         return found
 
-    def _run_on(self, block: Block) -> list[Block]:
+    def _run_on(self, block: ir.Block) -> list[ir.Block]:
         """The blocks that a play can enter from the top of this one without stopping."""
         if any(stop.kind != "thrown" for stop in self._inside[block]):
             return []
         return [after for after in block.successors if after not in self.tops]
 
-    def _cut_loops(self, blocks: Sequence[Block]) -> None:
+    def _cut_loops(self, blocks: Sequence[ir.Block]) -> None:
         """Stop at the head of each loop that can go round without another stop."""
         for component in list(components([block for block in blocks if block.loop], self._run_on)):
             if len(component) > 1 or component[0] in self._run_on(component[0]):
                 self.tops.update((block, Stop("pass", block, 0)) for block in component if block.loop)
 
-    def _cut_long_code(self, blocks: Sequence[Block]) -> None:
+    def _cut_long_code(self, blocks: Sequence[ir.Block]) -> None:
         if len(blocks) == 1:
             return
         ways_in = Counter(after for block in blocks for after in block.successors)
-        steps: dict[Block, int] = {}
-        depth: dict[Block, int] = {}
+        steps: dict[ir.Block, int] = {}
+        depth: dict[ir.Block, int] = {}
         for (block,) in list(components(blocks, self._run_on)):
             following = self._run_on(block)
             first_stop = next((stop.index for stop in self._inside[block] if stop.kind != "thrown"), len(block.body))
@@ -140,11 +123,11 @@ class Stops:
             if depth[block] > _DEEPEST or (ways_in[block] > 1 and steps[block] > _MOST_COPIED):
                 self.tops.setdefault(block, Stop("pass", block, 0))
 
-    def _schedule(self, blocks: Sequence[Block], head: Block | None, loops: tuple[Place, ...]) -> Schedule:
+    def _schedule(self, blocks: Sequence[ir.Block], head: ir.Block | None, loops: tuple[Place, ...]) -> Schedule:
         """Number the stops of a loop's blocks, or of the whole program, with each inner loop before what follows it."""
         inside = set(blocks) - {head}
 
-        def onward(block: Block) -> list[Block]:
+        def onward(block: ir.Block) -> list[ir.Block]:
             return [after for after in block.successors if after in inside]
 
         schedule: Schedule = []
@@ -161,20 +144,20 @@ class Stops:
         return schedule
 
 
-def _kind_of(statement: Statement) -> Kind | None:
+def _kind_of(statement: ir.Statement) -> Kind | None:
     """The stop that stands before a statement, if any does."""
     match statement:
-        case Draw() | Roll() | Flip() | Scan():
+        case ir.Draw() | ir.Roll() | ir.Flip() | ir.Scan():
             return "chance"
-        case Choose():
+        case ir.Choose():
             return "choice"
-        case Reveal():
+        case ir.Reveal():
             return "reveal"
-        case Given():
+        case ir.Given():
             return "thrown"
-        case Ask():
+        case ir.Ask():
             return "answer"
-        case Check() | Goal() | Note():
+        case ir.Check() | ir.Goal() | ir.Note():
             return None
     assert_never(statement)
 

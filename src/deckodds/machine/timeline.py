@@ -1,7 +1,5 @@
 """When each expression can first be computed, and so what of it a state can hold."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable
 

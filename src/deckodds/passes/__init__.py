@@ -1,14 +1,9 @@
 """Rewrites that keep a program's meaning and make it cheaper for any engine to run."""
 
-from __future__ import annotations
-
 from deckodds.ir.program import Program
-from deckodds.passes.checks import drop_sure_checks
 from deckodds.passes.lump import lump
 from deckodds.passes.scalarise import scalarise
-from deckodds.passes.tidy import tidy
-
-__all__ = ["prepare"]
+from deckodds.passes.tidy import drop_sure_checks, tidy
 
 
 def prepare(program: Program, off: frozenset[str] = frozenset()) -> Program:

@@ -4,8 +4,6 @@ A hand dealt after such cards is as likely as if they had stayed. So where the r
 or measured, the draw goes, and the deck's true size is worked out beside it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -4,8 +4,6 @@ A count of aces that is only asked whether it is above 0 need not go past 1. Tha
 counts its own rounds finitely many, as long as the count is only compared with constants.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

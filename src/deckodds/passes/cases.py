@@ -4,8 +4,6 @@ Once that is known the filters are constant, so each case lumps into few kinds a
 draws from one deck makes no difference to their chances, so the card can be taken out first even if it is dealt last.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction

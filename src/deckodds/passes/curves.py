@@ -4,8 +4,6 @@ Draws from one deck that are only read together are one draw of all their cards.
 size, so they become one question about a hand whose size a die picks.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction

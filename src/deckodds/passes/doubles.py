@@ -4,8 +4,6 @@ A collector who opens packs from an endless supply then has a state for each set
 doubles as well.
 """
 
-from __future__ import annotations
-
 from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import EMPTY, make
 from deckodds.ir.expr import Expr, walk

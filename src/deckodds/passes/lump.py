@@ -1,7 +1,5 @@
 """Joins the kinds of card that a program cannot tell apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Carries sums from block to block in place of the piles and cards that they are read from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple

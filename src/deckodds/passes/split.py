@@ -1,7 +1,5 @@
 """Slices a program by question, so that questions cost the sum of their state spaces and not the product."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from operator import eq
@@ -28,7 +26,7 @@ class Slice:
     def bulk(self) -> tuple[int, int, int]:
         return len(self.chances), len(set(self.classes)), len(self.live)
 
-    def covers(self, other: Slice) -> bool:
+    def covers(self, other: "Slice") -> bool:
         """Whether the other reads no card or roll that this does not, and tells no more kinds apart."""
         if not other.chances <= self.chances:
             return False

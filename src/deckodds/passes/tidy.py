@@ -1,45 +1,25 @@
 """Drops whatever no answer, error or decision depends on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
+from deckodds.ir import program as ir
 from deckodds.ir.analysis.dependence import Dependence, Part
+from deckodds.ir.analysis.ranges import Ranges
 from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.build import TRUE
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import (
-    EVERYBODY,
-    NOBODY,
-    Ask,
-    Block,
-    Branch,
-    Check,
-    Choose,
-    Draw,
-    Flip,
-    Given,
-    Goal,
-    Jump,
-    Note,
-    Program,
-    Reveal,
-    Roll,
-    Scan,
-    Statement,
-)
-from deckodds.ir.rewrite import Rewriter
+from deckodds.ir.rewrite import Rewriter, keeping
 
 _MOST_ROUNDS = 4
 
 
-def tidy(program: Program) -> Program:
+def tidy(program: ir.Program) -> ir.Program:
     """The program without dead parameters, draws, rolls and branches, and with no secret that makes no difference."""
     for _ in range(_MOST_ROUNDS):
         dependence = Dependence(program)
-        wanted = [s for s in program.statements() if isinstance(s, Ask | Check)]
+        wanted = [s for s in program.statements() if isinstance(s, ir.Ask | ir.Check)]
         pruner = Pruner(dependence, dependence.of([*essentials(dependence), *wanted]))
         program = pruner.run()
         if not pruner.folded:
@@ -51,13 +31,13 @@ def essentials(dependence: Dependence) -> list[Part]:
     """What shapes every answer: loops, which may never end, Givens, choices, goals, and what the choosers see."""
     secrets = has_secrets(dependence.program)
 
-    def is_essential(statement: Statement) -> bool:
+    def is_essential(statement: ir.Statement) -> bool:
         match statement:
-            case Given() | Choose() | Goal():
+            case ir.Given() | ir.Choose() | ir.Goal():
                 return True
-            case Draw() | Roll() | Flip() | Reveal():
-                return secrets and statement.seen_by != NOBODY
-            case Ask() | Check() | Note() | Scan():
+            case ir.Draw() | ir.Roll() | ir.Flip() | ir.Reveal():
+                return secrets and statement.seen_by != ir.NOBODY
+            case ir.Ask() | ir.Check() | ir.Note() | ir.Scan():
                 return False
         assert_never(statement)
 
@@ -73,27 +53,36 @@ class Pruner(Rewriter):
         self.live = live
         self.secrets = has_secrets(dependence.program)
 
-    def statement(self, old: Statement) -> Statement | None:
+    def statement(self, old: ir.Statement) -> ir.Statement | None:
         if old not in self.live:
             return None
         new = super().statement(old)
-        if isinstance(new, Draw | Roll) and new.seen_by == NOBODY and not self.secrets:
-            return replace(new, seen_by=EVERYBODY)
+        if isinstance(new, ir.Draw | ir.Roll) and new.seen_by == ir.NOBODY and not self.secrets:
+            return replace(new, seen_by=ir.EVERYBODY)
         return new
 
-    def condition(self, block: Block, branch: Branch) -> Expr:
+    def condition(self, block: ir.Block, branch: ir.Branch) -> Expr:
         """Nothing live happens in either arm of a dead branch, so the first will do."""
         return self.expression(branch.condition) if branch in self.live else TRUE
 
-    def carried(self, block: Block) -> Sequence[Expr]:
+    def carried(self, block: ir.Block) -> Sequence[Expr]:
         for param in block.params:
             if param in self.same and param in self.live:
                 self.done[param] = self.expression(self.same[param])
         return list(filter(self._stays, block.params))
 
-    def arguments(self, jump: Jump) -> Sequence[Expr]:
+    def arguments(self, jump: ir.Jump) -> Sequence[Expr]:
         pairs = zip(jump.target.params, jump.args, strict=True)
         return [self.expression(arg) for param, arg in pairs if self._stays(param)]
 
     def _stays(self, param: Expr) -> bool:
         return param in self.live and param not in self.same
+
+
+def drop_sure_checks(program: ir.Program) -> ir.Program:
+    """The tidy program without the Checks that ranges and logic prove."""
+    if not (checks := program.every(ir.Check)):
+        return program
+    ranges = Ranges(program)
+    sure = {check for check in checks if ranges.proves(check.condition)}
+    return tidy(keeping(program, lambda statement: statement not in sure)) if sure else program

@@ -1,8 +1,5 @@
 """The table of every card's chance of being drawn at least once, twice and three times."""
 
-from __future__ import annotations
-
-from collections import Counter
 from collections.abc import Iterator
 
 from deckodds.cards import Deck
@@ -16,9 +13,7 @@ from deckodds.results import Sweep
 
 def chances(results: Sweep, deck: Deck) -> Iterator[Block]:
     """For one number of cards seen, one table. For a curve, a table for each threshold that a card can reach."""
-    counts: Counter[str] = Counter()
-    for card, copies in deck.items():
-        counts[card.name] += copies
+    counts = deck.by_name()
     figures = [{answer.label: answer for answer in result.answers} for result in results]
 
     def cell(run: int, name: str, least: int) -> str:

@@ -1,7 +1,5 @@
 """Values as they are written in a model."""
 
-from __future__ import annotations
-
 import keyword
 from collections.abc import Mapping
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The decks that a question can be about, each with the way a model writes it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

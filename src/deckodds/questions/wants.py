@@ -1,7 +1,5 @@
 """Reads a want, such as `Land=3..4` or `type:trap|Bolt>=2`, against the cards of a deck."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,8 +1,5 @@
 """Writes the model that answers some wants."""
 
-from __future__ import annotations
-
-from collections import Counter
 from collections.abc import Sequence
 
 from deckodds.advice import WANT, Phrase
@@ -80,9 +77,7 @@ def _expression(test: Match) -> str:
 
 
 def _every_card(deck: Deck) -> list[str]:
-    counts: Counter[str] = Counter()
-    for card, copies in deck.items():
-        counts[card.name] += copies
+    counts = deck.by_name()
     if len(counts) > MAX_NAMES:
         raise LimitError(
             f"the table of every card holds at most {MAX_NAMES:,} names", hint=Phrase("ask for some with ", WANT)

@@ -1,14 +1,10 @@
 """Shows results: as a table for people, or as JSON, CSV, Markdown, HTML or a plot."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from deckodds.answers.run import AnyRuns
-    from deckodds.render.document import Block
-    from deckodds.render.terminal import Screen
+from deckodds.answers.run import AnyRuns
+from deckodds.render.document import Block
+from deckodds.render.terminal import Screen
 
 
 def render(
@@ -31,7 +27,7 @@ def render(
 
         return dumps({"runs": [run_fields(result) for result in results], **(fields or {})})
     if format == "csv" and any(result._decisions for result in results):
-        from deckodds.render.decision_records import strategy_csv
+        from deckodds.render.records import strategy_csv
 
         return strategy_csv(results)
     if format == "csv":
@@ -52,3 +48,19 @@ def write(blocks: Sequence[Block], format: str, screen: Screen | None = None) ->
     from deckodds.render.markup import as_html, as_markdown
 
     return as_html(blocks) if format == "html" else as_markdown(blocks)
+
+
+class Readable:
+    """Prints as a document, in a terminal and in a notebook."""
+
+    def _blocks(self) -> Sequence[Block]:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return write(self._blocks(), "table").rstrip("\n")
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return write(self._blocks(), "html")

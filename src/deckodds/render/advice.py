@@ -1,7 +1,5 @@
 """Finds the two or three things that the advice at one choice mostly depends on."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence

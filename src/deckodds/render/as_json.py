@@ -1,7 +1,5 @@
 """Results as JSON. Fields may be added, never changed."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Mapping
@@ -35,10 +33,7 @@ def plain(value: object) -> Any:
     if isinstance(value, int | Fraction):
         return value.numerator if value.denominator == 1 and abs(value.numerator) < _TOO_LONG else fraction(value)
     if isinstance(value, Deck):
-        counts: dict[str, int] = {}
-        for card, copies in value.items():
-            counts[card.name] = counts.get(card.name, 0) + copies
-        return counts
+        return dict(value.by_name())
     if isinstance(value, Mapping):
         return {key if isinstance(key, str) else shown(key): plain(item) for key, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, list | tuple | range) else value

@@ -1,7 +1,5 @@
 """The runs of a sweep as one table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import product
 

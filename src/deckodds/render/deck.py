@@ -1,20 +1,15 @@
 """Shows how a deck file was read."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from deckodds.advice import Phrase
 from deckodds.cards import Attribute, Card
+from deckodds.decks.listing import Reading
 from deckodds.render.as_json import plain
 from deckodds.render.document import Block, Column, Heading, Table, Text
 from deckodds.render.numbers import plural
 from deckodds.render.values import shown
-
-if TYPE_CHECKING:
-    from deckodds.decks.listing import Reading
 
 _LONGEST_CELL = 40
 

@@ -1,7 +1,5 @@
 """The table of one question's outcomes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate, count, groupby

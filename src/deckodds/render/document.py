@@ -1,7 +1,5 @@
 """What there is to read, apart from how it is written. All text here is plain: each writer escapes it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 

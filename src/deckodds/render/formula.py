@@ -1,7 +1,5 @@
 """Arithmetic that reads as plain text, and that Markdown sets as a formula. Each piece is built in both forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 

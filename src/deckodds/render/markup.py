@@ -1,7 +1,5 @@
 """Writes a document as Markdown or HTML, in which users' text stays text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """The single numbers by which the runs of a sweep are compared, in tables and in plots."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 

@@ -3,8 +3,6 @@
 Every row of every output passes through here, so this is where printing keeps to the time limit.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal

@@ -1,7 +1,5 @@
 """Results as one flat table, for CSV and pandas: a row for each yes-or-no question and for each outcome of the rest."""
 
-from __future__ import annotations
-
 import csv
 import io
 import math
@@ -10,10 +8,12 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from deckodds.answers.run import AnyRuns
+from deckodds.answers.run import AnyRuns, Run
 from deckodds.answers.tally import Tally, as_float
 from deckodds.extras import require
+from deckodds.render.as_json import finite
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
+from deckodds.render.strategy import belief_text
 from deckodds.render.values import shown, visible
 
 FIELDS = (
@@ -114,3 +114,31 @@ def _frame_cell(value: object) -> object:
     if isinstance(value, Ratio):
         return Fraction(value)
     return as_float(value) if isinstance(value, Fraction) else value
+
+
+_BEFORE = ("decision", "player", "line", "frequency", "exact_frequency")
+_AFTER = ("option", "share", "worth", "exact_worth", "cost", "exact_cost")
+
+
+def strategy_csv(results: Sequence[Run]) -> str:
+    """A row for each option of each decision, with a column for each parameter and each name."""
+    params = list(dict.fromkeys(name for each in results for name in each.params))
+    known = list(dict.fromkeys(name for each in results for d in each._decisions for name in d.knows))
+    believed = list(dict.fromkeys(name for each in results for d in each._decisions for name in d.believes))
+
+    def rows() -> Iterator[list[object]]:
+        for each in results:
+            settings = [flat(each.params.get(name)) for name in params]
+            for number, d in enumerate(each._decisions, 1):
+                start = [*settings, number, d.player, d.line, *_both(d.frequency)]
+                start += [flat(d.knows[name]) if name in d.knows else None for name in known]
+                start += [belief_text(d.believes[name]) if name in d.believes else None for name in believed]
+                for option in d.options:
+                    yield [*start, flat(option.value), option.share, *_both(option.worth), *_both(option.cost)]
+
+    titles = [*(f"param {name}" for name in params), *_BEFORE, *(f"knows {name}" for name in known)]
+    return as_csv([*titles, *(f"believes {name}" for name in believed), *_AFTER], rows())
+
+
+def _both(number: Fraction) -> tuple[float | None, Fraction]:
+    return finite(number), Ratio(number)

@@ -1,7 +1,5 @@
 """Lays results out for people."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 

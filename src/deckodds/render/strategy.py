@@ -1,7 +1,5 @@
 """Lays decisions out for people: the first one in full, and a strategy as lists, boundaries and charts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Writes a document as plain text that fits a terminal."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Outcomes, parameters and users' own text, made fit to show."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction

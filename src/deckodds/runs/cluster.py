@@ -1,7 +1,5 @@
 """Runs tasks on a Dask cluster, whose workers need the same version of deckodds."""
 
-from __future__ import annotations
-
 import pickle
 import threading
 import time

@@ -1,7 +1,5 @@
 """Reads `NAME=VALUES`, the way to set or sweep a parameter in text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction

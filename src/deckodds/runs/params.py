@@ -1,7 +1,5 @@
 """Turns the Python values that users pass as parameters into those that the compiler takes."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import os

@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -52,16 +52,14 @@ def answer_points(
     return sweep.so_far()
 
 
+@dataclass
 class _Sweeper:
-    def __init__(
-        self, source: Source, points: Sequence[Point], options: Options, control: Control, skip_invalid: bool
-    ) -> None:
-        self.source = source
-        self.points = points
-        self.options = options
-        self.control = control
-        self.skip_invalid = skip_invalid
-        self.outcomes: dict[int, Outcome] = {}
+    source: Source
+    points: Sequence[Point]
+    options: Options
+    control: Control
+    skip_invalid: bool
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
 
     def so_far(self) -> Sweep:
         outcomes = [(self.points[index], outcome) for index, outcome in sorted(self.outcomes.items())]

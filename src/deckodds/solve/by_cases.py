@@ -1,7 +1,5 @@
 """Counts a slice once for each result of the card or die that its filters depend on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property

@@ -3,8 +3,6 @@
 Every decision rests on estimates and on work done, never on the clock, so a model goes the same way on every machine.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -20,11 +18,10 @@ from deckodds.ir.types import Value
 from deckodds.machine.liveness import Liveness
 from deckodds.machine.timeline import Timeline
 from deckodds.passes.burn import skip_burns
-from deckodds.passes.checks import drop_sure_checks
 from deckodds.passes.curves import Curve, find_curves
 from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, checks_first
-from deckodds.passes.tidy import tidy
+from deckodds.passes.tidy import drop_sure_checks, tidy
 from deckodds.solve.by_cases import ByCases
 from deckodds.solve.candidates import Candidate, Candidates, Method, Peers
 from deckodds.solve.race import race
@@ -86,7 +83,7 @@ def _wanted(program: Program) -> set[int | None]:
     return {s.question if isinstance(s, Ask) else None for s in program.statements() if isinstance(s, Ask | Check)}
 
 
-def _count(candidates: Candidates, control: Control, apart: _Apart | None = None) -> list[CountedSlice]:
+def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = None) -> list[CountedSlice]:
     before = control.work
     more = [Candidate("apart", candidates.program, apart.run)] if apart else []
     if "split" not in candidates.off:

@@ -4,8 +4,6 @@ The first way is never started again. Its rivals run from inside its own reports
 spent or foresees. So a quick count never pays for them, and a slow one costs a small multiple of the best way.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What the engines hand back, before it is dressed as a result. Values are in `ir.types.plain` form."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """Keeps other web sites from using the server through a visitor's browser."""
 
-from __future__ import annotations
-
 import ipaddress
 import re
 import socket

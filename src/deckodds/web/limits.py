@@ -1,7 +1,5 @@
 """What one run on the page may use."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deckodds.control import cores

@@ -5,8 +5,6 @@ that is left out has the default given here. A field that is not known is refuse
 could be wrong.
 """
 
-from __future__ import annotations
-
 import base64
 import re
 import zlib

@@ -1,7 +1,5 @@
 """Warm worker processes, each running one job at a time under limits of time and memory."""
 
-from __future__ import annotations
-
 import asyncio
 import sys
 import time

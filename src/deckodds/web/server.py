@@ -1,7 +1,5 @@
 """Starts the server."""
 
-from __future__ import annotations
-
 import errno
 import ipaddress
 import os

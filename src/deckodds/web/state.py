@@ -1,7 +1,5 @@
 """What a visitor has typed and uploaded. Numbers stay as they were typed, mistakes included."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -71,11 +69,7 @@ Request: TypeAlias = Question | Draft
 
 def first_question() -> Question:
     """What a first-time visitor sees answered."""
-    return Question(
-        text="24 Land\n4 Lightning Bolt\n4 Goblin Guide\n28 Other Spell",
-        seen="7",
-        wants=sample_wants()[0],
-    )
+    return Question(text="24 Land\n4 Lightning Bolt\n4 Goblin Guide\n28 Other Spell", seen="7", wants=sample_wants()[0])
 
 
 def sample_wants() -> list[list[Wanted]]:

@@ -1,7 +1,5 @@
 """What a worker tells the page. It is all plain data, ready to show."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple

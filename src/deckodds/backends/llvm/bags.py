@@ -4,8 +4,6 @@ A draw swaps its cards to the end, so the source, the cards taken and the rest a
 the same from any size of deck. Only one draw at a time may do that to an array; others work on a copy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from deckodds.backends.llvm.code import Cell, Code

@@ -1,7 +1,5 @@
 """Writes one LLVM function as text: blocks, loops, memory, early exits, and a count of the work done."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -27,7 +25,7 @@ class Overworked:
 class Cell:
     """A variable that holds one integer, which whoever sets it keeps within the bounds."""
 
-    def __init__(self, code: Code, start: Int | int | None, lo: int = LOWEST, hi: int = HIGHEST) -> None:
+    def __init__(self, code: "Code", start: Int | int | None, lo: int = LOWEST, hi: int = HIGHEST) -> None:
         self.code, self.lo, self.hi = code, lo, hi
         self.address = code.declare("alloca i64")
         if start is not None:

@@ -4,8 +4,6 @@ Code may run for a value that the play then ignores, so an overflow only marks i
 the value through what is really used, and a statement that reads it fails.
 """
 
-from __future__ import annotations
-
 from collections import ChainMap, Counter
 from collections.abc import Iterator, MutableMapping, Sequence
 from typing import NamedTuple, TypeAlias

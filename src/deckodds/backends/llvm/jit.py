@@ -1,7 +1,5 @@
 """Compiles a kernel's text for this processor. Any thread may call it."""
 
-from __future__ import annotations
-
 import ctypes
 import sys
 import threading

@@ -5,8 +5,6 @@ gives 0 when it has finished, and otherwise the number of the exit that it took.
 play passes `*limit`, so another thread stops it by making that negative.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 

@@ -1,7 +1,5 @@
 """What the two layouts of piles share. A program uses one of them for all its piles."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Turns a program into a kernel, and explains each way in which that kernel can stop."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar

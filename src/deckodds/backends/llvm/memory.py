@@ -1,7 +1,5 @@
 """Values in memory and in constants, and the two kinds of list that can be kept in a variable."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,7 +23,7 @@ _SMALL = 1 << 16
 class Written(Indexed):
     """A list whose items are each at hand."""
 
-    def __init__(self, memory: Memory, items: Sequence[Native], item: Shape, twin: Stored | None = None) -> None:
+    def __init__(self, memory: "Memory", items: Sequence[Native], item: Shape, twin: "Stored | None" = None) -> None:
         self.memory, self.items, self.item, self.twin = memory, items, item, twin
         self.length = memory.code.int(len(items))
         self.most = len(items)
@@ -41,7 +39,7 @@ class Written(Indexed):
 
 
 class Stored(Indexed):
-    def __init__(self, memory: Memory, address: str, length: Int, item: Shape) -> None:
+    def __init__(self, memory: "Memory", address: str, length: Int, item: Shape) -> None:
         self.memory, self.address, self.length, self.item = memory, address, length, item
         self.most = length.hi
 

@@ -6,8 +6,6 @@ each card, its position in the sorted pile. Positions rise, and never skip a cop
 hands that differ only in which copies they hold are played once.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Sequence

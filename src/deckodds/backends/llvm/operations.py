@@ -1,7 +1,5 @@
 """The code for each operation of `ir.operations`, given its operands."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from functools import partial, reduce

@@ -1,7 +1,5 @@
 """Comparing and sorting values of any type."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

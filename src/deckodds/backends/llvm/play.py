@@ -1,7 +1,5 @@
 """Writes the code for one play of a program: its blocks, statements and jumps."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -21,27 +19,8 @@ from deckodds.backends.llvm.values import Native, Pile, Shape, hull, shape_of
 from deckodds.backends.llvm.variables import Variable
 from deckodds.control import keep_time
 from deckodds.errors import Place
+from deckodds.ir import program as ir
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import (
-    Ask,
-    Block,
-    Branch,
-    Check,
-    Choose,
-    Draw,
-    End,
-    Flip,
-    Given,
-    Goal,
-    Jump,
-    Note,
-    Program,
-    Reveal,
-    Roll,
-    Scan,
-    Statement,
-    reads,
-)
 
 _MOST_IN_REGISTERS = 16
 """More answers than this wait in memory, or finding registers for them all would dominate compiling."""
@@ -63,15 +42,15 @@ class Chance(ABC):
         self.memory, self.code = memory, memory.code
 
     @abstractmethod
-    def run(self, play: Play) -> None:
+    def run(self, play: "Play") -> None:
         """Writes the whole function, around `play.write`."""
 
     @abstractmethod
-    def enter(self, block: Block) -> None:
+    def enter(self, block: ir.Block) -> None:
         """Told that what follows belongs to this block."""
 
     @abstractmethod
-    def draw(self, statement: Draw, source: Pile, count: Int, owned: bool) -> tuple[Pile, Pile]: ...
+    def draw(self, statement: ir.Draw, source: Pile, count: Int, owned: bool) -> tuple[Pile, Pile]: ...
 
     @abstractmethod
     def roll(self, sides: Int) -> Int:
@@ -84,20 +63,20 @@ class Chance(ABC):
 class Edge(NamedTuple):
     """A way into a block, whose code waits until all of them are known."""
 
-    source: Block
+    source: ir.Block
     label: str
     values: Sequence[Native]
     owned: frozenset[Expr]
 
 
 class Play:
-    def __init__(self, program: Program, memory: Memory, chance: Chance) -> None:
+    def __init__(self, program: ir.Program, memory: Memory, chance: Chance) -> None:
         self.program, self.memory, self.code, self.chance = program, memory, memory.code, chance
         steps = [step for block in program.blocks for step in (*block.body, block.exit)]
-        read = [e for step in steps if not isinstance(step, Reveal | Goal) for e in reads(step)]
+        read = [e for step in steps if not isinstance(step, ir.Reveal | ir.Goal) for e in ir.reads(step)]
         self.expressions = Expressions(memory, read)
         self.tallies = Tallies(memory, program.questions, chance.count_words)
-        self.givens: dict[int, Given] = {}
+        self.givens: dict[int, ir.Given] = {}
         """By the place that counts the plays which each threw out."""
         self._answers = [Cell(self.code, None) for _ in program.questions]
         if len(self._answers) > _MOST_IN_REGISTERS:
@@ -105,12 +84,12 @@ class Play:
             for number, answer in enumerate(self._answers):
                 answer.address = self.code.address(start + number * WORD)
         self._end, self._over = self.code.label(), self.code.label()
-        self._edges: dict[Block, list[Edge]] = defaultdict(list)
-        self._heads: dict[Block, tuple[str, list[Variable]]] = {}
-        self._above: dict[Block, Block] = {}
+        self._edges: dict[ir.Block, list[Edge]] = defaultdict(list)
+        self._heads: dict[ir.Block, tuple[str, list[Variable]]] = {}
+        self._above: dict[ir.Block, ir.Block] = {}
         """The nearest block that every play goes through on its way to each."""
         self._order = {block: n for n, block in enumerate(program.blocks)}
-        self._scopes: dict[Block, dict[Expr, Result]] = {}
+        self._scopes: dict[ir.Block, dict[Expr, Result]] = {}
         self._scope: dict[Expr, Result] = {}
         self._owned: set[Expr] = set()
         """The piles whose memory no draw has yet claimed."""
@@ -122,7 +101,7 @@ class Play:
         code.work.set(0)
         for answer in self._answers:
             answer.set(self.tallies.legend.unasked)
-        self._edges[self.program.blocks[0]].append(Edge(Block(), code.label(), (), frozenset()))
+        self._edges[self.program.blocks[0]].append(Edge(ir.Block(), code.label(), (), frozenset()))
         code.jump(self._edges[self.program.blocks[0]][0].label)
         for block in self.program.blocks:
             self._enter(block)
@@ -137,16 +116,16 @@ class Play:
         code.jump(self._over)
         code.start(self._over)
 
-    def always_reaches(self, block: Block) -> bool:
+    def always_reaches(self, block: ir.Block) -> bool:
         """Whether every play that ends has been through the block."""
         return all(self._shared(block, last) is block for last in self.program.blocks if not last.successors)
 
-    def _shared(self, a: Block, b: Block) -> Block:
+    def _shared(self, a: ir.Block, b: ir.Block) -> ir.Block:
         while a is not b:
             a, b = (self._above[a], b) if self._order[a] > self._order[b] else (a, self._above[b])
         return a
 
-    def _enter(self, block: Block) -> None:
+    def _enter(self, block: ir.Block) -> None:
         code, edges = self.code, self._edges.pop(block)
         keep_time()
         above = self._above[block] = reduce(self._shared, [edge.source for edge in edges])
@@ -203,57 +182,59 @@ class Play:
         self._owned.discard(pile)
         return owned
 
-    def _exit(self, block: Block) -> None:
+    def _exit(self, block: ir.Block) -> None:
         code = self.code
         match block.exit:
-            case Jump(target, args) if target in self._heads:
+            case ir.Jump(target, args) if target in self._heads:
                 label, variables = self._heads[target]
                 self._set(variables, [self._read(arg, joined=True) for arg in args], again=True)
                 code.jump(label)
-            case Jump(target, args):
+            case ir.Jump(target, args):
                 values = [self._read(arg) for arg in args]
                 passed = [param for param, arg in zip(target.params, args, strict=True) if self._claim(arg)]
                 code.jump(self._edge(block, target, values, passed))
-            case Branch(condition, then, otherwise):
+            case ir.Branch(condition, then, otherwise):
                 code.branch(self._read(condition), self._edge(block, then), self._edge(block, otherwise))
-            case End():
+            case ir.End():
                 code.jump(self._end)
             case unknown:
                 assert_never(unknown)
 
-    def _edge(self, source: Block, target: Block, values: Sequence[Native] = (), passed: Sequence[Expr] = ()) -> str:
+    def _edge(
+        self, source: ir.Block, target: ir.Block, values: Sequence[Native] = (), passed: Sequence[Expr] = ()
+    ) -> str:
         edge = Edge(source, self.code.label(), values, frozenset([*self._owned, *passed]))
         self._edges[target].append(edge)
         return edge.label
 
-    def _statement(self, statement: Statement) -> None:
+    def _statement(self, statement: ir.Statement) -> None:
         code = self.code
         match statement:
-            case Draw():
+            case ir.Draw():
                 self._draw(statement)
-            case Roll(result, sides):
+            case ir.Roll(result, sides):
                 self._define([result], [self.chance.roll(self._read(sides).max(1)) + 1])
-            case Flip(result, chance):
+            case ir.Flip(result, chance):
                 self._define([result], [self.chance.flip(self._read(chance))])
-            case Given(condition):
+            case ir.Given(condition):
                 place = self.tallies.row(1).start
                 self.givens[place] = statement
                 with code.when(~self._read(condition)):
                     code.increase(code.offset("%space", place), 1)
                     code.jump(self._over)
                     code.start(code.label())
-            case Ask(question, value, place):
+            case ir.Ask(question, value, place):
                 self._answers[question].set(self.tallies.place(question, self._read(value), place))
-            case Check():
+            case ir.Check():
                 self._check(statement)
-            case Reveal() | Goal() | Note():
+            case ir.Reveal() | ir.Goal() | ir.Note():
                 pass
-            case Choose() | Scan():
+            case ir.Choose() | ir.Scan():
                 raise AssertionError(f"there is no native code for {statement}")
             case _:
                 assert_never(statement)
 
-    def _check(self, check: Check) -> None:
+    def _check(self, check: ir.Check) -> None:
         fails = ~self._read(check.condition)
         if fails.hi == 0:
             return
@@ -265,7 +246,7 @@ class Play:
             self.code.start(self.code.label())
         self._scope = scope
 
-    def _draw(self, draw: Draw) -> None:
+    def _draw(self, draw: ir.Draw) -> None:
         source = self._read(draw.source)
         count = self._read(draw.count).max(0).min(source.size.hi)
         if count.known and (left := draw.rest.data.size) is not None and left + count.lo <= source.size.hi:

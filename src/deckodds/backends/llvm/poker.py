@@ -3,8 +3,6 @@
 Nine hands in ten have no flush and no three of a rank. Those take four look-ups and no branch.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """The reductions of a list, each by the cheapest method that its bounds allow."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Sequence
 

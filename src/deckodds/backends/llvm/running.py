@@ -1,7 +1,5 @@
 """Runs a kernel in memory of its own, and reads what it counted."""
 
-from __future__ import annotations
-
 import ctypes
 import itertools
 import mmap
@@ -29,7 +27,7 @@ class Stop:
     def is_set(self) -> bool:
         return self.limit.value < 0
 
-    def __reduce__(self) -> tuple[type[Stop], tuple[()]]:
+    def __reduce__(self) -> "tuple[type[Stop], tuple[()]]":
         return Stop, ()
 
 

@@ -1,7 +1,5 @@
 """The few functions that generated code calls, in LLVM's own language."""
 
-from __future__ import annotations
-
 from deckodds.backends.llvm.kernel import ENTRY_WORDS, MOST_OUTCOMES, SLOTS, Header
 from deckodds.ir.meaning import LONGEST_LIST
 

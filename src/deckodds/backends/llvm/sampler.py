@@ -4,8 +4,6 @@ The generator is xoshiro256++, started by SplitMix64. Bounded integers are unbia
 bounds are known beforehand share a word, as Brackett-Rozinsky and Lemire describe, with one test for all of them.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from deckodds.backends.llvm.code import Cell

@@ -1,7 +1,5 @@
 """Lists that are never held: their items are made inside the loop of whatever reads them."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Constant tables of integers."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Sequence
 

@@ -4,8 +4,6 @@ Small numbers, and tuples of them, index a row of counts. Anything else is packe
 table. An `Ask` only finds its count: the play adds to it at its end, so one that is thrown out or stopped leaves none.
 """
 
-from __future__ import annotations
-
 import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

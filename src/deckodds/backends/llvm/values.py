@@ -5,8 +5,6 @@ for a pile and some kind of `Items` for a list. Nothing is allocated while a pla
 needs memory owns some, which holds its value until that place runs again.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -27,10 +25,10 @@ class Shape(NamedTuple):
     lo: int = 0
     hi: int = 0
     """The bounds of an integer, of a list's length, or of a pile's size."""
-    parts: tuple[Shape, ...] = ()
+    parts: "tuple[Shape, ...]" = ()
 
     @property
-    def item(self) -> Shape:
+    def item(self) -> "Shape":
         return self.parts[0]
 
 
@@ -85,7 +83,7 @@ class Pile:
     parts: tuple[Part, ...]
 
     @staticmethod
-    def of(part: Part) -> Pile:
+    def of(part: Part) -> "Pile":
         return Pile(part.size, (part,))
 
 

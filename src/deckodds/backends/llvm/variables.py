@@ -1,7 +1,5 @@
 """The parameters of blocks, which several jumps set."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from deckodds.backends.llvm.bags import Bags

@@ -4,8 +4,6 @@ Piles then add and subtract lane by lane, and live in registers. The card at a p
 below it, and drawing it takes 1 from every other lane, so a draw is a comparison and an addition at any size of pile.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 

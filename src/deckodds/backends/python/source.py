@@ -4,8 +4,6 @@ The text holds only fixed words, generated names and small integers. Every const
 argument, so nothing that a user wrote is ever compiled, and stops that differ only in constants share their code.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
@@ -83,7 +81,7 @@ class Scope:
         name = self.names[e] = self.source.fresh()
         return name
 
-    def arm(self) -> Scope:
+    def arm(self) -> "Scope":
         """A scope for lines that run only sometimes."""
         arm = Scope(self.source, self.elsewhere)
         arm.names, arm.texts = dict(self.names), dict(self.texts)

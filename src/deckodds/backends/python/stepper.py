@@ -1,7 +1,5 @@
 """Runs a machine in Python. Its code is written stop by stop, when first needed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter

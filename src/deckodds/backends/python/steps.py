@@ -1,7 +1,5 @@
 """Writes the function that takes the states of one stop to the next stops."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NoReturn, assert_never
@@ -9,26 +7,8 @@ from typing import Any, Literal, NoReturn, assert_never
 from deckodds.backends.python.lines import Code, Line, Name, Operand, as_tuple, code, indented, joined, line, loop
 from deckodds.backends.python.source import LINES_PER_WORK, PythonSource, Scope
 from deckodds.backends.python.tabling import Tabled, tabled
+from deckodds.ir import program as ir
 from deckodds.ir.expr import Expr, node, walk
-from deckodds.ir.program import (
-    Ask,
-    Block,
-    Branch,
-    Check,
-    Choose,
-    Draw,
-    End,
-    Flip,
-    Given,
-    Goal,
-    Jump,
-    Note,
-    Reveal,
-    Roll,
-    Scan,
-    reads,
-    sets,
-)
 from deckodds.ir.types import PILE, Value
 from deckodds.machine.liveness import offer
 from deckodds.machine.machine import Machine
@@ -68,7 +48,9 @@ class StepWriter:
         self.time = self.timeline.time(stop.block, stop.index)
         splits = machine.shortcuts.splits
         self.splits = (
-            splits(machine.layout(stop.number), self.statement) if splits and isinstance(self.statement, Draw) else None
+            splits(machine.layout(stop.number), self.statement)
+            if splits and isinstance(self.statement, ir.Draw)
+            else None
         )
         self.by_kind = self._draws_by_kind()
         self.before = Scope(self.source)
@@ -85,11 +67,11 @@ class StepWriter:
         if self.separate_gains:
             body.lines += [line("{} = 0", gain) for gain in self.gains]
         setup: list[Line] = []
-        if isinstance(self.statement, Choose):
+        if isinstance(self.statement, ir.Choose):
             lead = self._choose(self.statement, body)
-        elif isinstance(self.statement, Draw) and self.splits:
+        elif isinstance(self.statement, ir.Draw) and self.splits:
             lead = self._split(self.statement, body)
-        elif isinstance(self.statement, Draw | Roll | Flip | Scan):
+        elif isinstance(self.statement, ir.Draw | ir.Roll | ir.Flip | ir.Scan):
             setup, lead = self._chance(self.statement, body)
         else:
             self._follow(body, self.stop.block, self.stop.index + (self.stop.kind != "pass"), self.time)
@@ -99,7 +81,7 @@ class StepWriter:
 
     def _for_one(self, lead: list[Line], body: list[Line]) -> list[Line]:
         constant = self.source.constant
-        if isinstance(self.statement, Choose):
+        if isinstance(self.statement, ir.Choose):
             result = f"{constant(Choice)}({constant(self.statement.player)}, options, edges)"
         else:
             result = "total, edges" if self.form == "watched" else f"{constant(Chance)}(total, edges, {self._gain()})"
@@ -135,7 +117,7 @@ class StepWriter:
 
     # The loop over outcomes. Each of these fills the body, and gives the lines that lead into it.
 
-    def _choose(self, choice: Choose, body: Scope) -> list[Line]:
+    def _choose(self, choice: ir.Choose, body: Scope) -> list[Line]:
         options = self.source.constant(Outcomes(self.machine.packing, self.machine.meter).options(choice))
         offered = as_tuple(self.before.values(offer(choice)))
         result = body.bind(choice.result)
@@ -145,8 +127,8 @@ class StepWriter:
             loop("for {}, _, _ in options:", result),
         ]
 
-    def _split(self, draw: Draw, body: Scope) -> list[Line]:
-        source, count = self.before.values(reads(draw))
+    def _split(self, draw: ir.Draw, body: Scope) -> list[Line]:
+        source, count = self.before.values(ir.reads(draw))
         taken = body.bind(draw.taken)
         self._rest(draw, source, body)
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
@@ -156,7 +138,7 @@ class StepWriter:
             loop("for {}, w in listed:", taken),
         ]
 
-    def _rest(self, draw: Draw, source: Operand, body: Scope) -> Name:
+    def _rest(self, draw: ir.Draw, source: Operand, body: Scope) -> Name:
         rest = body.bind(draw.rest)
         body.lines.append(Line(code("{} - {}", source, self._shown(draw, body)), "operation", rest))
         return rest
@@ -164,14 +146,14 @@ class StepWriter:
     def _draws_by_kind(self) -> bool:
         """Whether to go straight through the kinds of a pile, which is quicker than looking up its outcomes."""
         draw = self.statement
-        if not (isinstance(draw, Draw) and draw.count.known and draw.count.data == 1):
+        if not (isinstance(draw, ir.Draw) and draw.count.known and draw.count.data == 1):
             return False
         return draw.rest in self.machine.needs.used or self.machine.packing.kinds <= _FEW_KINDS
 
-    def _chance(self, statement: Draw | Roll | Flip | Scan, body: Scope) -> tuple[list[Line], list[Line]]:
-        operands = self.before.values(reads(statement))
+    def _chance(self, statement: ir.Draw | ir.Roll | ir.Flip | ir.Scan, body: Scope) -> tuple[list[Line], list[Line]]:
+        operands = self.before.values(ir.reads(statement))
         if self.by_kind:
-            assert isinstance(statement, Draw)
+            assert isinstance(statement, ir.Draw)
             body.lines.append(line("if not w: continue"))
             if statement.rest in self.machine.needs.used:
                 self.source.sizes[self._rest(statement, operands[0], body)] = self.left
@@ -180,7 +162,7 @@ class StepWriter:
         self._follow(body, self.stop.block, self.stop.index + 1, self.time)
 
         listing = Scope(self.source)
-        results = joined(map(listing.bind, sets(statement)))
+        results = joined(map(listing.bind, ir.sets(statement)))
         listing.lines.append(line("return {}", as_tuple(listing.values(self.features))))
         outcomes = Outcomes(self.machine.packing, self.machine.meter, list(self.features), _work(listing))
         listed: Callable[..., Any] = outcomes.by_kind if self.by_kind else outcomes.by_operands
@@ -200,12 +182,12 @@ class StepWriter:
             loop("for {}, w in listed:", row),
         ]
 
-    def _tabled(self, draw: Draw | Roll | Flip | Scan, body: Scope) -> Tabled | None:
-        if reads(draw)[0].known or self.machine.packing.kinds > 2 * _FEW_KINDS:
+    def _tabled(self, draw: ir.Draw | ir.Roll | ir.Flip | ir.Scan, body: Scope) -> Tabled | None:
+        if ir.reads(draw)[0].known or self.machine.packing.kinds > 2 * _FEW_KINDS:
             return None
         names = self.before.names | self.features
         if self.decks_differ:
-            deck = reads(draw)[0]
+            deck = ir.reads(draw)[0]
             known = {name for e, name in names.items() if deck not in walk([e])}
         else:
             known = {name for e, name in names.items() if e.type.sort in ("int", "bool")}
@@ -224,9 +206,9 @@ class StepWriter:
             loop("for w, {} in zip({}, {}):", row, counts, rows),
         ]
 
-    def _shown(self, statement: Draw | Roll | Flip | Scan, body: Scope) -> Operand:
+    def _shown(self, statement: ir.Draw | ir.Roll | ir.Flip | ir.Scan, body: Scope) -> Operand:
         """The name of what comes up, with one card as a pile."""
-        shown = sets(statement)[0]
+        shown = ir.sets(statement)[0]
         if shown.type.sort == "card":
             shown = node("single", PILE, (shown,))
             self.timeline.learn([shown])
@@ -246,21 +228,21 @@ class StepWriter:
 
     # The code that follows an outcome. It recurses only as deep as `stops` lets code run on.
 
-    def _follow(self, scope: Scope, block: Block, start: int, horizon: int) -> None:
+    def _follow(self, scope: Scope, block: ir.Block, start: int, horizon: int) -> None:
         for index in range(start, len(block.body)):
             stop = self.machine.stops.at.get((block, index))
             match statement := block.body[index]:
-                case Check():
+                case ir.Check():
                     self._check(scope, statement)
-                case Goal(account, value):
+                case ir.Goal(account, value):
                     if self.gains:
                         form = "{} += {}" if self.separate_gains else "{} += w * {}"
                         scope.lines.append(line(form, self.gains[account], scope.value(value)))
-                case Given(condition):
+                case ir.Given(condition):
                     assert stop
                     holds = scope.value(condition)
                     scope.lines.append(line("if not {}: {}; continue", holds, self._arrive(scope, stop).code))
-                case Draw() | Roll() | Flip() | Scan() | Choose() | Reveal() | Ask() | Note():
+                case ir.Draw() | ir.Roll() | ir.Flip() | ir.Scan() | ir.Choose() | ir.Reveal() | ir.Ask() | ir.Note():
                     if stop:  # It has none if it makes no difference, or is asked at an earlier stop.
                         scope.lines.append(self._arrive(scope, stop))
                         return
@@ -268,15 +250,15 @@ class StepWriter:
                     assert_never(statement)
         self._leave(scope, block, horizon)
 
-    def _check(self, scope: Scope, check: Check) -> None:
+    def _check(self, scope: Scope, check: ir.Check) -> None:
         holds = scope.value(check.condition)
         failing = scope.arm()
         fail = line("{}({})", self.source.constant(partial(_fail, check)), joined(failing.values(check.details)))
         scope.lines += [line("if not {}:", holds), *indented([*failing.lines, fail])]
 
-    def _leave(self, scope: Scope, block: Block, horizon: int) -> None:
+    def _leave(self, scope: Scope, block: ir.Block, horizon: int) -> None:
         match block.exit:
-            case Jump(target, args):
+            case ir.Jump(target, args):
                 pairs = zip(target.params, args, strict=True)
                 passed = {param: scope.value(arg) for param, arg in pairs if param in self.machine.needs.used}
                 start = self.timeline.starts[target]
@@ -286,20 +268,20 @@ class StepWriter:
                     scope.elsewhere = partial(self._elsewhere, horizon)
                 scope.names.update(passed)
                 self._enter(scope, target, horizon)
-            case Branch(condition, then, otherwise):
+            case ir.Branch(condition, then, otherwise):
                 holds = scope.value(condition)
                 for heading, target in (line("if {}:", holds), then), (line("else:"), otherwise):
                     arm = scope.arm()
                     self._enter(arm, target, horizon)
                     scope.lines += [heading, *indented(arm.lines)]
-            case End() if self.gains and not self.separate_gains:
+            case ir.End() if self.gains and not self.separate_gains:
                 scope.lines.append(line("pass"))  # the end adds nothing, so a machine for goals need not list it
-            case End():
+            case ir.End():
                 scope.lines.append(self._arrive(scope, self.machine.stops.numbered[END[0]]))
             case unknown:
                 assert_never(unknown)
 
-    def _enter(self, scope: Scope, block: Block, horizon: int) -> None:
+    def _enter(self, scope: Scope, block: ir.Block, horizon: int) -> None:
         if stop := self.machine.stops.tops.get(block):
             scope.lines.append(self._arrive(scope, stop))
         else:
@@ -322,5 +304,5 @@ def _work(scope: Scope) -> int:
     return 1 + len(scope.lines) // (2 * LINES_PER_WORK)
 
 
-def _fail(check: Check, *details: Value) -> NoReturn:
+def _fail(check: ir.Check, *details: Value) -> NoReturn:
     raise check.error(*details)

@@ -1,14 +1,12 @@
 """Makes the choices of a play with real cards as best play does."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 
 from deckodds.backends.interpreter import Walk
 from deckodds.control import Control
 from deckodds.ir import meaning
-from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.program import Choose, Program, Scan, Statement, sets
 from deckodds.ir.types import Value
 from deckodds.passes import prepare

@@ -1,7 +1,5 @@
 """Finds a play, and tells it."""
 
-from __future__ import annotations
-
 import random
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,9 +16,9 @@ from deckodds.explain.play.guide import Solved
 from deckodds.ir.naming import kind_names, named
 from deckodds.ir.program import NOBODY, Ask, Check, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Scan
 from deckodds.ir.types import Type, Value, plain
+from deckodds.render import Readable
 from deckodds.render.document import Block, Column, Table, Text
 from deckodds.render.numbers import decimal, plural
-from deckodds.render.readable import Readable
 from deckodds.render.strategy import known_value, label
 from deckodds.render.values import settings, shown
 

@@ -1,7 +1,5 @@
 """Builds the working of one run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,8 +19,8 @@ from deckodds.explain.working.stages import find_stages
 from deckodds.explain.working.words import Words, draw_names
 from deckodds.ir.program import Draw, Given, Program
 from deckodds.passes.tidy import tidy
+from deckodds.render import Readable
 from deckodds.render.document import Block
-from deckodds.render.readable import Readable
 from deckodds.results import Result
 
 BUDGET = 12_000_000

@@ -1,7 +1,5 @@
 """Lists every case of a deal, with its number of ways as a product of binomials."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice

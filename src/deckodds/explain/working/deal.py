@@ -1,7 +1,5 @@
 """Reads a question as one deal: hands of fixed sizes, all equally likely, and formulas over them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What a working holds, apart from how it is written."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple

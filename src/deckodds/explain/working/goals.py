@@ -1,7 +1,5 @@
 """Splits a question that is the players' own goal by the first draw, using what best play found each start worth."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from deckodds.control import Control

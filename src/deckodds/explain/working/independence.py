@@ -1,7 +1,5 @@
 """Sets the true chance that several things all hold beside the product of their chances."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise

@@ -1,7 +1,5 @@
 """Cases for a deal whose hands are too many to list. The engine counts them by a pattern, or by what is compared."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Lists every play of a small model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction

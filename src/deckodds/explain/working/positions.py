@@ -1,7 +1,5 @@
 """Goes through a play one draw, roll or choice at a time, and lists what can come next."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -13,27 +11,12 @@ from deckodds.explain.decisions import option_value
 from deckodds.explain.play.guide import Guide, Solved
 from deckodds.explain.working.products import Classes, after, product, shapes
 from deckodds.explain.working.words import Words, assigned_name
-from deckodds.ir.program import (
-    NOBODY,
-    Ask,
-    Check,
-    Choose,
-    Draw,
-    Flip,
-    Given,
-    Goal,
-    Note,
-    Program,
-    Reveal,
-    Roll,
-    Scan,
-    sets,
-)
+from deckodds.ir import program as ir
 from deckodds.ir.types import Value, plain
 from deckodds.render.strategy import label
 from deckodds.solve.solved import Decided
 
-Step: TypeAlias = Draw | Roll | Flip | Choose
+Step: TypeAlias = ir.Draw | ir.Roll | ir.Flip | ir.Choose
 
 
 class Next(NamedTuple):
@@ -48,14 +31,14 @@ class Next(NamedTuple):
 class Position:
     """A play after these results. Draws of no cards are passed over."""
 
-    def __init__(self, program: Program, results: Iterable[Value] = ()) -> None:
+    def __init__(self, program: ir.Program, results: Iterable[Value] = ()) -> None:
         self.program = program
         self.walk = Walk(program)
         self.passed: list[tuple[Step, Value]] = []
         self.seen: list[object] = []
         """All that the players know."""
         self.answers: dict[int, Value] = {}
-        self.thrown: Given | None = None
+        self.thrown: ir.Given | None = None
         self.step = self._next_step()
         """None once the play is over."""
         for result in results:
@@ -74,21 +57,21 @@ class Position:
     def _next_step(self) -> Step | None:
         for statement in self.walk.statements:
             match statement:
-                case Draw() if not self.walk[statement.count]:
+                case ir.Draw() if not self.walk[statement.count]:
                     self._settle(statement, ())
-                case Choose():
+                case ir.Choose():
                     self.seen.append(self.walk[statement.options])
                     return statement
-                case Draw() | Roll() | Flip():
+                case ir.Draw() | ir.Roll() | ir.Flip():
                     return statement
-                case Reveal():
+                case ir.Reveal():
                     self.seen.append(self.walk[statement.value])
-                case Ask(question, value):
+                case ir.Ask(question, value):
                     self.answers[question] = plain(self.walk[value], self.program.questions[question].type)
-                case Given() if not self.walk[statement.condition]:
+                case ir.Given() if not self.walk[statement.condition]:
                     self.thrown = statement
                     break
-                case Given() | Goal() | Note() | Check() | Scan():
+                case ir.Given() | ir.Goal() | ir.Note() | ir.Check() | ir.Scan():
                     pass
                 case _:
                     assert_never(statement)
@@ -100,15 +83,15 @@ class Position:
         Raises `OverBudget` if there are over `most`.
         """
         step = self.step
-        if isinstance(step, Roll):
+        if isinstance(step, ir.Roll):
             if (sides := self.walk[step.sides]) > most:
                 raise OverBudget
             yield from (Next(side, Fraction(1, sides), sides) for side in range(1, sides + 1))
-        elif isinstance(step, Flip):
+        elif isinstance(step, ir.Flip):
             true = Fraction(self.walk[step.chance])
             yield from (Next(*side, true.denominator) for side in ((True, true), (False, 1 - true)) if side[1])
         else:
-            assert isinstance(step, Draw)
+            assert isinstance(step, ir.Draw)
             for earlier, result in self.passed if len(classes) < len(self.program.kinds) else ():
                 classes = after(classes, cards_of(earlier, result))
             source, size = self.walk[step.source], self.walk[step.count]
@@ -127,26 +110,26 @@ class Position:
     def option(self, result: Value, words: Words) -> str:
         """What a result of the coming step is called."""
         assert self.step
-        if isinstance(self.step, Choose) and self.step.how == "index":
+        if isinstance(self.step, ir.Choose) and self.step.how == "index":
             return label(option_value(self.step, self.walk[self.step.options], result, words.names))
-        told = words.result(result, sets(self.step)[0])
+        told = words.result(result, ir.sets(self.step)[0])
         return f"[{told}]" if cards_of(self.step, result) else told
 
     def tell(self, result: Value, words: Words) -> str:
         """The coming step, with this result."""
         assert self.step
-        if isinstance(self.step, Choose):
+        if isinstance(self.step, ir.Choose):
             return f"{self.program.players[self.step.player]}: {self.option(result, words)}"
         name, told = assigned_name(self.step.place), self.option(result, words)
-        if isinstance(self.step, Draw):
+        if isinstance(self.step, ir.Draw):
             return f"{name} = " * bool(name) + told + " face down" * is_face_down(self.step)
-        return f"{name} = {told}" if name else f"{'roll' if isinstance(self.step, Roll) else 'chance'} {told}"
+        return f"{name} = {told}" if name else f"{'roll' if isinstance(self.step, ir.Roll) else 'chance'} {told}"
 
 
 def is_face_down(step: Step) -> bool:
-    return step.seen_by == NOBODY
+    return step.seen_by == ir.NOBODY
 
 
 def cards_of(step: Step, result: Value) -> Value:
     """The cards that a step gave, as a pile."""
-    return {"pile": result, "card": ((result, 1),)}.get(sets(step)[0].type.sort, ())
+    return {"pile": result, "card": ((result, 1),)}.get(ir.sets(step)[0].type.sort, ())

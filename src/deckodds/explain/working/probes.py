@@ -1,28 +1,15 @@
 """Puts further questions about a program to the exact engine, on a budget."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
-from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir import program as ir
+from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.build import bundle
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import (
-    Ask,
-    Block,
-    Check,
-    Choose,
-    End,
-    Given,
-    Goal,
-    Program,
-    Question,
-    Statement,
-)
 from deckodds.ir.rewrite import Carrier, keeping, renamed, with_bodies
 from deckodds.ir.types import Value
 from deckodds.passes.lump import lump
@@ -37,7 +24,7 @@ class Prober:
     def __init__(self, control: Control) -> None:
         self.control = control
 
-    def ask(self, program: Program, share: float = 1) -> tuple[Chances, ...] | None:
+    def ask(self, program: ir.Program, share: float = 1) -> tuple[Chances, ...] | None:
         """Each question's chances, or None if that takes more than this share of the work that is left."""
         control = self.control
         try:
@@ -48,22 +35,26 @@ class Prober:
             return None
 
 
-def only(program: Program, questions: Container[int]) -> Program:
+def only(program: ir.Program, questions: Container[int]) -> ir.Program:
     """What these questions need of a program whose Checks are known to pass, with alike cards lumped."""
-    program = keeping(program, lambda s: s.question in questions if isinstance(s, Ask) else not isinstance(s, Check))
-    matters = Ahead(program, Ask, Given)
-    if any(isinstance(s, Choose) and matters(block, n) for block in program.blocks for n, s in enumerate(block.body)):
+    program = keeping(
+        program, lambda s: s.question in questions if isinstance(s, ir.Ask) else not isinstance(s, ir.Check)
+    )
+    matters = Ahead(program, ir.Ask, ir.Given)
+    if any(
+        isinstance(s, ir.Choose) and matters(block, n) for block in program.blocks for n, s in enumerate(block.body)
+    ):
         return lumped(program)
 
-    def body(block: Block) -> list[Statement]:
-        return [s for n, s in enumerate(block.body) if matters(block, n) and not isinstance(s, Goal)]
+    def body(block: ir.Block) -> list[ir.Statement]:
+        return [s for n, s in enumerate(block.body) if matters(block, n) and not isinstance(s, ir.Goal)]
 
     return lumped(
         with_bodies(program, body, {block for block in program.blocks if not matters(block, len(block.body))})
     )
 
 
-def lumped(program: Program) -> Program:
+def lumped(program: ir.Program) -> ir.Program:
     """Tidy, and with kinds that no further lumping would join."""
     program = tidy(program)
     while (fewer := lump(program)) is not program:
@@ -71,7 +62,7 @@ def lumped(program: Program) -> Program:
     return program
 
 
-def interchangeable(program: Program) -> list[tuple[int, ...]]:
+def interchangeable(program: ir.Program) -> list[tuple[int, ...]]:
     """Every kind, in classes whose members can trade places without changing any answer."""
     symmetry = find_symmetry(program) if len(program.kinds) > 1 else None
     peers = [blocks for blocks in symmetry.peers if len(blocks[0]) == 1] if symmetry else []
@@ -80,9 +71,9 @@ def interchangeable(program: Program) -> list[tuple[int, ...]]:
     return sorted(classes + [(kind,) for kind in range(len(program.kinds)) if kind not in classed])
 
 
-def asking(program: Program, values: Callable[[Ask], Sequence[Expr]]) -> Program:
+def asking(program: ir.Program, values: Callable[[ir.Ask], Sequence[Expr]]) -> ir.Program:
     """A program with one question, which asks these values in its place."""
-    return Probe(program, bundle(), lambda _, held: held, lambda s, _: values(s) if isinstance(s, Ask) else ()).run()
+    return Probe(program, bundle(), lambda _, held: held, lambda s, _: values(s) if isinstance(s, ir.Ask) else ()).run()
 
 
 class Probe(Carrier):
@@ -93,25 +84,25 @@ class Probe(Carrier):
 
     def __init__(
         self,
-        program: Program,
+        program: ir.Program,
         start: Expr,
-        update: Callable[[Statement, Expr], Expr],
-        asked: Callable[[Ask | End, Expr], Sequence[Expr]],
+        update: Callable[[ir.Statement, Expr], Expr],
+        asked: Callable[[ir.Ask | ir.End, Expr], Sequence[Expr]],
     ) -> None:
         super().__init__(program, [start])
         self.update, self.asked = update, asked
-        self.questions: dict[int, Question] = {}
+        self.questions: dict[int, ir.Question] = {}
 
-    def statements(self, block: Block) -> Iterator[Statement]:
+    def statements(self, block: ir.Block) -> Iterator[ir.Statement]:
         place = self.program.questions[0].place
         for step in (*block.body, block.exit):
-            if isinstance(step, Ask | End):
+            if isinstance(step, ir.Ask | ir.End):
                 for number, value in enumerate(self.asked(step, *self.held)):
-                    self.questions[number] = Question(str(number), value.type, place)
-                    yield Ask(number, value, place)
-            if isinstance(step, Statement):
-                yield from [] if isinstance(step, Ask) else [step]
+                    self.questions[number] = ir.Question(str(number), value.type, place)
+                    yield ir.Ask(number, value, place)
+            if isinstance(step, ir.Statement):
+                yield from [] if isinstance(step, ir.Ask) else [step]
                 self.held = [self.update(step, *self.held)]
 
-    def run(self) -> Program:
+    def run(self) -> ir.Program:
         return renamed(replace(super().run(), questions=tuple(self.questions.values())))

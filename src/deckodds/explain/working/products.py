@@ -1,7 +1,5 @@
 """The hands of a pile, one for all that differ only by interchangeable kinds, as products of binomials."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

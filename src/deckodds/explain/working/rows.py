@@ -1,7 +1,5 @@
 """Checks the cases of a deal against the engine's answer, and picks the few rows that add up to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 

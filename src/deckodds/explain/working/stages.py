@@ -1,7 +1,5 @@
 """Splits a question about staged play by how the play begins. The engine counts every branch."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction

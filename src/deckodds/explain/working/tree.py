@@ -1,7 +1,5 @@
 """The tree of a model's plays, likeliest first and cut at a fixed size."""
 
-from __future__ import annotations
-
 import heapq
 from dataclasses import dataclass, field
 from fractions import Fraction

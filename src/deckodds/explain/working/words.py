@@ -1,7 +1,5 @@
 """Words for a program's kinds of card, its draws, and what it reads of them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Follows a deck from draw to draw."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable
 from itertools import takewhile
 

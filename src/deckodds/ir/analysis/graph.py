@@ -1,7 +1,5 @@
 """Searches of any graph: of expressions, blocks or states."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 

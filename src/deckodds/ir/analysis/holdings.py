@@ -1,7 +1,5 @@
 """Which kinds of card each value may hold. A set of kinds is an integer with one bit for each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from deckodds.ir.expr import Expr

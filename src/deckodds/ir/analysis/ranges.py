@@ -1,7 +1,5 @@
 """What each number, size and length can come to, and the conditions that this proves."""
 
-from __future__ import annotations
-
 import math
 
 from deckodds.ir.bounds import LARGEST, Range, hull, widest, within

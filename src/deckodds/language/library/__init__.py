@@ -1,7 +1,5 @@
 """The functions and methods that a model can call."""
 
-from __future__ import annotations
-
 import ast
 
 from deckodds.errors import suggestion

@@ -1,7 +1,5 @@
 """Python's own functions, other than those that put things in order."""
 
-from __future__ import annotations
-
 import ast
 import itertools
 import math

@@ -1,7 +1,5 @@
 """Groups, runs, mana and poker."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """`min`, `max` and `sorted`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import cast

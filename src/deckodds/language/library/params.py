@@ -1,7 +1,5 @@
 """`param`: constants that the caller can change."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

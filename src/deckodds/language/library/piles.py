@@ -1,7 +1,5 @@
 """The methods of a pile."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -53,7 +51,7 @@ def _copy(c: Compiler, pile: Ref, /) -> Value:
     return c.new(_all(c, pile))
 
 
-def _drawing(c: Compiler, pile: Ref, keywords: dict[str, Value]) -> _Drawing:
+def _drawing(c: Compiler, pile: Ref, keywords: dict[str, Value]) -> "_Drawing":
     if "seen_by" in keywords:
         raise c.error("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
     c.permit("draw")

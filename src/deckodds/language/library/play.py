@@ -1,7 +1,5 @@
 """Dice, questions, players and their choices."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import Literal
 

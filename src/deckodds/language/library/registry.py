@@ -1,7 +1,5 @@
 """Where the built-in functions and methods are listed. Each takes the compiler, then a model's arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Draws each kind of panel. Lines differ in shape as well as in colour, and every text goes through `label`."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Sequence

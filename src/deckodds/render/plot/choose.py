@@ -1,7 +1,5 @@
 """Chooses the pictures that fit some results."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Puts panels on one page, and saves it. Nothing here touches pyplot, so it needs no display."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Iterator, Sequence

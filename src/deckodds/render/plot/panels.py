@@ -1,7 +1,5 @@
 """The kinds of picture, as plain data. Chances run from 0 to 1, and a figure that is missing is NaN."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 

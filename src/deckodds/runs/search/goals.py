@@ -1,17 +1,14 @@
 """What a search is after: one figure to make best, and requirements on others."""
 
-from __future__ import annotations
-
 import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from deckodds.errors import InputError
+from deckodds.errors import InputError, nearest
 from deckodds.results import Result
 from deckodds.runs.literals import read_values
 
@@ -34,7 +31,7 @@ class Span(NamedTuple):
     low: Real
     high: Real
 
-    def widened(self, times: float) -> Span:
+    def widened(self, times: float) -> "Span":
         if self.low == self.high or times == 1:
             return self
         return Span(self.value, *(self.value + (end - self.value) * times for end in (self.low, self.high)))
@@ -48,7 +45,7 @@ class Figure:
     is_parameter: bool
 
     @staticmethod
-    def named(text: str, results: Sequence[Result]) -> Figure:
+    def named(text: str, results: Sequence[Result]) -> "Figure":
         """The figure that a text names in these results. `param:` or `ask:` before it tells namesakes apart."""
         labels = dict.fromkeys(label for result in results for label in result)
         params = results[0].params
@@ -62,11 +59,10 @@ class Figure:
             if text.strip() in (label.strip(), f"ask:{label}"):
                 return Figure(label, False)._checked(results)
         known = [*labels, *params]
-        near = get_close_matches(text, known, n=1)
-        hint = f"did you mean {near[0]!r}?" if near else f"the model has {', '.join(map(repr, known[:20]))}"
+        hint = nearest(text, known, "'") or f"the model has {', '.join(map(repr, known[:20]))}"
         raise InputError(f"no question or parameter is called {text[:80]!r}", hint=hint)
 
-    def _checked(self, results: Sequence[Result]) -> Figure:
+    def _checked(self, results: Sequence[Result]) -> "Figure":
         for result in results:
             self.of(result)
         return self
@@ -146,8 +142,8 @@ class Goal:
             return Span(value, low, high)
         if self.aim == "minimize":
             return Span(-value, -high, -low)
-        nearest = max(low - self.target, self.target - high, 0)
-        return Span(min(value - self.target, self.target - value), min(low - self.target, self.target - high), -nearest)
+        gap = max(low - self.target, self.target - high, 0)
+        return Span(min(value - self.target, self.target - value), min(low - self.target, self.target - high), -gap)
 
     def qualifies(self, result: Result) -> bool:
         return self.figure.of(result) is not None and all(each.is_met(result) for each in self.requirements)
@@ -177,7 +173,7 @@ class Request:
     requirements: tuple[tuple[str, str, str, Real], ...]
 
     @staticmethod
-    def of(maximize: object, minimize: object, closest: object, require: object) -> Request:
+    def of(maximize: object, minimize: object, closest: object, require: object) -> "Request":
         given = [text for text in (maximize, minimize, closest) if text is not None]
         if len(given) != 1:
             raise InputError("a search needs exactly one of maximize, minimize and closest")

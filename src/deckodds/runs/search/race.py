@@ -1,7 +1,5 @@
 """Spends trials on the combinations that may still be best, then measures the leaders again on fresh ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias

@@ -5,8 +5,6 @@ factor above for each kind. So the model is counted once, on a deck that holds e
 apart by the cards drawn. Dividing out that deck's factors leaves a polynomial in the numbers of copies.
 """
 
-from __future__ import annotations
-
 import math
 import time
 from collections import defaultdict

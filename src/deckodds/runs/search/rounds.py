@@ -1,12 +1,10 @@
 """Runs a search from start to end, each round of its race as one sweep."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError
@@ -19,10 +17,6 @@ from deckodds.runs.search.ranking import Ranking
 from deckodds.runs.search.reweight import answer_together
 from deckodds.runs.source import Source
 from deckodds.solve.options import Options
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 
 _MOST_CONFIRMED = 5
 TRIALS = 1_000_000

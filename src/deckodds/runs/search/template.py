@@ -1,7 +1,5 @@
 """A model compiled once for many decks, where some parameters decide only how many copies the deck holds."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -51,7 +49,7 @@ class Template:
     first_draws: set[Draw] = field(default_factory=set)
 
     @staticmethod
-    def of(source: Source, values: Mapping[str, Sequence[int]], fixed: Mapping[str, object]) -> Template | None:
+    def of(source: Source, values: Mapping[str, Sequence[int]], fixed: Mapping[str, object]) -> "Template | None":
         try:
             compiled = source.script.compile({**fixed, **{n: OneOf(its) for n, its in values.items()}}, source.load)
             program = lump(tidy(compiled.program))

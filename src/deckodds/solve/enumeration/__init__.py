@@ -1,7 +1,5 @@
 """Exact answers by playing every deal in native code. Only `enumerate_deals` loads LLVM."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 

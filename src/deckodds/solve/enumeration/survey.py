@@ -1,7 +1,5 @@
 """How many deals a program has, at most, and how wide their weights can get."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Shares the deals of an enumeration out among threads, and turns their weights into chances."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait

@@ -4,8 +4,6 @@ The situations are numbered as they are met, and a census is one integer with a 
 putting censuses together is an addition. A member that has all its cards retires into the table's memory.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_

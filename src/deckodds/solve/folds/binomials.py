@@ -1,7 +1,5 @@
 """The counting numbers that a pass through the deck needs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

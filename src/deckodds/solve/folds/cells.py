@@ -1,7 +1,5 @@
 """Puts a deck in the order in which a scan goes through it, joining the kinds that have the same effect."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias

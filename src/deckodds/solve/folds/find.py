@@ -1,7 +1,6 @@
 """Finds the chains of draws whose hands are seen only through folds, and replaces each by a Scan."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
@@ -13,7 +12,6 @@ from deckodds.ir.expr import Expr, node, var, variables, walk
 from deckodds.ir.program import Choose, Draw, Exit, Program, Scan, Statement, reads, sets
 from deckodds.ir.rewrite import Rewriter, renamed
 from deckodds.ir.types import INT
-from deckodds.solve.folds import cost
 from deckodds.solve.folds.formula import Cut
 from deckodds.solve.folds.patterns import Match, Patterns, is_over_a_pile
 from deckodds.solve.folds.plan import Plan, arrange
@@ -80,7 +78,7 @@ class _Listing:
 
 def _scan_tail(listing: _Listing, draws: Sequence[Draw], seats: bool, always: bool) -> Program | None:
     """The program with the longest possible end of the chain scanned or, if that is declined, its last draw."""
-    while draws and (always or not cost.is_trifling([draw.count for draw in draws])):
+    while draws and (always or not is_trifling([draw.count for draw in draws])):
         chain = _Chain(listing, draws)
         if not chain.unfit and (scanned := chain.scanned(seats, always)):
             return scanned
@@ -189,7 +187,7 @@ class _Chain:
             if arranged is None:
                 return None
             plan = Plan(head.source, self.counts, *arranged, kinds)
-            if not (always or cost.is_worthwhile(plan, cost.listing_cost(head.source, self.counts, kinds))):
+            if not (always or is_worthwhile(plan, listing_cost(head.source, self.counts, kinds))):
                 return None
             scan = Scan(tuple(results.values()), plan.inputs, plan.ways, head.place)
         return _Replacer(self, scan, cut, results).run()
@@ -214,3 +212,50 @@ class _Replacer(Rewriter):
     def statement(self, old: Statement) -> Statement | None:
         new = self.replacements.get(old, old) if isinstance(old, Draw) else old
         return new and super().statement(new)
+
+
+_USUAL_HAND = 5
+_FEWEST_HANDS = 10
+_FEWEST_HANDS_WITH_INPUTS = 60
+"""A scan with inputs is set up again for each value of them."""
+
+
+# The estimates below are rough, and need only be.
+
+
+def listing_cost(source: Expr, counts: Sequence[Expr], kinds: int) -> int:
+    """The transitions that listing makes, if after each draw it keeps only what is left of the deck."""
+    drawn, cost = 0, 0
+    copies = [n for _, n in source.data] if source.known else None
+    most = math.prod([n + 1 for n in copies]) if copies else None
+
+    def hands(size: int) -> int:
+        size = min(size, 64 * kinds)
+        if not copies or not most:
+            return math.comb(kinds + size - 1, size) if kinds else 1
+        size = max(0, min(size, sum(copies) - size))
+        return min(math.comb(len(copies) + size - 1, size), math.comb(sum(copies), size), most)
+
+    for size in _sizes(counts):
+        cost += hands(drawn) * hands(size)
+        drawn += size
+    return cost
+
+
+def is_worthwhile(plan: Plan, listing: int) -> bool:
+    counts = _sizes(plan.counts)
+    if plan.source.known:
+        steps, cards = len(plan.source.data), sum([copies for _, copies in plan.source.data])
+    else:
+        steps, cards = plan.kinds, sum(counts) + _USUAL_HAND
+    fewest = _FEWEST_HANDS_WITH_INPUTS if plan.inputs else _FEWEST_HANDS
+    return listing >= fewest and plan.fewest_states(plan.seat_sizes(cards, counts)) * (steps - 1) <= 2 * listing
+
+
+def is_trifling(counts: Sequence[Expr]) -> bool:
+    """Whether at most one card is drawn."""
+    return sum(_sizes(counts)) <= 1
+
+
+def _sizes(counts: Sequence[Expr]) -> list[int]:
+    return [max(count.data, 0) if count.known else _USUAL_HAND for count in counts]

@@ -1,7 +1,5 @@
 """What a scan can work out while it goes through the deck."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -32,7 +30,7 @@ class Fold(NamedTuple):
     table: Expr | None = None
     """Where the column depends on inputs: for each kind, (whether it has an entry, the entry)."""
 
-    def given(self, values: Mapping[Expr, Value]) -> Fold:
+    def given(self, values: Mapping[Expr, Value]) -> "Fold":
         """The fold once the inputs are known."""
         if self.table is None:
             return self
@@ -53,7 +51,7 @@ class Window(NamedTuple):
     length: int | None
     """That of the column, where every play agrees."""
 
-    def mirrored(self) -> Window | None:
+    def mirrored(self) -> "Window | None":
         """The same positions, counted from the other end."""
         if self.length is None:
             return None

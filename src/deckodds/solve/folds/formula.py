@@ -1,7 +1,5 @@
 """Formulas: expressions over slots, which stand for folds and inputs and are filled in as they become known."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache

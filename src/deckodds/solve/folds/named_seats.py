@@ -4,20 +4,19 @@ A state is a memory and the cards that each seat still wants. Those counts, with
 are fields of one integer, each under a guard bit that a subtraction clears if the seat is given too many.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from operator import lshift, mul
 from typing import NamedTuple, TypeAlias
 
+from deckodds.ir.build import bundle
 from deckodds.ir.expr import Expr
-from deckodds.ir.types import Value
+from deckodds.ir.types import INT, Value
 from deckodds.meter import BEAT, Meter
 from deckodds.solve.folds import one_hand
-from deckodds.solve.folds.binomials import binomials, multinomial
+from deckodds.solve.folds.binomials import binomials, choose, multinomial
 from deckodds.solve.folds.cells import Cell
 from deckodds.solve.folds.fold import Fold
-from deckodds.solve.folds.formula import ranges
+from deckodds.solve.folds.formula import ranges, slot
 from deckodds.solve.folds.poker import poker_runner
 from deckodds.solve.folds.polynomials import Packing
 from deckodds.solve.folds.runners import IMPOSSIBLE, runner
@@ -86,13 +85,13 @@ class _NamedScan:
         self.carried = [n for n, _, _ in carried]
         self.steps = self._steps(cells)
         runners = {}
-        for n, fold, slot in carried:
+        for n, fold, held in carried:
             effects = [step[0].effects[n] for step in self.steps]
             if fold.op == "poker":
                 known = sum(cell.extras[n] for cell in cells) if fold.known else 0
-                runners[slot] = poker_runner(fold, effects, known + sum(sizes[seat] for seat, _ in fold.hands))
+                runners[held] = poker_runner(fold, effects, known + sum(sizes[seat] for seat, _ in fold.hands))
             else:
-                runners[slot] = runner(fold, effects, wanted[slot])
+                runners[held] = runner(fold, effects, wanted[held])
         extras = [[sum([cell.extras[n] for cell in step]) for n in self.carried] for step in self.steps]
         self.tracker = Tracker(formula, runners, extras, meter)
 
@@ -247,3 +246,24 @@ class _NamedScan:
             for value, weight in zip(self.tracker.results(formula, memories, sums), weights, strict=True):
                 counts[value] = counts.get(value, 0) + weight
         return counts
+
+
+def count_each_size(
+    formula: Expr, folds: Mapping[Fold, Expr], cells: Sequence[Cell], sizes: Collection[int], meter: Meter
+) -> dict[int, dict[Value, int]]:
+    """For each size of the one seat, the deals that give each value of the formula.
+
+    The deck is padded with blanks and the largest hand is dealt. Those with k blanks are the hands of k cards fewer.
+    """
+    largest, blanks = max(sizes), max(sizes) - min(sizes)
+    held = slot("blanks", INT)
+    padded = [Cell(copies, (*effects, None), (*extras, 0)) for copies, effects, extras in cells]
+    padded.append(Cell(blanks, (*[None] * len(folds), (0, (1,))), (0,) * (len(folds) + 1)))
+    others = sum([cell.copies for cell in padded]) - largest
+    deals = count_named(
+        bundle(*[formula, held]), {**folds, Fold("sum", INT, ()): held}, padded, [largest, others], meter
+    )
+    counts: dict[int, dict[Value, int]] = {}
+    for (value, missing), ways in deals.items():
+        counts.setdefault(largest - missing, {})[value] = ways // choose(blanks, missing)
+    return counts

@@ -1,7 +1,5 @@
 """The scan for one small hand. Its cards so far are the exponent of a packed polynomial, so a state is a memory."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 

@@ -1,7 +1,5 @@
 """Recognises the expressions that see hands only through a fold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple

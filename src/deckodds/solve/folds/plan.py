@@ -1,7 +1,5 @@
 """Decides how one chain of draws is scanned, and runs the scan once its inputs are known."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -14,11 +12,10 @@ from deckodds.solve.folds.binomials import multinomial
 from deckodds.solve.folds.cells import Cell, layout
 from deckodds.solve.folds.fold import Fold
 from deckodds.solve.folds.formula import filled, ranges
-from deckodds.solve.folds.named_seats import count_named
+from deckodds.solve.folds.named_seats import count_each_size, count_named
 from deckodds.solve.folds.reading import Reading
 from deckodds.solve.folds.seat_rules import count_peers, count_twins
 from deckodds.solve.folds.seats import Table, find_peers, seat_of_each_hand, seated
-from deckodds.solve.folds.sizes import count_each_size
 
 _MOST_BITS = 500_000
 """In the number of deals. More take too long even to write down."""

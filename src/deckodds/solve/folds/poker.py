@@ -4,8 +4,6 @@ Every deal is first counted by its ranks alone. At most one suit can hold five o
 deals with a flush in it are then taken out of the category of their ranks, and put into that of their flush.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 
 from deckodds.ir.bounds import ANY

@@ -1,7 +1,5 @@
 """Carries sums as the exponents of a polynomial, held in one integer with a fixed width for each coefficient."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

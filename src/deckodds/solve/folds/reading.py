@@ -1,7 +1,5 @@
 """Turns the results of a scan into a formula over folds and inputs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

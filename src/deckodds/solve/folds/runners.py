@@ -1,7 +1,5 @@
 """The running value of each kind of fold. A value holds no more than the rest of the deck can still make matter."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Hashable, Sequence
 

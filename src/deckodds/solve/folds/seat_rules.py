@@ -1,7 +1,5 @@
 """The two kinds of census: seats that each have their own folds, and whole hands that are compared with each other."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 

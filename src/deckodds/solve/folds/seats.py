@@ -1,7 +1,5 @@
 """Joins the hands that are always read together into seats, and finds the seats that the results treat alike."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import NamedTuple
 

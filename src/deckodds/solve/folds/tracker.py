@@ -1,7 +1,5 @@
 """Follows a formula through the deck: each fold is written into it as soon as no later card can change the fold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from operator import itemgetter, mul

@@ -1,7 +1,5 @@
 """One task of a simulation: some blocks of trials, which any thread, process or machine can play."""
 
-from __future__ import annotations
-
 import threading
 import time
 from dataclasses import dataclass

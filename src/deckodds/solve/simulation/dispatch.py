@@ -4,8 +4,6 @@ Tasks are sized by the clock, but what a block counts depends only on the seed a
 order. So the counts, and the first error, are the same however the work was shared out.
 """
 
-from __future__ import annotations
-
 import math
 import time
 from collections import Counter, deque
@@ -43,7 +41,7 @@ class Totals:
     work: int = 0
     counts: Counter[int | bytes] = field(default_factory=Counter)
 
-    def plus(self, played: Played) -> Totals:
+    def plus(self, played: Played) -> "Totals":
         """New totals, so that an interrupt never finds them half added."""
         counts = self.counts.copy()
         counts.update(played.counts)

@@ -1,7 +1,5 @@
 """How many trials to run. Every rule reads only counts and counted work, so a seed always gets the same number."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction

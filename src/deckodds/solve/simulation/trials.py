@@ -1,7 +1,5 @@
 """Runs a simulation from start to end."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from concurrent.futures import Executor, ThreadPoolExecutor

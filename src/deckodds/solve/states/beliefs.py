@@ -5,8 +5,6 @@ give each player their own grouping of the same observations. A set of one situa
 situation with no choice ahead leaves its set, since nothing that is learnt about it can matter any more.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable

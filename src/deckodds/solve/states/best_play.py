@@ -4,8 +4,6 @@ Payoffs come from a second machine, for the same program without its questions a
 states. The states of the first hold enough at each choice to find their place in the second.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -21,8 +19,7 @@ from deckodds.machine.states import Chance, Choice, Shortcuts, State
 from deckodds.meter import Meter
 from deckodds.solve.solved import Decided, Situation
 from deckodds.solve.states.beliefs import CHOOSING, Beliefs, belief, situations
-from deckodds.solve.states.early_goals import EarlyGoals
-from deckodds.solve.states.goals import Goals
+from deckodds.solve.states.goals import EarlyGoals, Goals
 from deckodds.solve.states.values import Payoffs
 
 

@@ -4,8 +4,6 @@ An endless play has no goal value, so only strategies that are sure to leave are
 and a player who changes only to a strictly better option keeps it so, unless going round is itself a gain.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias

@@ -6,8 +6,6 @@ best than the known one at its worst is in no equilibrium, and without it the bo
 are left at the end are tried one by one.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The decisions that can be the first of a play."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """Pushes probability forward through the states, a whole stop at a time, keeping only the frontier."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """One program as a game of states: what follows each, what best play does, and the answers that come of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from deckodds.backends.python.stepper import Stepper
@@ -13,9 +11,9 @@ from deckodds.machine.states import Chance, Choice, Shortcuts, State
 from deckodds.meter import Meter
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.best_play import BestPlay, reader
-from deckodds.solve.states.early_goals import with_early_goals
 from deckodds.solve.states.first_decisions import opening
 from deckodds.solve.states.forward import Batch, Flow
+from deckodds.solve.states.goals import with_early_goals
 from deckodds.solve.states.totals import Record
 from deckodds.solve.states.transitions import Transitions
 

@@ -1,7 +1,5 @@
 """Solves the linear system of a set of states that lead back to each other, exactly."""
 
-from __future__ import annotations
-
 import heapq
 from fractions import Fraction
 from functools import partial

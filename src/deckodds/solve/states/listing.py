@@ -1,7 +1,5 @@
 """Counts a program exactly, as it is given."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

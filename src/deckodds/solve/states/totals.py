@@ -1,14 +1,12 @@
 """Adds up the probability that passes each question, `given` and decision."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice
 
 from deckodds.backends.python.stepper import Stepper
-from deckodds.ir.analysis.ahead import Ahead
+from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.program import Given, Program
 from deckodds.ir.types import INT, Type, Value, plain
 from deckodds.machine.machine import Lazy

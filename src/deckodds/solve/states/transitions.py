@@ -1,7 +1,5 @@
 """What probability flows through: the states of a machine, or the sets of them that players cannot tell apart."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What each state is worth under best play: expectiminimax, remembering values but no edges."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction

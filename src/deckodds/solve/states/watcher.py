@@ -1,7 +1,5 @@
 """Follows one real play through a counted game, to tell what best play does in it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """Probabilities as integers over shared denominators."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable
 from typing import Generic, TypeVar

@@ -1,7 +1,5 @@
 """Counts a program with one state standing for all that differ from it only by the order of peers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -25,7 +23,7 @@ WEAKEST = math.log(5)
 """With fewer rearrangements than this, putting states in order costs more than it saves."""
 
 
-def find_symmetry(program: Program) -> Symmetry | None:
+def find_symmetry(program: Program) -> "Symmetry | None":
     """The trades of kinds that leave a program without choices the same, if there are any."""
     return None if program.has_choices else _trades(program)
 
@@ -39,7 +37,7 @@ def payoff_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Sh
     return replace(shortcuts, canonical=hooks.canonical, splits=hooks.splits)
 
 
-def _trades(program: Program) -> Symmetry | None:
+def _trades(program: Program) -> "Symmetry | None":
     for statement in program.statements():
         if isinstance(statement, Scan) and any(e.type.holds_cards for e in statement.inputs):
             return None  # what it does with them cannot be seen

@@ -1,7 +1,5 @@
 """How the values that a state holds depend on the order of one set of peers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from operator import itemgetter, mul, sub
 from typing import TypeAlias

@@ -1,7 +1,5 @@
 """Finds blocks of kinds, such as suits or ranks, that can trade places without changing the program."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence

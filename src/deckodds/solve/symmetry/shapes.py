@@ -4,8 +4,6 @@ Every expression gets a shape that mirrors its type. Where a value flows from on
 with it, their shapes are made one. Any other use pins the shape, which means that the value itself matters.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from deckodds.ir.expr import Expr
@@ -30,7 +28,7 @@ class Shape:
         self._same: Shape | None = None
 
     @property
-    def root(self) -> Shape:
+    def root(self) -> "Shape":
         """The shape that stands for all those that were made one with this."""
         root = self
         while root._same:
@@ -40,11 +38,11 @@ class Shape:
         return root
 
     @property
-    def item(self) -> Shape:
+    def item(self) -> "Shape":
         return self.parts[0].root
 
     @property
-    def order(self) -> Shape:
+    def order(self) -> "Shape":
         return self.parts[1].root
 
     @property
@@ -56,7 +54,7 @@ class Shape:
         """Whether a value of this shape may change when kinds trade places."""
         return self.sort in ("card", "pile") or self.is_label or any(part.moves for part in self.parts)
 
-    def unite(self, other: Shape) -> None:
+    def unite(self, other: "Shape") -> None:
         mine, theirs = self.root, other.root
         if mine is not theirs:
             mine._same = theirs

@@ -1,7 +1,5 @@
 """What trading kinds does to values and to expressions."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The text editor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from nicegui import ui

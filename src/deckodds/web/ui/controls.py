@@ -1,7 +1,5 @@
 """A control for each parameter of a model."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from contextlib import suppress

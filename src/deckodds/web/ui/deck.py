@@ -1,7 +1,5 @@
 """The quick question's deck: where it comes from, how it was read, and the options that correct that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Shows one set of results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from nicegui import ui

@@ -4,8 +4,6 @@ The server keeps nothing about a visitor. Each tab's form is saved in the browse
 one into the address.
 """
 
-from __future__ import annotations
-
 import asyncio
 import json
 from typing import TypeAlias

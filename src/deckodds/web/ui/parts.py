@@ -1,7 +1,5 @@
 """Small elements that the forms share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The quick question: a deck, groups of its cards, and what is wanted in a hand."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import get_args

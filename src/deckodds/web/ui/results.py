@@ -1,7 +1,5 @@
 """The right-hand side of the page: the answer, and the views that are a click away."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 from functools import partial

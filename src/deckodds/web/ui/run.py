@@ -1,7 +1,5 @@
 """One view's run: its progress, its results or its error."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable

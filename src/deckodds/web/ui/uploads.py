@@ -1,7 +1,5 @@
 """Takes a visitor's files into memory. Their names are never paths."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from nicegui import events, ui

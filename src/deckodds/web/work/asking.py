@@ -1,7 +1,5 @@
 """Turns the quick question into a model."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

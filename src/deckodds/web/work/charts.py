@@ -4,8 +4,6 @@ A key that starts with a colon is evaluated as JavaScript, so its value is alway
 where ECharts draws them as text, or into a point's `tip`, which page.js shows as text.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import accumulate

@@ -1,7 +1,5 @@
 """The jobs that the page asks a worker for. Each yields updates."""
 
-from __future__ import annotations
-
 import io
 import pickle
 from collections.abc import Iterator
@@ -12,10 +10,9 @@ from typing import Any, NamedTuple
 from deckodds import DeckoddsError, Model, Sweep, questions
 from deckodds.control import Progress
 from deckodds.questions.chances import chances
-from deckodds.render import render
+from deckodds.render import Readable, render
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Curves
-from deckodds.render.readable import Readable
 from deckodds.render.values import settings as in_words
 from deckodds.web.limits import Limits
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question

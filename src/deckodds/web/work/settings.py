@@ -1,7 +1,5 @@
 """A model's parameters as the page shows them, and their values as it reads them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping

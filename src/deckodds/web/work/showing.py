@@ -1,7 +1,5 @@
 """Lays results out for the page."""
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the page's workers run: a warm-up, and then one job after another."""
 
-from __future__ import annotations
-
 import faulthandler
 import os
 import sys

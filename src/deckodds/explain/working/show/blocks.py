@@ -1,7 +1,5 @@
 """Lays a working out for people."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction

@@ -1,18 +1,13 @@
 """Writes a tree as Graphviz DOT or as Mermaid, in both of which users' text stays text."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from deckodds.errors import InputError
+from deckodds.explain.working.tree import Tree
 from deckodds.render.values import visible
-
-if TYPE_CHECKING:
-    from deckodds.explain.working.tree import Tree
 
 _WIDTH = 44
 _LONGEST_LINE = 130

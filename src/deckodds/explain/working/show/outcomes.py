@@ -1,7 +1,5 @@
 """A full list of outcomes, for people, as CSV and as JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A working as JSON. Fields may be added, never changed. Counts and fractions are texts, since they can be huge."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any

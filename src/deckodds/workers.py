@@ -152,6 +152,16 @@ def tell(message: object) -> None:
         _replies[0].flush()
 
 
+def limit_memory(most: int) -> None:
+    """Makes a huge allocation fail at once, where the system can."""
+    if sys.platform != "win32":
+        import resource
+
+        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, most)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (value, value))
+
+
 def by_name(function: str, *arguments: object) -> object:
     """Calls "module:name", which the parent then need not import."""
     return pkgutil.resolve_name(function)(*arguments)

@@ -36,9 +36,8 @@ class Extras:
 
     def __post_init__(self) -> None:
         if (self.tree or self.lists) and len(self.points) > 1:
-            raise InputError(
-                f"{'--tree' if self.tree else '--outcomes'} needs one value for each parameter, not a sweep"
-            )
+            option = "--tree" if self.tree else "--outcomes"
+            raise InputError(f"{option} needs one value for each parameter, not a sweep")
         if self.explains and self.session.format == "csv":
             raise InputError("a working cannot be written as CSV", hint="use --format table, markdown or json")
         if self.tree:

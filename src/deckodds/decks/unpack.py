@@ -3,15 +3,14 @@
 Calamine lays a sheet out as a full rectangle and aborts when that does not fit in memory.
 """
 
-import contextlib
 import datetime
 import io
 import re
-import sys
 import zipfile
 from typing import Any, Literal
 
 from deckodds.decks import limits
+from deckodds.workers import limit_memory
 
 _ERROR_CELL = re.compile(rb"""(<(?:\w+:)?c\s[^<>]{0,200}?\bt=["'])e(["'])""")
 _UNSAVED_FORMULA = re.compile(rb'<c (r="\w+")(?: s="\d+")?(?: t="n")?><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
@@ -24,7 +23,7 @@ def open_book(data: bytes) -> dict[str, bool] | Literal["locked", "damaged"]:
     """The names of the sheets, and whether each is visible."""
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    _limit_memory(limits.WORKBOOK_MEMORY)
+    limit_memory(limits.WORKBOOK_MEMORY)
     try:
         _open[:] = [CalamineWorkbook.from_filelike(io.BytesIO(_showing_errors(data)))]
     except BaseException as error:  # A panic in calamine is no `Exception`.
@@ -48,15 +47,6 @@ def _failed(error: BaseException) -> Literal["damaged"]:
     if isinstance(error, MemoryError) or "capacity overflow" in str(error) or "limit exceeded" in str(error):
         raise MemoryError
     return "damaged"
-
-
-def _limit_memory(memory: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, memory)):
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(limit, (most, most))
 
 
 def _showing_errors(data: bytes) -> bytes:

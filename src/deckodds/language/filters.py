@@ -165,11 +165,8 @@ class Matcher:
             return FALSE
         if isinstance(wanted, Expr) and column.shape in (TEXT, TAGS) and is_a(wanted, "text"):
             return self._text(wanted)
-        if (
-            isinstance(wanted, Expr | Range)
-            and column.shape in (BOOL, INT, RATIO)
-            and not is_a(wanted, "text", "card", "pile")
-        ):
+        numeric = column.shape in (BOOL, INT, RATIO) and not is_a(wanted, "text", "card", "pile")
+        if numeric and isinstance(wanted, Expr | Range):
             return self._number(wanted)
         holds = "tags" if column.shape == TAGS else describe(const(column.filled[0], column.shape))
         hint = "give a function by itself, as in `count(lambda card: ...)`" if isinstance(wanted, Function) else None
@@ -236,10 +233,8 @@ def in_range(number: Expr, numbers: Range) -> Expr:
     whole = make("trunc", number) if number.type == RATIO else widen(number, INT)
     is_whole = make("eq", widen(whole, RATIO), number) if number.type == RATIO else TRUE
     start, stop, step = numbers.start, numbers.stop, numbers.step
-    between = (
-        (at_most(start, whole), make("lt", whole, stop))
-        if step > 0
-        else (at_most(whole, start), make("lt", stop, whole))
-    )
+    between = [at_most(start, whole), make("lt", whole, stop)]
+    if step < 0:
+        between = [at_most(whole, start), make("lt", stop, whole)]
     on_step = make("eq", make("mod", subtract(whole, start), integer(step)), ZERO) if abs(step) > 1 else TRUE
     return all_of([is_whole, *between, on_step])

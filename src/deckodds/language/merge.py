@@ -8,22 +8,11 @@ from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from deckodds.language import values
 from deckodds.language.blend import ABSENT, Blender, Heap, Leaf
 from deckodds.language.shapes import Mismatch
 from deckodds.language.sharing import compacted, with_refs
-from deckodds.language.values import (
-    Cell,
-    Conflict,
-    Function,
-    Lazy,
-    Maybe,
-    Partial,
-    Ref,
-    Value,
-    children,
-    is_plain,
-    refs_in,
-)
+from deckodds.language.values import Cell, Conflict, Function, Lazy, Maybe, Partial, Ref, Value
 
 Key: TypeAlias = tuple[int, Hashable]
 """A frame, and a name in it."""
@@ -48,7 +37,7 @@ def merge(a: Memory, b: Memory, leaf: Leaf, frames: Container[int], held: Sequen
     ours, theirs = a.heap.cells, b.heap.cells
     changed = [n for n, cell in ours.items() if theirs.get(n, cell) is not cell]
     differing = [value for pair in pairs.values() if pair[0] is not pair[1] for value in pair]
-    if all(map(is_plain, differing + [side[n].content for n in changed for side in (ours, theirs)])):
+    if all(map(values.is_plain, differing + [side[n].content for n in changed for side in (ours, theirs)])):
         blender = Blender([a.heap, b.heap], leaf)
         names = {key: x if x is y else blender.variable((x, y)) for key, (x, y) in pairs.items()}
         cells = {n: cell for n, cell in ours.items() if n in theirs}
@@ -91,7 +80,7 @@ class _Survey:
             self._fix(value)
 
     def _fix(self, value: Value) -> None:
-        for ref in refs_in(value):
+        for ref in values.refs_in(value):
             for cell in ref.cells:
                 if cell in self.heap.cells and cell not in self.fixed:
                     self.fixed.add(cell)
@@ -109,8 +98,8 @@ class _Survey:
                 routes.append(route)
                 if len(routes) == 1:
                     self._visit(self.heap.cells[cell].content, route)
-        elif not is_plain(value):
-            for position, child in enumerate(children(value)):
+        elif not values.is_plain(value):
+            for position, child in enumerate(values.children(value)):
                 self._visit(child, (route, position))
 
 
@@ -118,7 +107,7 @@ def _surveyed(memory: Memory, keys: Sequence[Key], held: Sequence[Value]) -> _Su
     survey, cells = _Survey(memory, keys, held), memory.heap.cells
     if all(len(ref.cells) == 1 for ref in survey.refs):
         return survey
-    movable = {n for n in survey.routes if n not in survey.fixed and is_plain(cells[n].content)}
+    movable = {n for n in survey.routes if n not in survey.fixed and values.is_plain(cells[n].content)}
     if not (new := compacted(memory.heap, survey.refs, movable)):
         return survey
     memory.names.update({key: with_refs(value, new) for key, value in memory.names.items()})

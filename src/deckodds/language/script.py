@@ -158,11 +158,8 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
                 f'"{labels[label]}" must have one type, but can be {mismatch}', asks[-1][2].place
             ) from None
         for block, position, ask in asks:
-            value = (
-                ask.value
-                if c.outline.asked[ask] == shape
-                else heap.pack(heap.unpack(ask.value, c.outline.asked[ask]), shape)
-            )
+            own = c.outline.asked[ask]
+            value = ask.value if own == shape else heap.pack(heap.unpack(ask.value, own), shape)
             block.body[position] = replace(ask, question=len(questions), value=value)
         questions.append(Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place))
     return tuple(questions)

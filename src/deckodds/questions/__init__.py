@@ -2,10 +2,9 @@
 
 from deckodds.questions.sources import DeckSource, from_file, from_text, standard, written_out
 from deckodds.questions.wants import Want, parse_want
-from deckodds.questions.writer import ALL, SEEN, write_model
+from deckodds.questions.writer import SEEN, write_model
 
 __all__ = [
-    "ALL",
     "SEEN",
     "DeckSource",
     "Want",

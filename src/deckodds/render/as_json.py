@@ -65,7 +65,7 @@ def run_fields(result: Run) -> dict[str, Any]:
 
 
 def _answers(result: Run) -> list[dict[str, Any]]:
-    return [answer_fields(answer) for answer in result.answers]
+    return list(map(answer_fields, result.answers))
 
 
 def answer_fields(answer: Tally) -> dict[str, Any]:

@@ -88,9 +88,8 @@ class Candidates:
         plain, observe = programs[0], "observe" not in self.off
         if "symmetry" not in self.off and len(plain.kinds) > 2 and plain.every(Draw):
             if plain.has_choices:
-                return Candidate(
-                    method, plain, partial(count_states, plain, observe=observe, for_payoffs=_symmetric_payoffs)
-                )
+                run = partial(count_states, plain, observe=observe, for_payoffs=_symmetric_payoffs)
+                return Candidate(method, plain, run)
             from deckodds.solve.symmetry import WEAKEST, find_symmetry
 
             best = max(filter(None, map(find_symmetry, programs)), key=lambda found: found.strength, default=None)

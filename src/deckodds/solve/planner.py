@@ -87,19 +87,14 @@ def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = No
     before = control.work
     more = [Candidate("apart", candidates.program, apart.run)] if apart else []
     if "split" not in candidates.off:
-        more.insert(
-            0, Candidate("cases", candidates.program, ByCases(candidates.with_piles, partial(_chances, candidates)).run)
-        )
+        by_cases = ByCases(candidates.with_piles, partial(_chances, candidates))
+        more.insert(0, Candidate("cases", candidates.program, by_cases.run))
     candidate, counted = race(candidates, control, more)
     if apart and candidate.method == "apart":
         return apart.records
     chances = {question: counted.chances[question] for question in _wanted(candidates.program) if question is not None}
-    work = control.work - before
-    return [
-        CountedSlice(
-            chances, counted.opening, counted.decisions, candidate.program, candidate.method, candidate.peers, work
-        )
-    ]
+    how = candidate.program, candidate.method, candidate.peers, control.work - before
+    return [CountedSlice(chances, counted.opening, counted.decisions, *how)]
 
 
 def _chances(candidates: Candidates, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:

@@ -79,13 +79,8 @@ class _Referee(Control):
         native = self._native if cost >= _NATIVE_LOOK else None
         native_due = native.work / 2 if native and native not in self._failed else math.inf
         # A scan has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
-        rival = (
-            candidates.scan
-            if candidates.first.method == "list"
-            else candidates.listing
-            if candidates.listing.peers
-            else None
-        )
+        rival = candidates.scan if candidates.first.method == "list" else candidates.listing
+        rival = None if rival and rival.method == "list" and not rival.peers else rival
         for candidate in filter(None, (rival, *self.more)):
             if counted := self._attempt(candidate, min(cost, native_due) / 2):
                 raise _Overtaken(candidate, counted)

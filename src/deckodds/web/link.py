@@ -9,6 +9,7 @@ import base64
 import re
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
@@ -126,11 +127,9 @@ def _request(link: _Link) -> Request:
 
 
 def _packed(data: bytes) -> dict[str, str]:
-    try:
+    with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return {"text": data.decode()}
-    except UnicodeDecodeError:
-        pass
     return {"base64": base64.b64encode(data).decode()}
 
 

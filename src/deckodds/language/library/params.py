@@ -20,14 +20,7 @@ from deckodds.language.shapes import flat
 from deckodds.language.universe import texts_in
 from deckodds.language.values import Dict, Seq, Value, number
 
-_KINDS = {
-    bool: "True or False",
-    int: "a number",
-    Fraction: "a number",
-    float: "a number",
-    str: "a text",
-    Deck: "a deck",
-}
+_KINDS = {bool: "True or False", str: "a text", Deck: "a deck"} | dict.fromkeys((int, Fraction, float), "a number")
 
 
 @dataclass(frozen=True, slots=True)

@@ -204,14 +204,8 @@ def _named(c: Compiler, cards: Expr, name: Value, copies: int) -> Expr:
     assert isinstance(name, Expr)
     named = Filter(c, [name], {})
     matching, held = named.apply(cards), named.count(cards)
-    c.check(
-        at_most(integer(copies), held),
-        f'cannot take {copies} "',
-        name,
-        '" from a pile that holds ',
-        held,
-        code="runs out",
-    )
+    message = f'cannot take {copies} "', name, '" from a pile that holds ', held
+    c.check(at_most(integer(copies), held), *message, code="runs out")
     everything = c.universe.every_card()
     bearers = named.apply(everything)
     if bearers.known and len(bearers.data) == 1:

@@ -86,15 +86,8 @@ class Dispatch:
     def _submit(self, first_block: int, trials: int) -> None:
         left = self.control.deadline - time.monotonic()
         seconds = None if self.local or math.isinf(left) else max(left, _GLANCE)
-        task = Task(
-            self.lowered.kernel,
-            self.stream,
-            first_block,
-            trials,
-            self._stop,
-            seconds,
-            None if self.local else edition(),
-        )
+        same_code = None if self.local else edition()
+        task = Task(self.lowered.kernel, self.stream, first_block, trials, self._stop, seconds, same_code)
         try:
             self._pending.append((self.executor.submit(play_blocks, task), trials))
         except RuntimeError as error:
@@ -123,9 +116,8 @@ class Dispatch:
         return time.monotonic() > max(self.control.deadline, self._started + 1)
 
     def _was_stopped(self, played: Played) -> bool:
-        return bool(
-            played.stopped and played.ending and isinstance(self.lowered.exits[played.ending.exit - 1], Overworked)
-        )
+        ending = played.stopped and played.ending
+        return bool(ending and isinstance(self.lowered.exits[ending.exit - 1], Overworked))
 
     def _check(self, played: Played) -> None:
         if (ending := played.ending) is None:

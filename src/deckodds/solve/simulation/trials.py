@@ -100,10 +100,8 @@ class _Simulation:
         sample = self._sample(self._advance(1000))
         if not sample.kept:
             sample = self._sample(self._advance(schedule.by_default(lambda n: self.dispatch.latest.work * n // 1000)))
-        while (
-            sample.kept
-            and (goal := schedule.for_precision(sample, self.lowered.legend.questions, precision)) > sample.trials
-        ):
+        questions = self.lowered.legend.questions
+        while sample.kept and (goal := schedule.for_precision(sample, questions, precision)) > sample.trials:
             if goal > schedule.MOST_TRIALS and sample.trials > _SURE_OF_GOAL and not self.dispatch.control.time_limit:
                 raise LimitError(
                     f"a precision of {precision:g} needs more than {schedule.MOST_TRIALS:,} trials",

@@ -2,17 +2,15 @@
 
 import faulthandler
 import os
-import sys
 import time
 import traceback
-from contextlib import suppress
 from typing import Any
 
 from deckodds.errors import DeckoddsError
 from deckodds.web.limits import Limits
 from deckodds.web.updates import Progressed
 from deckodds.web.work import jobs
-from deckodds.workers import stop_wanted, tell
+from deckodds.workers import limit_memory, stop_wanted, tell
 
 _REPORT_SECONDS = 0.2
 _ORPHAN_SECONDS = 10
@@ -57,10 +55,4 @@ def run(limits: Limits, name: str, arguments: tuple[Any, ...]) -> None:
 def warm_up(megabytes: int) -> None:
     """Ends by making one huge allocation fail at once. The server also watches the memory, which works everywhere."""
     jobs.warm_up(jobs.Setting(Limits(60, megabytes), lambda *_: None))
-    if sys.platform != "win32":
-        with suppress(ImportError, ValueError, OSError):
-            import resource
-
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            stacks = 32 * (os.cpu_count() or 1)  # Threads reserve this without using it.
-            resource.setrlimit(resource.RLIMIT_DATA, ((megabytes + stacks) << 20,) * 2)
+    limit_memory(megabytes + 32 * (os.cpu_count() or 1) << 20)  # Threads reserve room that they do not use.

@@ -191,6 +191,7 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
     what = "the mean" if is_mean else f"the chance of {followed}"
     reached, total = Fraction(answer.reached), sum((branch.adds for branch in branches), Fraction(0))
     yield Text(f"The play goes in stages. Each branch adds its own chance times {what} within it.")
+    within = ratios([branch.adds / branch.chance for branch in branches])
     if stages.has_given:
         yield Text("All these chances are among the plays that the `given` keeps.")
     if stages.opening:
@@ -200,10 +201,7 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
             (Column("branch"), [*(branch.steps or "nothing more" for branch in branches), "total"]),
             (Column("ways"), [*(branch.ways for branch in branches), ""]),
             (Column("chance", "right"), ratios([*(branch.chance for branch in branches), reached])),
-            (
-                Column("mean in it" if is_mean else "chance in it", "right"),
-                [*ratios([branch.adds / branch.chance for branch in branches]), ""],
-            ),
+            (Column("mean in it" if is_mean else "chance in it", "right"), [*within, ""]),
             (Column("adds", "right", strong=True), ratios([*(branch.adds for branch in branches), total])),
         ]
     )

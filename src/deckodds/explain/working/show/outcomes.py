@@ -14,6 +14,9 @@ from deckodds.render.values import shown
 
 
 def outcome_blocks(outcomes: Outcomes) -> Iterator[Block]:
+    def answers(n: int) -> list[str]:
+        return [answer_text(play.answers[n], program, n) if n in play.answers else "" for play in plays]
+
     plays, program, ways = outcomes.plays, outcomes.program, outcomes.ways
     yield Heading(plural(len(plays), "outcome") + (f", of {whole(ways)} equally likely ways" if ways else ""))
     yield table_of(
@@ -21,13 +24,7 @@ def outcome_blocks(outcomes: Outcomes) -> Iterator[Block]:
             (Column("play"), [" → ".join(play.steps) or "nothing is left to chance" for play in plays]),
             (Column("ways", "right"), [whole(int(play.chance * ways)) if ways else "" for play in plays]),
             (Column("chance", "right", strong=True), ratios([play.chance for play in plays])),
-            *(
-                (
-                    Column(question.label),
-                    [answer_text(p.answers[n], program, n) if n in p.answers else "" for p in plays],
-                )
-                for n, question in enumerate(program.questions)
-            ),
+            *((Column(question.label), answers(n)) for n, question in enumerate(program.questions)),
         ]
     )
     if outcomes.thrown_out:

@@ -33,14 +33,8 @@ def _question(explained: Explained) -> dict[str, Any]:
             for row in count.rows
         ]
     if stages:
-        fields["branches"] = [
-            {
-                "branch": " → ".join(filter(None, [*stages.opening, b.steps])),
-                "chance": fraction(b.chance),
-                "adds": fraction(b.adds),
-            }
-            for b in stages.branches
-        ]
+        named = ((" → ".join(filter(None, [*stages.opening, b.steps])), b) for b in stages.branches)
+        fields["branches"] = [{"branch": n, "chance": fraction(b.chance), "adds": fraction(b.adds)} for n, b in named]
     if parts:
         fields["parts"] = [
             {"part": part.name, "alone": fraction(part.alone), "so_far": fraction(part.so_far)} for part in parts.parts

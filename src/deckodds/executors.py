@@ -1,6 +1,5 @@
 """What any executor needs, whoever made it: workers that run this very code, and one error when it fails."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +11,8 @@ _SAME = "install the same deckodds on every worker as here"
 @cache
 def edition() -> str:
     """Differs between any two copies of deckodds that could give different figures, whatever their version numbers."""
+    import hashlib
+
     sources = sorted(path.read_bytes().replace(b"\r", b"") for path in Path(__file__).parent.rglob("*.py"))
     return hashlib.blake2b(b"".join(sources)).hexdigest()
 

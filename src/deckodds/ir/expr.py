@@ -55,10 +55,9 @@ def node(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
     """The one expression with these parts, unsimplified."""
     keep_time()  # Whatever builds expressions for long passes through here.
     key = (op, type, args, data)
-    with _interning:
-        found = _interned.get(key)
-        if found is None:
-            found = _interned[key] = Expr(op, type, args, data)
+    if (found := _interned.get(key)) is None:
+        with _interning:
+            found = _interned.setdefault(key, Expr(op, type, args, data))
     return found
 
 

@@ -191,6 +191,18 @@ PICKS = {
         right = you.choose([True, False]) == (1 in hand)
         """,
     ),
+    "a pick does not show which roll came before it": guessing(
+        "1/2",
+        """
+        secret = Pile([0, 1]).draw(face_down=True).value
+        if secret:
+            roll(2)
+        top = max(Pile([4, 5]), key=lambda card: 0)
+        if not secret:
+            roll(2)
+        right = you.choose([0, 1]) == secret
+        """,
+    ),
     "a tie among face-up cards is seen": guessing(
         "1",
         """
@@ -259,6 +271,7 @@ HOLDINGS = {
         "1/2",
         'ask("q", sorted([Pile([1]), Pile({2: roll(2)})], key=len, reverse=True)[0] == Pile([1]))',
     ),
+    "the least of a slice of nothing": ("1", 'ask("q", min([][roll(2) :], key=abs, default=7) == 7)'),
     "a stacked pile stays so in a list of fixed length": (
         "2/3",
         """

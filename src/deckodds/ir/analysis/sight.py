@@ -7,7 +7,7 @@ from functools import reduce
 from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import FALSE
 from deckodds.ir.expr import Expr, walk
-from deckodds.ir.program import NOBODY, Block, Branch, Check, Draw, Program, Roll, sets
+from deckodds.ir.program import NOBODY, Block, Branch, Check, Draw, Program, Roll, audience, sets
 
 
 def has_secrets(program: Program) -> bool:
@@ -16,15 +16,22 @@ def has_secrets(program: Program) -> bool:
 
 
 def hidden_picks(program: Program, picks: Mapping[Draw | Roll, Expr]) -> set[Draw | Roll]:
-    """The made-up picks that would give a secret away: face-down cards decide their options, or if they happen."""
+    """The made-up picks that would give a secret away: hidden cards decide their options, or if or when they come."""
     users: dict[object, list[object]] = {}
     for secret, user in _flows(program, picks):
         users.setdefault(secret, []).append(user)
-    face_down: list[object] = [
-        result for draw in program.every(Draw) if draw.seen_by == NOBODY for result in sets(draw)
-    ]
-    hidden = reached(face_down, lambda part: users.get(part, ()))
-    return {pick for pick in picks if pick in hidden}
+    roots: list[object] = [result for draw in program.every(Draw) if draw.seen_by == NOBODY for result in sets(draw)]
+    while True:
+        hidden = reached(roots, lambda part: users.get(part, ()))
+        telling = {b for b in program.blocks if b in hidden and any(audience(s) and s not in picks for s in b.body)}
+        between = [b for b in reached(telling, _onward) if telling & reached([b], _onward)]
+        if not (more := [s for block in between for s in block.body if s in picks and s not in hidden]):
+            return {pick for pick in picks if pick in hidden}
+        roots += more
+
+
+def _onward(block: Block) -> tuple[Block, ...]:
+    return block.successors
 
 
 def _flows(program: Program, picks: Mapping[Draw | Roll, Expr]) -> Iterator[tuple[object, object]]:
@@ -38,7 +45,7 @@ def _flows(program: Program, picks: Mapping[Draw | Roll, Expr]) -> Iterator[tupl
                 yield from ((source, param) for source, _ in jumps)
     for block, sure in _sure_to_follow(program).items():
         if isinstance(branch := block.exit, Branch):
-            between = reached(block.successors, lambda after: after.successors, sure) - sure
+            between = reached(block.successors, _onward, sure) - sure
             yield from ((cause, other) for other in between for cause in (branch.condition, block))
         for pick in block.body:
             if isinstance(pick, Draw | Roll) and pick in picks:

@@ -17,7 +17,7 @@ from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq, collected, each, for_each, mapped, runs_code, without_effects
 from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.reductions import by_strength, orderable, packed, with_order
-from deckodds.language.shapes import CATEGORY, flat, has_role
+from deckodds.language.shapes import CATEGORY, NOTHING, flat, has_role
 from deckodds.language.timing import Unchanging, copied, mistimed
 from deckodds.language.truth import truth
 from deckodds.language.values import Range, Seq, Value, children, is_plain
@@ -34,7 +34,7 @@ def _extreme(c: Compiler, name: str, args: tuple[Value, ...], key: Value, defaul
     if not args or (len(args) > 1 and default is not OMITTED):
         raise c.error(f"`{name}` cannot take these arguments", f"write `{name}(a, b)` or `{name}(items, default=0)`")
     seq = _contenders(c, name, args[0], key) if len(args) == 1 else Seq("tuple", args)
-    filled = make("lt", ZERO, sequences.length(seq))
+    filled = make("lt", ZERO, sequences.length(seq)) if isinstance(seq.items, tuple) or seq.shape != NOTHING else FALSE
     if default is OMITTED:
         c.check(filled, f"`{name}` has nothing to choose from", hint="give it `default=`")
         return _best(c, name, seq, key)

@@ -16,7 +16,7 @@ from deckodds.results import Result, Sweep
 from deckodds.runs.params import Point, by_name, combinations, point
 from deckodds.runs.points import answer_points
 from deckodds.runs.source import Source
-from deckodds.solve.options import Method, Options
+from deckodds.solve.options import Engine, Method, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -74,7 +74,7 @@ class Model:
     @property
     def defaults(self) -> dict[str, Any]:
         """Each `param` of the model, with its default."""
-        return self._source.script.defaults(self._source.load)
+        return self._source.defaults()
 
     def run(
         self,
@@ -89,14 +89,19 @@ class Model:
         convergence: bool = False,
         progress: Progress | None = None,
         executor: Executor | None = None,
+        engine: Engine = "auto",
+        verify: bool = False,
     ) -> Result:
         """Answer every question.
 
         "auto" counts exactly where a few seconds' work is enough, and otherwise simulates: for `trials` plays, or
         until every 95% interval's half-width is under `precision`. `progress(doing, share)` is called now and then,
         and may raise to stop the run. `executor` runs the blocks of a simulation.
+
+        What the compiler does not take runs as plain Python, unless `engine` insists on "compiled" or "plain". With
+        `verify`, a compiled model also runs plain, and it is an error if the two disagree beyond chance.
         """
-        options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
+        options = Options(method, trials, precision, seed, jobs, time_limit, convergence, engine=engine, verify=verify)
         return self._answer([by_name(params)], options, progress, executor)[0]
 
     def sweep(
@@ -114,13 +119,15 @@ class Model:
         progress: Progress | None = None,
         executor: Executor | None = None,
         skip_invalid: bool = False,
+        engine: Engine = "auto",
+        verify: bool = False,
     ) -> Sweep:
         """Run every combination of `values`, or each dict of a list, on all cores or on `executor`.
 
         `params` hold throughout, and `time_limit` is for the whole sweep. With `skip_invalid`, a combination that
         makes no valid model goes to `Sweep.skipped` instead of raising.
         """
-        options = Options(method, trials, precision, seed, jobs, time_limit, convergence)
+        options = Options(method, trials, precision, seed, jobs, time_limit, convergence, engine=engine, verify=verify)
         return self._answer(combinations(values, by_name(params)), options, progress, executor, skip_invalid)
 
     def strategy(
@@ -151,8 +158,10 @@ class Model:
         from deckodds.explain.working.build import explain
 
         control = checked_control(time_limit, progress)
+        with control.running():
+            program = self._program(params)
         result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
-        return explain(self._program(params), result, control)
+        return explain(program, result, control)
 
     def play(
         self,
@@ -162,24 +171,28 @@ class Model:
         where: str | None = None,
         time_limit: float | None = None,
         progress: Progress | None = None,
+        engine: Engine = "auto",
     ) -> Play:
         """One play at random, under best play. `where` is a question that must be true in it, or "LABEL=VALUE"."""
-        options = Options(seed=seed, time_limit=time_limit)
+        options = Options(seed=seed, time_limit=time_limit, engine=engine)
         if not isinstance(where, str | None):
             raise InputError("`where` must be the label of a question")
         control = Control(options.time_limit, progress)
-        return self._source.play(self._points([by_name(params)], control)[0], options.seed, where, control)
+        (chosen,) = self._points([by_name(params)], control, engine)
+        return self._source.play(chosen, options.seed, where, control, engine)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}>"
 
     def _program(self, params: Mapping[str, object] | None) -> Program:
         (chosen,) = self._points([by_name(params)])
-        return self._source.script.compile(chosen.values, self._source.load).program
+        return self._source.program(chosen, "the working")
 
-    def _points(self, given: Sequence[Mapping[str, object]], control: Control | None = None) -> list[Point]:
+    def _points(
+        self, given: Sequence[Mapping[str, object]], control: Control | None = None, engine: Engine = "auto"
+    ) -> list[Point]:
         with (control or Control()).running():
-            defaults = self.defaults if any(given) else {}
+            defaults = self._source.defaults(engine) if any(given) else {}
             return [point(params, defaults, self._source.load) for params in given]
 
     def _answer(
@@ -191,7 +204,9 @@ class Model:
         skip_invalid: bool = False,
     ) -> Sweep:
         control = Control(options.time_limit, progress)
-        return answer_points(self._source, self._points(given, control), options, control, executor, skip_invalid)
+        return answer_points(
+            self._source, self._points(given, control, options.engine), options, control, executor, skip_invalid
+        )
 
 
 def checked_control(time_limit: float | None, progress: Progress | None) -> Control:
@@ -217,6 +232,8 @@ def optimize(
     time_limit: float | None = None,
     progress: Progress | None = None,
     executor: Executor | None = None,
+    engine: Engine = "auto",
+    verify: bool = False,
 ) -> Ranking:
     """Rank the combinations of `values`, which are given as to `Model.sweep`.
 
@@ -229,7 +246,7 @@ def optimize(
     request = Request.of(maximize, minimize, closest, require)
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
         raise InputError("`top` must be a whole number from 1")
-    options = Options(method, trials, precision, seed, jobs, time_limit)
+    options = Options(method, trials, precision, seed, jobs, time_limit, engine=engine, verify=verify)
     control = Control(options.time_limit, progress)
-    points = model._points(combinations(values, by_name(params)), control)
+    points = model._points(combinations(values, by_name(params)), control, engine)
     return search(model._source, points, request, top, options, control, executor)

@@ -23,6 +23,8 @@ from deckodds.runs.literals import read_settings
 @click.option("--jobs", type=int)
 @click.option("--time-limit", type=float)
 @click.option("--convergence", is_flag=True)
+@click.option("--engine", default="auto")
+@click.option("--verify", is_flag=True)
 @click.option("--plot", is_flag=True)
 def _line() -> None:
     """What may follow `%%odds`."""
@@ -33,7 +35,7 @@ def register(shell: Any) -> None:
         """Answer the model in this cell: %%odds [VARIABLE] [--set NAME=VALUES] [--use NAME] [--plot] [OPTIONS]
 
         VARIABLE keeps the result. --use takes a parameter from the notebook's variable of the same name. The other
-        options are --method, --trials, --precision, --seed, --jobs, --time-limit and --convergence.
+        options are --method, --trials, --precision, --seed, --jobs, --time-limit, --convergence, --engine and --verify.
         """
         try:
             return _answer(line, cell, shell.user_ns)

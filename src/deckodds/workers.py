@@ -7,16 +7,16 @@ a script without a main guard twice. These workers are fresh interpreters that i
 import gc
 import os
 import pickle
-import pkgutil
 import queue
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import IO, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from deckodds.control import keep_time, running_control
@@ -26,6 +26,7 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_NEEDED_TO_START = ("SYSTEMROOT", "PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONPYCACHEPREFIX")
 
 
 class Lost(BrokenExecutor):
@@ -39,17 +40,39 @@ class Ended(NamedTuple):
     error: Exception | None = None
 
 
+class _Listener(pickle.Unpickler):
+    def __init__(self, stream: IO[bytes], only: Container[str] | None) -> None:
+        super().__init__(stream)
+        self.only = only
+
+    def find_class(self, module: str, name: str, /) -> Any:
+        if self.only is not None and f"{module}.{name}" not in self.only:
+            raise pickle.UnpicklingError
+        return super().find_class(module, name)
+
+
 class Worker:
     """Runs one task at a time. What it says goes to `hear`, on another thread, or else waits for `call`."""
 
-    def __init__(self, hear: Callable[[object], object] | None = None) -> None:
-        """Raises OSError where no process can be started."""
+    def __init__(self, hear: Callable[[object], object] | None = None, only: Container[str] | None = None) -> None:
+        """Raises OSError where no process can be started.
+
+        A worker that is not trusted can send `only` the classes of these dotted names. It hashes texts as every other
+        such worker does, and is handed next to nothing of the environment.
+        """
         if not sys.executable or getattr(sys, "frozen", False):
             raise OSError("there is no Python interpreter to start")
         command, pipe = [sys.executable, "-P", "-c", _START, *map(str, sys.path)], subprocess.PIPE
+        kept = {name: value for name, value in os.environ.items() if name.upper() in _NEEDED_TO_START}
         self.process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=None if hear else subprocess.DEVNULL, start_new_session=True
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=None if hear else subprocess.DEVNULL,
+            start_new_session=True,
+            env=None if only is None else kept | {"PYTHONHASHSEED": "0"},
         )
+        self._only = only
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._listener = threading.Thread(target=self._listen, args=(hear or self._inbox.put,), daemon=True)
         self._listener.start()
@@ -62,15 +85,15 @@ class Worker:
             self.process.stdin.write(data)
             self.process.stdin.flush()
 
-    def call(self, task: Callable[[], _T]) -> _T:
-        """Waits for a task, under the time limit of the run."""
+    def call(self, task: Callable[[], _T], meanwhile: Callable[[], object] | None = None) -> _T:
+        """Waits for a task, under the time limit of the run. `meanwhile` is called now and then, and may raise."""
         self.send(task)
         while True:
             with suppress(queue.Empty):
                 ended: Ended = self._inbox.get(timeout=0.05)
                 break
             keep_time()
-            running_control().report("working")
+            (meanwhile or partial(running_control().report, "working"))()
         if isinstance(ended.error, Lost):
             self._inbox.put(ended)  # for the next call too
         if ended.error:
@@ -85,7 +108,7 @@ class Worker:
         assert self.process.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError), self.process:
             while True:
-                hear(pickle.load(self.process.stdout))
+                hear(_Listener(self.process.stdout, self._only).load())
         hear(Ended(error=Lost("one of them stopped, perhaps for lack of memory: try fewer --jobs")))
 
 
@@ -164,7 +187,8 @@ def limit_memory(most: int) -> None:
 
 def by_name(function: str, *arguments: object) -> object:
     """Calls "module:name", which the parent then need not import."""
-    return pkgutil.resolve_name(function)(*arguments)
+    module, _, name = function.partition(":")
+    return getattr(import_module(module), name)(*arguments)
 
 
 def serve() -> None:

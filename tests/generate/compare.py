@@ -167,7 +167,7 @@ def _contrast(label, value, expected, actual):
 
 
 def _simulated(program, trials):
-    from deckodds.solve.simulation.trials import simulate
+    from deckodds.solve.simulation.native import simulate
 
     try:
         return simulate(program, Control(SECONDS), Options(trials=trials, seed=1, jobs=1)).sample

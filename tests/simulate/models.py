@@ -1,7 +1,7 @@
 from deckodds import language
 from deckodds.control import Control
 from deckodds.solve.options import Options
-from deckodds.solve.simulation.trials import simulate
+from deckodds.solve.simulation.native import simulate
 
 DICE = 'deck = Pile(range(1, 7)) * 2\nask("total", sum(deck.draw(roll(3)).value))\nask("even", roll(2) == 2)'
 

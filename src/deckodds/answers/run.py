@@ -33,6 +33,11 @@ class Run(Mapping[str, Tally]):
     """In a model with choices: the lines whose cards the players saw before choosing."""
     unseen: tuple[int, ...] | None = None
     """Likewise, the lines that drew cards face down."""
+    engine: Literal["compiled", "plain"] = "compiled"
+    why_plain: str | None = None
+    """What kept the model from compiling, and on which line."""
+    verified: str | None = None
+    """How the plain engine confirmed the answers, where that was asked for."""
     _decisions: tuple[Decision, ...] = ()
 
     def __getitem__(self, label: str) -> Tally:

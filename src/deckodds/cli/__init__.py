@@ -45,7 +45,9 @@ class _Commands(click.Group):
             super().invoke(ctx)
         except DeckoddsError as error:
             complain(str(error) if error.place else f"error: {error}")
-            sys.exit(LIMIT_REACHED if isinstance(error, LimitError) else BAD_INPUT)
+            sys.exit(
+                LIMIT_REACHED if isinstance(error, LimitError) else 1 if error.code == "engines disagree" else BAD_INPUT
+            )
         except MemoryError:
             complain("error: out of memory")
             sys.exit(LIMIT_REACHED)

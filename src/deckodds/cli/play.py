@@ -1,13 +1,16 @@
 """`deckodds play`"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
-from deckodds.cli.output import complain, print_document
+from deckodds.cli.output import complain, print_document, print_text
 from deckodds.cli.progress import progress_bar
+from deckodds.cli.session import engine_option
 from deckodds.errors import InputError
+from deckodds.render.values import visible
 
 
 @click.command()
@@ -17,8 +20,10 @@ from deckodds.errors import InputError
 @click.option("--where", metavar="LABEL", help="Find a play in which this question is true, or LABEL=VALUE.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="Stop then.")
 @click.option("--format", type=click.Choice(["table", "markdown"]), default="table")
+@click.option("--prints", is_flag=True, help="Show only what the model prints.")
+@engine_option
 def play(
-    model: str, settings: Sequence[str], seed: int | None, where: str | None, time_limit: float | None, format: str
+    model: str, settings: Sequence[str], time_limit: float | None, format: str, prints: bool, **options: Any
 ) -> None:
     """Tell one play of a model, line by line.
 
@@ -30,7 +35,12 @@ def play(
         raise InputError("a play needs one value for each parameter, not a sweep")
     with progress_bar() as progress:
         params = {name: each[0] for name, each in values.items()}
-        found = opened.play(params, seed=seed, where=where, time_limit=time_limit, progress=progress)
+        found = opened.play(params, time_limit=time_limit, progress=progress, **options)
     for warning in found.warnings:
         complain(f"warning: {warning}")
-    print_document(found._blocks(), format)
+    if prints:
+        print_text("".join(visible(line, keep="\n\t") + "\n" for line in found.printed))
+    else:
+        print_document(found._blocks(), format)
+    if found.error:
+        raise found.error

@@ -34,6 +34,8 @@ class Session:
     jobs: int | None
     time_limit: float | None
     convergence: bool
+    engine: str
+    verify: bool
     cluster: str | None
     format: str
     output: Path | None
@@ -43,7 +45,7 @@ class Session:
     def working(self) -> Iterator[dict[str, Any]]:
         """Gives the keywords for `Model.run` or `Model.sweep`. After Ctrl-C it shows what had been answered."""
         self._check_files()
-        names = "method", "trials", "precision", "seed", "jobs", "time_limit", "convergence"
+        names = "method", "trials", "precision", "seed", "jobs", "time_limit", "convergence", "engine", "verify"
         options = {name: getattr(self, name) for name in names}
         try:
             with ExitStack() as stack:
@@ -120,6 +122,12 @@ def _count(text: str) -> int:
 
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["auto", "compiled", "plain"]),
+    default="auto",
+    help="auto, the default, compiles what it can, and runs any other model as plain Python.",
+)
 _OPTIONS = (
     click.option(
         "--method",
@@ -133,6 +141,10 @@ _OPTIONS = (
     click.option("--jobs", type=int, metavar="N", help="How many cores to use. The default is all."),
     click.option("--time-limit", type=float, metavar="SECONDS", help="Stop then. A simulation gives what it has."),
     click.option("--convergence", is_flag=True, help="Simulate, and show the estimate at 10, 100, 1,000... trials."),
+    engine_option,
+    click.option(
+        "--verify", is_flag=True, help="Also run a compiled model as plain Python, and fail if they disagree."
+    ),
     click.option("--cluster", metavar="ADDRESS", help="Share the work out through this Dask scheduler."),
     click.option("--format", type=click.Choice(list(FORMATS)), help="The default is table, or fits --output's name."),
     click.option("--output", "-o", type=FILE, help="Write the answers to this file."),

@@ -48,7 +48,11 @@ def _numbers(c: Compiler, sign: str, a: Expr, b: Expr) -> Expr:
     if sign == "**":
         exponent = expect.whole(c, b, "an exponent")
         c.check(
-            at_most(ZERO, exponent), "an exponent cannot be negative, and this is ", exponent, hint="divide instead"
+            at_most(ZERO, exponent),
+            "an exponent cannot be negative, and this is ",
+            exponent,
+            hint="divide instead",
+            code="declined",
         )
         return make("pow", a, exponent)
     type = RATIO if sign == "/" else join(a.type, b.type)

@@ -74,7 +74,9 @@ def _bind(c: Compiler, function: Function, args: Sequence[Value], keywords: Mapp
 def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: int | None) -> Value:
     node = function.node
     if any(node is active for active, _ in c.site.calling):
-        raise c.error(f"{_name(function)} calls itself, and a model cannot use recursion", "use a `while` loop")
+        raise c.declined(
+            f"{_name(function)} calls itself, and the compiler does not take recursion", "use a `while` loop"
+        )
     if held is not None:
         del c.held[held:]
     c.step(10)

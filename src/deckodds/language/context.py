@@ -30,6 +30,9 @@ Handler: TypeAlias = Callable[["Compiler", Any], Value]
 class NeedsConstant(InputError):
     """Something that must be known before play depends on chance. Unrolling a loop may cure that."""
 
+    def __init__(self, message: str, place: Place | None = None, hint: str | None = None, code: Code | None = None):
+        super().__init__(message, place, hint, code="declined")
+
 
 class NotPure(Exception):
     """What was being compiled as one expression needs statements."""
@@ -117,6 +120,10 @@ class Compiler(Paths):
 
     def error(self, message: str, hint: str | None = None) -> InputError:
         return InputError(message, self.place, hint)
+
+    def declined(self, message: str, hint: str | None = None) -> InputError:
+        """For what may be good Python."""
+        return InputError(message, self.place, hint, code="declined")
 
     def warn(self, message: str) -> None:
         self.outline.warnings[f"{self.place}: {message}"] = None

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 
 from deckodds.cards import fold
-from deckodds.errors import suggestion
 from deckodds.ir.build import EMPTY, FALSE, TRUE, ZERO, all_of, any_of, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr, const, var
 from deckodds.ir.types import BOOL, CARD, INT, RATIO, TEXT, Value as Constant
@@ -16,8 +15,9 @@ from deckodds.language.reductions import exists, packed
 from deckodds.language.sequences import length
 from deckodds.language.shapes import join, widen
 from deckodds.language.truth import truth
-from deckodds.language.universe import TAGS, Column, texts_in
+from deckodds.language.universe import TAGS, Column
 from deckodds.language.values import Builtin, Function, Lazy, Maybe, Range, Seq, Value, describe, is_a
+from deckodds.spelling import unknown_attribute, unknown_text
 
 OPTIONS = ("refill", "where", "face_down", "seen_by", "from_bottom")
 
@@ -28,8 +28,7 @@ def find_column(c: Compiler, name: str) -> Column:
         c.universe.sought.setdefault((name, ""), c.place)
     if column := c.universe.column(name):
         return column
-    known = c.universe.attribute_names()
-    c.universe.unknown.append(c.error(lacking(name), suggestion(name, known, "`")))
+    c.universe.unknown.append(unknown_attribute(name, c.universe.cards, c.place))
     return c.universe.blank(name)
 
 
@@ -39,17 +38,7 @@ def require_text(c: Compiler, column: Column, text: str, *, any_case: bool = Tru
         c.universe.sought.setdefault((column.name, text), c.place)
     if not text or text in column.values or (any_case and fold(text) in column.spellings):
         return
-    hint = suggestion(text, column.values)
-    for name in c.universe.attribute_names() if fold(text) not in column.spellings else ():
-        if any(fold(text) in map(fold, texts_in(card.get(name))) for card in c.universe.cards):
-            hint = f'it is a `{name}`: the filter for it is `{name}="{text}"`'
-    c.universe.unknown.append(c.error(lacking(column.name, text), hint))
-
-
-def lacking(attribute: str, text: str = "") -> str:
-    if not text:
-        return f"no card has an attribute `{attribute}`"
-    return f'no card is named "{text}"' if attribute == "name" else f'no card has "{text}" as its `{attribute}`'
+    c.universe.unknown.append(unknown_text(column.name, text, c.universe.cards, c.place))
 
 
 class Filter:

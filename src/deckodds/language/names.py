@@ -1,6 +1,7 @@
 """Reads and sets variables, by Python's rules of scope."""
 
 import ast
+import builtins
 
 from deckodds.errors import nearest
 from deckodds.ir.build import integer, make
@@ -9,19 +10,6 @@ from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.iteration import as_seq, shuffled
 from deckodds.language.values import Conflict, Lazy, Partial, Ref, Scope, Seq, Value, describe
-
-_INSTEAD = {
-    "print": "to see a value, `ask` it",
-    "set": "to count different values, use `distinct(...)`",
-    "Counter": "use `groups(...)` or `pile.count(...)`",
-    "round": "use `//` or `int(...)`",
-    "float": "`/` and decimals are exact already",
-    "str": "use an f-string",
-    "tuple": "use a list",
-    "random": "use `roll(sides)`, `chance(p)` or `pile.draw()`",
-    "map": "use a comprehension",
-    "filter": "use a comprehension, or `pile.where(...)`",
-}
 
 
 def read(c: Compiler, node: ast.Name) -> Value:
@@ -52,7 +40,9 @@ def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
             f"`{name}` has not been set yet", hint=f"to change the outer one, write `global {name}`" if outer else None
         )
     known = {key for _, key in c.names if isinstance(key, str)} | c.language.builtins.keys()
-    hint = _INSTEAD.get(name) or nearest(name, known, "`") or "a text needs quotes"
+    if hasattr(builtins, name):
+        raise c.declined(f"the compiler does not take `{name}`")
+    hint = nearest(name, known, "`") or "a text needs quotes"
     raise c.error(f"`{name}` is not defined", hint)
 
 

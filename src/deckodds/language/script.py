@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, TypeAlias
 
-from deckodds.cards import Loader, fold
-from deckodds.errors import DeckoddsError, InputError, LimitError, Place, suggestion
+from deckodds.cards import Loader
+from deckodds.errors import DeckoddsError, InputError, LimitError, Place
 from deckodds.ir.analysis.sight import has_secrets, hidden_picks
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import NOBODY, Ask, Block, Draw, Program, Question, Roll, reachable
@@ -21,6 +21,8 @@ from deckodds.language.shapes import Mismatch, ir, join
 from deckodds.language.source import Source
 from deckodds.language.state import Outline
 from deckodds.language.universe import StartAgain, Universe
+from deckodds.model_text import ModelText
+from deckodds.spelling import check_given_decks, refuse_bare_twins
 
 _LANGUAGE = Language(
     handlers=expressions.HANDLERS | statements.HANDLERS,
@@ -46,7 +48,11 @@ class Compiled:
 
 
 def parse(text: str, file: str = "<model>") -> "Script":
-    return Script(Source(text, file))
+    return script_of(ModelText(text, file))
+
+
+def script_of(text: ModelText) -> "Script":
+    return Script(Source(text))
 
 
 @dataclass(frozen=True)
@@ -62,16 +68,13 @@ class Script:
         self, params: Mapping[str, object] | None = None, load: Loader | None = None, purpose: Purpose = "answers"
     ) -> Compiled:
         """For a "strategy", each choice says what describes its situation. For a "narration", there are notes."""
-        for name in params or ():
-            if name not in (known := self.source.params.values()):
-                hint = suggestion(str(name), known, "`") or f"declare it with `{name} = param(default)`"
-                raise InputError(f"{self.source.file} has no parameter `{name}`", hint=hint)
+        self.source.require_params(params or ())
         c = self._run(self.source.tree.body, params or {}, load, self._describer(purpose))
         universe, outline = c.universe, c.outline
         if universe.unknown:
             raise universe.unknown[0]
-        _refuse_bare_twins(c)
-        library.params.check_given_decks(c)
+        refuse_bare_twins(universe.kinds, universe.bare_names)
+        outline.warnings |= dict.fromkeys(check_given_decks(universe.given, universe.in_play, universe.sought))
         blocks = reachable(c.entry)
         kinds = tuple((card,) for card in universe.in_tables or universe.kinds)
         program = Program(blocks, kinds, _settle_questions(c, blocks), tuple(outline.players))
@@ -125,17 +128,6 @@ def _errors_placed(c: Compiler) -> Iterator[None]:
         raise kind(error.message, error.place or c.place, error.hint, code=error.code) from None
     finally:
         sys.setrecursionlimit(frames)
-
-
-def _refuse_bare_twins(c: Compiler) -> None:
-    with_attributes = {fold(card.name): card for card in c.universe.kinds if card.attributes}
-    for name, place in c.universe.bare_names.items():
-        if twin := with_attributes.get(fold(name)):
-            listed = ", ".join(f"`{attribute}`" for attribute, _ in twin.attributes)
-            message = f'"{name}" has {listed} elsewhere, but is listed bare here, which makes a different card'
-            raise InputError(
-                message, place, "make it with `cards(...)` and the same attributes, or `take` it from its pile"
-            )
 
 
 def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, ...]:

@@ -1,10 +1,11 @@
 """The Python that a model may use, as a list, and which names belong to which function."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deckodds.errors import InputError, Place
+from deckodds.errors import InputError
+from deckodds.model_text import ModelText, calls_param
 
 _ALLOWED = {
     *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While, ast.Break, ast.Continue, ast.Pass),
@@ -17,29 +18,29 @@ _ALLOWED = {
 }
 
 _REFUSED = {
-    "Import": ("`import`", "everything that a model can use is built in"),
-    "ImportFrom": ("`import`", "everything that a model can use is built in"),
-    "ClassDef": ("`class`", "give cards attributes with `cards(...)`, and write functions"),
-    "Try": ("`try`", "test with `if` first"),
-    "With": ("`with`", None),
-    "Raise": ("`raise`", "to leave plays out, use `given(...)`"),
-    "Assert": ("`assert`", "to leave plays out, use `given(...)`"),
-    "Delete": ("`del`", "to remove cards, use `pile.take(...)`"),
-    "Nonlocal": ("`nonlocal`", "return the new value, or use `global`"),
-    "Match": ("`match`", "use `if` and `elif`"),
-    "AnnAssign": ("a type annotation", "write `name = value`"),
-    "NamedExpr": ("`:=`", "assign on a line of its own"),
-    "Starred": ("`*` unpacking", "name each item, or use a slice"),
-    "Set": ("a set", "use a list in square brackets"),
-    "SetComp": ("a set", "to count different values, use `distinct(...)`"),
-    "Yield": ("`yield`", "return a list"),
-    "YieldFrom": ("`yield`", "return a list"),
-    "BitAnd": ("`&`", "write `and`"),
-    "BitOr": ("`|`", "write `or`"),
-    "BitXor": ("`^`", "for a power write `**`; for either but not both, `!=`"),
-    "Invert": ("`~`", "write `not`"),
-    "LShift": ("`<<`", "multiply by a power of 2"),
-    "RShift": ("`>>`", "divide by a power of 2 with `//`"),
+    "Import": "`import`",
+    "ImportFrom": "`import`",
+    "ClassDef": "`class`",
+    "Try": "`try`",
+    "With": "`with`",
+    "Raise": "`raise`",
+    "Assert": "`assert`",
+    "Delete": "`del`",
+    "Nonlocal": "`nonlocal`",
+    "Match": "`match`",
+    "AnnAssign": "a type annotation",
+    "NamedExpr": "`:=`",
+    "Starred": "`*` unpacking",
+    "Set": "a set",
+    "SetComp": "a set",
+    "Yield": "`yield`",
+    "YieldFrom": "`yield`",
+    "BitAnd": "`&`",
+    "BitOr": "`|`",
+    "BitXor": "`^`",
+    "Invert": "`~`",
+    "LShift": "`<<`",
+    "RShift": "`>>`",
 }
 _COMPREHENSIONS = (ast.ListComp, ast.DictComp, ast.GeneratorExp)
 
@@ -52,19 +53,19 @@ class Names:
     declared_global: frozenset[str] = frozenset()
 
 
-def check(tree: ast.Module, place: Callable[[ast.AST], Place]) -> None:
+def check(text: ModelText) -> None:
     """Refuses whatever is not on the list, and what `ast.parse` lets through but Python does not."""
-    params = {statement.value for statement in param_statements(tree)}
+    tree, params = text.tree, {statement.value for statement in text.params}
     shadowed = "param" in names_of(tree).local
     stack: list[tuple[ast.AST, ast.AST, bool, bool]] = [(tree, tree, False, False)]
     while stack:
         node, placed, in_loop, in_function = stack.pop()
         placed = node if hasattr(node, "lineno") else placed
         problem = _problem(node, in_loop, in_function)
-        if _calls_param(node) and node not in params and not shadowed:
+        if calls_param(node) and node not in params and not shadowed:
             problem = "`param` must stand by itself at the top level", "write `name = param(default)`"
         if problem:
-            raise InputError(problem[0], place(placed), problem[1])
+            raise InputError(problem[0], text.place(placed), problem[1], code="declined")
         function = isinstance(node, ast.FunctionDef)
         body = set(node.body) if isinstance(node, ast.For | ast.While) else set()
         for child in reversed(list(ast.iter_child_nodes(node))):
@@ -73,8 +74,8 @@ def check(tree: ast.Module, place: Callable[[ast.AST], Place]) -> None:
 
 def _problem(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, str | None] | None:
     if type(node) not in _ALLOWED:
-        what, hint = _REFUSED.get(type(node).__name__, ("this kind of Python", None))
-        return f"a model cannot use {what}", hint
+        what = _REFUSED.get(type(node).__name__, "this kind of Python")
+        return f"the compiler does not take {what}", None
     match node:
         case ast.Name() | ast.Load():
             return None
@@ -83,38 +84,31 @@ def _problem(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, str 
         case ast.Return() if not in_function:
             return "`return` is outside a function", "to give an answer, use `ask(label, value)`"
         case ast.Attribute(attr=name) if name.startswith("_"):
-            return f"a model cannot use `{name}`: no attribute starts with `_`", None
+            return f"the compiler does not take `{name}`: no attribute starts with `_`", None
         case ast.Attribute(ctx=ast.Store()):
             return "an attribute cannot be changed", "keep the new value in a variable"
         case ast.Constant(value=value) if not isinstance(value, int | float | str | None):
-            return "a model cannot use this kind of value", "values are numbers, booleans, texts, lists and tuples"
+            return (
+                "the compiler does not take this kind of value",
+                "values are numbers, booleans, texts, lists and tuples",
+            )
         case ast.FunctionDef(decorator_list=[_, *_]):
-            return "a model cannot use a decorator", None
+            return "the compiler does not take a decorator", None
         case ast.arguments() if node.vararg or node.kwarg:
-            return "a model cannot use `*args` or `**keywords`", "pass a list"
+            return "the compiler does not take `*args` or `**keywords`", "pass a list"
         case ast.arguments() if len({arg.arg for arg in arguments(node)}) < len(arguments(node)):
             return "two arguments have the same name", None
         case ast.Call() if len({keyword.arg for keyword in node.keywords}) < len(node.keywords):
             return "a keyword is given twice", "for any of several values, give a list"
         case ast.Dict() if None in node.keys:
-            return "a model cannot use `**` in a dict", "add piles with `+`"
+            return "the compiler does not take `**` in a dict", "add piles with `+`"
         case ast.DictComp() if not node.value:  # Python 3.15 reads `{**x for ...}`
-            return "a model cannot use `**` in a dict", "add piles with `+`"
+            return "the compiler does not take `**` in a dict", "add piles with `+`"
         case ast.ListComp(elt=ast.Starred()) | ast.GeneratorExp(elt=ast.Starred()):
             return "a comprehension cannot unpack with `*`", "add a second `for`"
         case ast.comprehension(is_async=1):
-            return "a model cannot use `async`", None
+            return "the compiler does not take `async`", None
     return None
-
-
-def _calls_param(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "param"
-
-
-def param_statements(tree: ast.Module) -> dict[ast.Assign, str]:
-    """The top-level statements of the form `name = param(default)`, each with its name."""
-    assigned = ((s, s.targets) for s in tree.body if isinstance(s, ast.Assign) and _calls_param(s.value))
-    return {s: name.id for s, (name, *others) in assigned if isinstance(name, ast.Name) and not others}
 
 
 def arguments(node: ast.arguments) -> list[ast.arg]:

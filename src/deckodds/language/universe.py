@@ -11,6 +11,7 @@ from deckodds.errors import InputError, Place
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import BOOL, INT, PILE, RATIO, TEXT, Type, Value, list_of, zero
 from deckodds.language.shapes import Mismatch, join
+from deckodds.spelling import texts_in
 
 TAGS = list_of(TEXT, "list")
 _SHAPES = {bool: BOOL, int: INT, Fraction: RATIO, str: TEXT, tuple: TAGS}
@@ -128,9 +129,6 @@ class Universe:
             entries = [convert(entry) if isinstance(entry, int | Fraction) else None for entry in entries]
         return Column(name, shape, tuple(entries), tuple(zero(shape) if entry is None else entry for entry in entries))
 
-    def attribute_names(self) -> list[str]:
-        return sorted({"name", *(name for card in self.cards for name, _ in card.attributes)})
-
     def column_of(self, table: tuple[Value, ...]) -> Column | None:
         """The attribute whose table this is, if it is one."""
         return next((each for each in self.columns.values() if each and table in (each.filled, each.entries)), None)
@@ -141,10 +139,6 @@ def _by_fold(texts: Iterable[str]) -> dict[str, set[str]]:
     for text in texts:
         found.setdefault(fold(text), set()).add(text)
     return found
-
-
-def texts_in(attribute: Attribute | None) -> tuple[str, ...]:
-    return (attribute,) if isinstance(attribute, str) else attribute if isinstance(attribute, tuple) else ()
 
 
 def texts_of(card: Card) -> list[str]:

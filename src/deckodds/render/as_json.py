@@ -49,8 +49,12 @@ def run_fields(result: Run) -> dict[str, Any]:
         "warnings": list(result.warnings),
         "why_simulated": result.why_simulated,
         "cut_short": result.cut_short,
+        "engine": result.engine,
+        "why_plain": result.why_plain,
         "answers": _answers(result),
     }
+    if result.verified:
+        fields["verified"] = result.verified
     if convergence := result.convergence:
         fields["convergence"] = {
             "steps": [{"trials": step.trials, "answers": _answers(step)} for step in convergence.steps],

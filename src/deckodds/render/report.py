@@ -70,7 +70,7 @@ def convergence_tables(convergence: Convergence, point: str = "") -> Iterator[Bl
         if last.kind == "other":
             continue
         answers = [step[label] for step in convergence.steps]
-        exact = convergence.exact[label] if convergence.exact else None
+        exact = convergence.exact.get(label) if convergence.exact else None
         rows = [
             (f"{step.trials:,}", *_estimate(answer), _covers(answer, exact))
             for step, answer in zip(convergence.steps, answers, strict=True)
@@ -115,8 +115,11 @@ def how_answered(results: AnyRuns) -> list[str]:
     lines = [method_and_settings(results, f" ({spent})")]
     for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
         lines.append(f"Not counted because {why}.")
-    if len(lines) > 1:
+    if any(result.why_simulated and result.engine == "compiled" for result in results):
         lines.append(Phrase("To insist on a count, use ", EXACT, ". A question asked alone may be easier to count."))
+    for why in dict.fromkeys(result.why_plain or "" for result in results if result.engine == "plain"):
+        lines.append("Run as plain Python" + (f", which is slower, because of {why}." if why else "."))
+    lines += dict.fromkeys(result.verified for result in results if result.verified)
     return lines
 
 

@@ -9,15 +9,16 @@ from deckodds.results import Answer, Result
 from deckodds.solve.solved import Counted, Sample, Simulated
 
 
-def as_result(program: Program, found: Counted | Simulated) -> Result:
+def as_result(found: Counted | Simulated, program: Program | None = None) -> Result:
+    """A plain model has no program."""
     return _counted(program, found) if isinstance(found, Counted) else _simulated(program, found)
 
 
-def _counted(program: Program, counted: Counted) -> Result:
-    tallies = zip(program.questions, counted.chances, strict=True)
+def _counted(program: Program | None, counted: Counted) -> Result:
+    tallies = zip(program.questions if program else counted.questions, counted.chances, strict=True)
     answers = tuple(Answer(asked.label, asked.type, tally) for asked, tally in tallies)
     result = Result(answers, {}, "exact", warnings=counted.warnings)
-    if not program.has_choices:
+    if not (program and program.has_choices):
         return result
     from deckodds.explain.decisions import Describer, lines_drawn
 
@@ -31,9 +32,9 @@ def _counted(program: Program, counted: Counted) -> Result:
     )
 
 
-def _simulated(program: Program, simulated: Simulated) -> Result:
+def _simulated(program: Program | None, simulated: Simulated) -> Result:
     def estimate(sample: Sample) -> Result:
-        tallies = zip(program.questions, sample.counts, strict=True)
+        tallies = zip(simulated.questions, sample.counts, strict=True)
         answers = tuple(Answer(asked.label, asked.type, tally, sample.kept) for asked, tally in tallies)
         return Result(answers, {}, "simulate", trials=sample.trials, seed=simulated.seed)
 

@@ -30,7 +30,7 @@ def solve(
     """Count or simulate, as `options` say. A simulation stops after `time_share` of the time that is left."""
 
     def simulated() -> Simulated:
-        from deckodds.solve.simulation.trials import simulate
+        from deckodds.solve.simulation.native import simulate
 
         with control.sharing_time(time_share):
             return simulate(program, control, options, executor)
@@ -56,6 +56,8 @@ def _last_resort(
     program: Program, options: Options, control: Control, not_counted: str | LimitError, not_simulated: LimitError
 ) -> Counted:
     """On a machine that cannot simulate, counts for as long as that takes. Otherwise says what stopped each method."""
+    if not_simulated.code == "no native code" and options.engine == "auto":
+        raise not_simulated  # The plain engine then simulates.
     if isinstance(not_counted, str):
         if not_simulated.code != "no native code":
             raise not_simulated

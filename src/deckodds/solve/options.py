@@ -8,6 +8,7 @@ from deckodds.advice import EXACT, Phrase
 from deckodds.errors import InputError
 
 Method: TypeAlias = Literal["auto", "exact", "simulate"]
+Engine: TypeAlias = Literal["auto", "compiled", "plain"]
 MAX_JOBS = 1024
 _WHOLE_RANGES = {"trials": (1, 10**18), "seed": (0, 2**64 - 1), "jobs": (1, MAX_JOBS)}
 
@@ -25,10 +26,16 @@ class Options:
     convergence: bool = False
     strategy: bool = False
     """Whether to describe every decision."""
+    engine: Engine = "auto"
+    verify: bool = False
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "exact", "simulate"):
             raise InputError(f"there is no method {self.method!r}", hint="use auto, exact or simulate")
+        if self.engine not in ("auto", "compiled", "plain"):
+            raise InputError(f"there is no engine {self.engine!r}", hint="use auto, compiled or plain")
+        if self.verify and self.engine == "plain":
+            raise InputError("verifying holds the compiled engine against the plain one", hint="leave the engine out")
         for name, (low, high) in _WHOLE_RANGES.items():
             if (value := getattr(self, name)) is not None:
                 if not (_is_number(value) and low <= value <= high and value == int(value)):

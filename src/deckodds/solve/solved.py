@@ -1,10 +1,11 @@
 """What the engines hand back, before it is dressed as a result. Values are in `ir.types.plain` form."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from deckodds.cards import Card
-from deckodds.ir.program import Choose
+from deckodds.ir.program import Choose, Question
 from deckodds.ir.types import Value
 
 
@@ -46,6 +47,8 @@ class Counted:
     decisions: tuple[Decided, ...] = ()
     """Every decision that best play reaches, the earliest first. Only where some `Choose` has `knows`."""
     warnings: tuple[str, ...] = ()
+    questions: Sequence[Question] = ()
+    """Only where there is no program to hold them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,7 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class Simulated:
+    questions: Sequence[Question]
     sample: Sample
     seed: int
     checkpoints: tuple[Sample, ...] | None = None

@@ -8,6 +8,8 @@ play passes `*limit`, so another thread stops it by making that negative.
 from dataclasses import dataclass
 from enum import IntEnum
 
+from deckodds.errors import LimitError, Place
+
 WORD = 8
 MOST_OUTCOMES = 250_000
 """Different answers, over all questions."""
@@ -55,3 +57,8 @@ class Kernel:
     count_words: int
     hasty: bool
     """Whether to compile it in a third of the time, into code that is several times slower but does the same."""
+
+
+def too_many_outcomes(place: Place | None = None) -> LimitError:
+    message = f"the questions have more than {MOST_OUTCOMES:,} different answers, or very long ones"
+    return LimitError(message, place, "ask for less detail, such as a total or a range")

@@ -8,14 +8,14 @@ from deckodds.advice import EXACT, Phrase
 from deckodds.backends.llvm import runtime
 from deckodds.backends.llvm.bags import Bags
 from deckodds.backends.llvm.code import Code, Overworked
-from deckodds.backends.llvm.kernel import MOST_OUTCOMES, WORD, Kernel
+from deckodds.backends.llvm.kernel import WORD, Kernel, too_many_outcomes
 from deckodds.backends.llvm.layout import PILES, Layout, Outgrown
 from deckodds.backends.llvm.memory import Memory, NoRoom
 from deckodds.backends.llvm.play import Chance, Overflowed, Play
 from deckodds.backends.llvm.tables import width
 from deckodds.backends.llvm.tallies import Legend, TooManyOutcomes
 from deckodds.backends.llvm.vectors import Vectors
-from deckodds.errors import DeckoddsError, LimitError, Place
+from deckodds.errors import DeckoddsError, LimitError
 from deckodds.ir.expr import Expr, walk
 from deckodds.ir.meaning import LONGEST_LIST
 from deckodds.ir.program import Check, Given, Program
@@ -65,11 +65,6 @@ class Lowered(Generic[C]):
                 hint = "make sure that every play leaves this loop" if loop else None
                 return LimitError(f"a list has more than {LONGEST_LIST:,} items", loop, hint)
         return _too_many_cards()
-
-
-def too_many_outcomes(place: Place | None = None) -> LimitError:
-    message = f"the questions have more than {MOST_OUTCOMES:,} different answers, or very long ones"
-    return LimitError(message, place, "ask for less detail, such as a total or a range")
 
 
 def _too_many_cards() -> LimitError:

@@ -4,23 +4,42 @@ import random
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple, assert_never
+from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
 
 from deckodds.advice import RUN, Phrase
 from deckodds.control import Control
-from deckodds.errors import InputError, LimitError
+from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.explain.decisions import Describer, option_value
 from deckodds.explain.play.dealer import Event, deal
 from deckodds.explain.play.guide import Solved
 from deckodds.ir.naming import kind_names, named
-from deckodds.ir.program import NOBODY, Ask, Check, Choose, Draw, Flip, Given, Goal, Note, Program, Reveal, Roll, Scan
+from deckodds.ir.program import (
+    NOBODY,
+    Ask,
+    Check,
+    Choose,
+    Draw,
+    Flip,
+    Given,
+    Goal,
+    Note,
+    Program,
+    Question,
+    Reveal,
+    Roll,
+    Scan,
+)
 from deckodds.ir.types import Type, Value, plain
 from deckodds.render import Readable
 from deckodds.render.document import Block, Column, Table, Text
 from deckodds.render.numbers import decimal, plural
 from deckodds.render.strategy import known_value, label
 from deckodds.render.values import settings, shown
+
+if TYPE_CHECKING:
+    from deckodds.plain.engine import PlainModel
 
 MOST_EVENTS = 1_000_000
 """How far `where` searches."""
@@ -46,6 +65,10 @@ class Play(Readable):
     """How many plays were dealt to find this one."""
     params: Mapping[str, Any] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    """What the model's `print` calls gave."""
+    error: DeckoddsError | None = None
+    """What ended a plain play before its end."""
 
     def _blocks(self) -> Sequence[Block]:
         rows: list[Sequence[str]] = []
@@ -56,13 +79,14 @@ class Play(Readable):
         with_params = f", with {settings(self.params)}" if self.params else ""
         return [
             Table([Column("line", "right"), Column("model"), Column("what happens", strong=True)], rows),
+            *([Text(f"It stops with an error: {self.error.message}.")] if self.error else []),
             Text(f"One play at random{found}: seed {self.seed}{with_params}.", quiet=True),
         ]
 
 
 def find_play(program: Program, seed: int | None, where: str | None, control: Control) -> Play:
     """`program` is compiled for narration."""
-    fits = _test(program, where)
+    fits = _test(where, program.questions)
     seed = secrets.randbelow(10**9) if seed is None else seed
     dice, solved = random.Random(seed), Solved(program, control) if program.has_choices else None
     dealt = spent = 0
@@ -80,11 +104,26 @@ def find_play(program: Program, seed: int | None, where: str | None, control: Co
     raise LimitError(f"none of {dealt:,} plays {wanted}", place, Phrase(RUN, " shows how rare that is"))
 
 
-def _test(program: Program, where: str | None) -> Callable[[Mapping[str, Value]], bool]:
+def plain_play(model: "PlainModel", seed: int | None, where: str | None, control: Control) -> Play:
+    """An error is part of the play only if its seed was asked for, since that is how one is looked into."""
+    told, found, dealt, error = model.tell(seed, None if where is None else partial(_test, where), control)
+    if error and (seed is None or error.code == "declined" or not told.steps):
+        error.seed = found if told.steps else None
+        raise error
+    lines = model.text.lines
+    steps = tuple(
+        Step(line, lines[line - 1].strip(), "prints " * shown + happens) for line, happens, shown in told.steps
+    )
+    answers = {label: value for label, (value, _) in told.answers.items()}
+    params, printed = {} if error else model.survey.params, tuple(text for _, text, shown in told.steps if shown)
+    return Play(steps, answers, found, dealt, params, tuple(model.warnings), printed, error)
+
+
+def _test(where: str | None, asked: Sequence[Question]) -> Callable[[Mapping[str, Value]], bool]:
     """`where` is the label of a question that must be true, or LABEL=VALUE."""
     if where is None:
         return lambda _: True
-    questions = {question.label: question.type for question in program.questions}
+    questions = {question.label: question.type for question in asked}
     if where in questions:
         type = questions[where]
         if (type.items[1] if type.role == "maybe" else type).sort != "bool":

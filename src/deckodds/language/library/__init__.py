@@ -2,7 +2,7 @@
 
 import ast
 
-from deckodds.errors import suggestion
+from deckodds.errors import InputError, suggestion
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.library import lists, looking, making, ordering, params, piles, play
@@ -34,5 +34,7 @@ def method(c: Compiler, owner: Value, node: ast.Attribute) -> Builtin:
         methods = DICT_METHODS if isinstance(found, Dict) else PLAYER_METHODS
     if node.attr not in methods:
         hint = _INSTEAD.get(node.attr) or suggestion(node.attr, methods, "`")
-        raise c.error(f"{describe(found)} has no method `{node.attr}`", hint)
+        if methods is PILE_METHODS or methods is PLAYER_METHODS:
+            raise InputError(f"{describe(found)} has no method `{node.attr}`", c.place, hint, code="mistake")
+        raise c.declined(f"the compiler does not take `{node.attr}` of {describe(found)}")
     return methods[node.attr]

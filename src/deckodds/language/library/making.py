@@ -141,6 +141,7 @@ def _load(c: Compiler, file: Value, /, **options: Value) -> Value:
             name, {key: expect.constant(c, value, f"`{key}`") for key, value in options.items()}
         )
     except DeckoddsError as error:
+        error.code = "mistake"
         raise amended(error, place=c.place) from None
     c.outline.warnings.update(dict.fromkeys(warnings))
     return c.new(pile_holding(c, deck))

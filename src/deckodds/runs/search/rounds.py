@@ -73,7 +73,7 @@ class _Rounds:
     def answer(self, points: Sequence[Point], round: int, simulate: bool) -> list[Result | InputError]:
         """Where a point has been counted, many others may follow from one more count."""
         known: dict[int, Result] = {}
-        if self.counted is not None and not simulate:
+        if self.counted is not None and self.counted.engine == "compiled" and not (simulate or self.options.verify):
             with self.control.running():
                 known = answer_together(self.source, points, self.counted, self.control, self.options.jobs)
         rest = [point for index, point in enumerate(points) if index not in known]

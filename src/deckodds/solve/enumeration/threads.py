@@ -8,8 +8,8 @@ from functools import partial
 
 from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.code import Overworked
-from deckodds.backends.llvm.kernel import MOST_OUTCOMES, WORD, Header
-from deckodds.backends.llvm.lowering import Lowered, lower, too_many_outcomes
+from deckodds.backends.llvm.kernel import MOST_OUTCOMES, WORD, Header, too_many_outcomes
+from deckodds.backends.llvm.lowering import Lowered, lower
 from deckodds.backends.llvm.odometer import MOST_BRANCHES, WEIGHED, Odometer, Unsuitable
 from deckodds.backends.llvm.running import Ending, Run, Stop
 from deckodds.control import Control, cores

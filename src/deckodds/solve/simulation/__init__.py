@@ -1,1 +1,1 @@
-"""Estimates answers by playing a program many times in native code."""
+"""Estimates answers by playing a program many times."""

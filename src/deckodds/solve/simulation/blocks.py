@@ -1,24 +1,23 @@
-"""One task of a simulation: some blocks of trials, which any thread, process or machine can play."""
+"""What a simulation needs of an engine: tasks that play blocks of trials, in any thread, process or machine."""
 
 import threading
-import time
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
-from deckodds.backends.llvm import jit
-from deckodds.backends.llvm.kernel import Header, Kernel
-from deckodds.backends.llvm.running import Ending, Run, Stop
-from deckodds.executors import require_edition
+from deckodds.errors import Place
+from deckodds.ir.program import Question
+from deckodds.solve.solved import Sample
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
-    kernel: Kernel
+class Blocks(NamedTuple):
     stream: int
-    first_block: int
+    first: int
     trials: int
-    stop: Stop
     seconds: float | None
-    """How long it may take, for a worker that `stop` does not reach."""
+    """How long they may take, for a worker that `Engine.stop` does not reach."""
     edition: str | None
 
 
@@ -26,28 +25,57 @@ class Task:
 class Played:
     trials: int
     work: int
-    counts: dict[int | bytes, int]
-    ending: Ending | None
+    counts: Mapping[Any, int]
+    ending: Any
+    """Why they ended early, or None."""
     stopped: bool
     playing: float
     reading: float
     """Seconds, which settle only how many blocks later tasks get."""
 
 
-def play_blocks(task: Task) -> Played:
-    require_edition(task.edition)
-    jit.compiled(task.kernel)
-    run = Run(task.kernel, {Header.SEED: task.stream, Header.FIRST: task.first_block, Header.WANTED: task.trials})
-    timer = threading.Timer(min(task.seconds or 0, threading.TIMEOUT_MAX), task.stop.set)
+@dataclass(slots=True)
+class Totals:
+    trials: int = 0
+    work: int = 0
+    counts: Counter[Any] = field(default_factory=Counter)
+
+    def plus(self, played: Played) -> "Totals":
+        """New totals, so that an interrupt never finds them half added."""
+        counts = self.counts.copy()
+        counts.update(played.counts)
+        return Totals(self.trials + played.trials, self.work + played.work, counts)
+
+
+class Engine(Protocol):
+    block: int
+    """The trials in a block. What they count depends only on the stream and the block's number."""
+    slowness: float
+    """How much longer than its counted work says a trial takes."""
+
+    def task(self, blocks: Blocks) -> Callable[[], Played]: ...
+
+    def stop(self) -> None: ...
+
+    def fault(self, played: Played) -> Exception | None:
+        """For a task that ended early. None if it was only stopped."""
+
+    def questions(self, totals: Totals) -> Sequence[Question]: ...
+
+    def sample(self, totals: Totals, questions: Sequence[Question]) -> Sample: ...
+
+    def last_given(self, totals: Totals) -> Place:
+        """The furthest `given` that threw a trial out."""
+
+
+@contextmanager
+def on_duty(blocks: Blocks, stop: Callable[[], None]) -> Iterator[None]:
+    """For the worker that plays these blocks. Stops it when their time is up."""
+    timer = threading.Timer(min(blocks.seconds or 0, threading.TIMEOUT_MAX), stop)
     timer.daemon = True
-    if task.seconds is not None:
+    if blocks.seconds is not None:
         timer.start()
-    start = time.perf_counter()
     try:
-        ending = run.play(task.stop)
+        yield
     finally:
         timer.cancel()
-    played, counts = time.perf_counter(), run.counts()
-    done, work = run.words[Header.DONE], run.words[Header.WORK]
-    stopped = ending is not None and task.stop.is_set
-    return Played(done, work, counts, ending, stopped, played - start, time.perf_counter() - played)

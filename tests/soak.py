@@ -49,7 +49,7 @@ def run_batch(seeds, family, simulate):
     for seed in seeds:
         text = generate.model(seed, family)
         if failure := check_patiently(
-            text, ways(seed, native=simulate and seed % 4 == 0), simulate=simulate, tally=tally
+            text, ways(seed, native=simulate and seed % 4 == 0), simulate=simulate, plain=True, tally=tally
         ):
             failures.append((failure.kind, seed, text))
     return tally, failures
@@ -58,7 +58,9 @@ def run_batch(seeds, family, simulate):
 def save(kind, seed, text, folder):
     """Shrinks a failing model, and writes it with what went wrong."""
     named = {name: way for name, way in ways(native=True).items() if kind.startswith(f"{name}:")}
-    failure_of = partial(check_patiently, ways=ALL_OFF | named, simulate=kind.startswith("simulation"))
+    failure_of = partial(
+        check_patiently, ways=ALL_OFF | named, simulate=kind.startswith("simulation"), plain=kind.startswith("plain")
+    )
     small = text if kind == "too slow" else shrink(text, lambda text: getattr(failure_of(text), "kind", None) == kind)
     notes = f"{kind}\n{getattr(failure_of(small), 'detail', 'It did not fail again.')}"
     folder.mkdir(parents=True, exist_ok=True)

@@ -56,18 +56,24 @@ def test_a_count_that_would_be_enumerated_is_listed(cause, monkeypatch):
 
 def test_auto_counts_on_past_its_budget(cause, monkeypatch):
     monkeypatch.setattr(method, "BUDGET", 10)
-    result = MODEL.run()
+    result = MODEL.run(engine="compiled")
     assert result["a"].probability == CHANCE
     assert cause in result.warnings[0]
 
 
 def test_when_counting_fails_too_both_causes_are_given(cause):
     with pytest.raises(LimitError, match=f"an exact count.*native code cannot be made.*{cause}"):
-        Model('ask("a", roll(10**12) % 7)').run()
+        Model('ask("a", roll(10**12) % 7)').run(engine="compiled")
 
 
 @pytest.mark.parametrize("option", ["--method=simulate", "--convergence"])
 def test_simulation_says_why_not(cause, cli, option):
-    status, out, err = cli("run", "example:same_hand", option)
+    status, out, err = cli("run", "example:same_hand", option, "--engine=compiled")
     assert (status, out) == (3, "")
     assert "native code cannot be made" in err and cause in err
+
+
+def test_the_plain_engine_simulates_instead(cause):
+    result = Model('ask("a", roll(10**12) % 4 == 0)').run(trials=2000, seed=1)
+    assert (result.engine, result.method) == ("plain", "simulate") and cause in result.why_plain
+    assert result["a"].probability == pytest.approx(1 / 4, abs=0.05)

@@ -30,6 +30,8 @@ def test_json_has_the_promised_fields(cli):
         "warnings": [],
         "why_simulated": None,
         "cut_short": None,
+        "engine": "compiled",
+        "why_plain": None,
         "answers": [
             {"label": "pair", "reached": 1.0, "probability": 1 / 17, "exact": "1/17", "interval": None},
             {

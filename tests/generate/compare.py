@@ -7,11 +7,12 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from deckodds import language
+from deckodds import Model, language
 from deckodds.control import Control, OverBudget
 from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.ir.verify import verify
 from deckodds.solve.options import Options
+from deckodds.solve.solved import Simulated
 from deckodds.solve.states.listing import study
 from tests import oracle
 from tests.generate import engines
@@ -20,6 +21,7 @@ ORACLE_RUNS = 600
 BUDGET = 300_000
 SECONDS = 20
 TRIALS = 20_000
+PLAIN_TRIALS = 1_000
 MAY_REFUSE = re.compile("a list whose length depends on chance|may share an item|nests or shares its lists and piles")
 """What the compiler may refuse in a model that is right: changes made where chance decides what is shared."""
 NOT_IMITATED = re.compile(
@@ -42,11 +44,11 @@ class Disagreement(Exception):
         self.failure = Failure(kind, detail)
 
 
-def check(text, ways, *, simulate=False, tally=None):
+def check(text, ways, *, simulate=False, plain=False, tally=None):
     """The first failure on this model, or None. `tally` counts what was compared."""
     tally = Counter() if tally is None else tally
     try:
-        _check(text, tally, ways, simulate)
+        _check(text, tally, ways, simulate, plain)
     except Disagreement as disagreement:
         return disagreement.failure
     return None
@@ -86,9 +88,11 @@ def _labelled(program, outcomes):
     return {question.label: found for question, found in zip(program.questions, outcomes, strict=True) if found}
 
 
-def _check(text, tally, ways, simulate):
+def _check(text, tally, ways, simulate, plain):
     tally["models"] += 1
     expected = _opinion(text)
+    if plain and expected is not None and ".choose(" not in text:
+        _plain_agrees(text, expected, tally)
     try:
         with _no_crash("compiler"):
             program = compiled(text)
@@ -117,6 +121,29 @@ def _check(text, tally, ways, simulate):
         with _no_crash("simulation"):
             _simulation_agrees(program, expected)
         tally["compared with simulation"] += 1
+
+
+def _plain_agrees(text, expected, tally):
+    """It counts where it can, and is otherwise held to the oracle within chance."""
+    try:
+        with _no_crash("plain"):
+            plain = Model(text, name="model.odds")._source._plain({})
+            found = plain.count(Control(SECONDS), BUDGET // 3)
+            if isinstance(found, str):
+                found = plain.solve(Options("simulate", trials=PLAIN_TRIALS, seed=1, jobs=1), Control(SECONDS), None, 1)
+    except DeckoddsError as error:
+        found = error
+        if isinstance(expected, oracle.Answers) and (not expected.chances or error.code == "given not met"):
+            return
+    if isinstance(found, Simulated):
+        if not isinstance(expected, Exception):
+            _sample_agrees("plain", found.sample, _labelled(found, found.sample.counts), expected)
+            tally["compared with plain simulation"] += 1
+        return
+    _agree(
+        "plain", expected, found if isinstance(found, Exception) else oracle.Answers(_labelled(found, found.chances))
+    )
+    tally["compared with plain count"] += 1
 
 
 def _opinion(text):
@@ -185,12 +212,15 @@ def _simulation_agrees(program, expected):
             return
     if (isinstance(sample, LimitError) and "64 bits" in sample.message) or _both_fail("simulation", expected, sample):
         return
-    counts = _labelled(program, sample.counts)
+    _sample_agrees("simulation", sample, _labelled(program, sample.counts), expected)
+
+
+def _sample_agrees(who, sample, counts, expected):
     for label, value, chance, found in _outcomes(expected.chances, counts):
         nearest = min(max(found / sample.kept, chance), chance + expected.slack)
         if _surprise(found, sample.kept, float(nearest)) > 22:
             detail = _contrast(label, value, expected.chances, counts)
-            raise Disagreement("simulation: wrong answer", f"{detail}\nof {sample.kept} plays")
+            raise Disagreement(f"{who}: wrong answer", f"{detail}\nof {sample.kept} plays")
 
 
 def _surprise(found, plays, chance):

@@ -346,6 +346,15 @@ REFUSED = {
         ask("q", len([pair for pair in zip([deck], range(roll(2) - 1))]) == 1)
         """,
     ),
+    "a list that is extended by a zip of itself": (
+        "what this generator reads changes while a generator is being gone through",
+        "1",
+        """
+        pairs = [(0, 1)]
+        pairs += zip(range(3), (first for first, _ in pairs))
+        ask("q", len(pairs) == 4)
+        """,
+    ),
     "a key that reads what the generator changes": (
         "what the key reads changes while a generator is being gone through",
         "1/3",
@@ -370,10 +379,18 @@ def test_answered(name):
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_refused(name):
-    says, _, text = REFUSED[name]
+def test_declined_by_the_compiler_and_answered_plain(name):
+    says, chance, text = REFUSED[name]
     with pytest.raises(InputError, match=says):
-        Model(dedent(text)).run(method="exact")
+        Model(dedent(text)).run(method="exact", engine="compiled")
+    result = Model(dedent(text)).run(method="exact")
+    assert (result.engine, result["q"].probability) == ("plain", Fraction(chance))
+
+
+@pytest.mark.parametrize("name", [name for name in ANSWERED if name not in PICKS])
+def test_answered_plain(name):
+    chance, text = ANSWERED[name]
+    assert Model(dedent(text)).run(method="exact", engine="plain")["q"].probability == Fraction(chance)
 
 
 def test_three_of_a_kind_or_better_in_five_cards():

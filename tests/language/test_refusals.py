@@ -65,7 +65,7 @@ REFUSED = {
     "given after a choice": ("me = Player('me')\nn = me.choose([1, 2])\ngiven(n == 1)", "cannot follow a choice"),
     "two goals": ("me = Player('me')\nme.maximize(1)\nme.minimize(1)", "two goals"),
     "no options": ("x = Player('me').choose([])", "nothing to choose from"),
-    "a stray break": ("break", "outside a loop"),
+    "a stray break": ("break", "outside loop"),
     "a param in a function": ("def f(): return param(1)", "top level"),
     "the wrong arguments": ("x = deck.deal(2)", "deal(hands=4, size=13)"),
     "an unknown method": ("x = deck.drwa()", "did you mean `draw`"),
@@ -76,7 +76,7 @@ REFUSED = {
 def test_refused(name):
     text, says = REFUSED[name]
     with pytest.raises(InputError) as caught:
-        Model(DECK + text).run(method="exact")
+        Model(DECK + text).run(method="exact", engine="compiled")
     assert says in str(caught.value)
     assert caught.value.place.line > 1
 

@@ -19,7 +19,7 @@ def check_model(text):
     """Gives the number of questions that were broken down."""
     model = Model(text)
     try:
-        result = model.run(method="exact", time_limit=2)
+        result = model.run(method="exact", time_limit=2, engine="compiled")
     except DeckoddsError:
         return 0
     program = model._program({})

@@ -99,7 +99,7 @@ class Compiler(Paths):
         if self.effort.steps % 64 < steps:
             keep_time()
         if self.effort.steps > MOST_STEPS:
-            raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place)
+            raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place, code="declined")
 
     def run(self, body: Sequence[ast.stmt]) -> None:
         held, outer = len(self.held), self.site.standing

@@ -18,9 +18,13 @@ _LONGEST_SCATTERED = 24
 _NO_ORDER = "write `sorted(...)` around it"
 
 
+_LONGEST_PLAIN_LIST = 10_000_000
+
+
 def limit_length(c: Compiler, length: int) -> None:
     if length > LONGEST_WRITTEN_LIST:
-        raise LimitError(f"a list can have at most {LONGEST_WRITTEN_LIST:,} items", c.place)
+        message = f"a list can have at most {LONGEST_WRITTEN_LIST:,} items"
+        raise LimitError(message, c.place, code="declined" if length <= _LONGEST_PLAIN_LIST else None)
     c.step(length // 1000)
 
 

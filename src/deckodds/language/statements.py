@@ -11,7 +11,7 @@ from deckodds.language.iteration import as_seq, for_each, runs_code
 from deckodds.language.loops import repeat
 from deckodds.language.paths import Exit
 from deckodds.language.state import changed
-from deckodds.language.values import Ref, Seq, Value
+from deckodds.language.values import Lazy, Ref, Seq, Value
 
 
 def _assign(c: Compiler, node: ast.Assign) -> None:
@@ -42,7 +42,9 @@ def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) ->
         return operate(c, operator, target, right)
     is_list = c.heap.is_list(target.cells[0])
     if is_list and isinstance(operator, ast.Add):
-        if runs_code(right):  # It may read the list that it is filling.
+        if runs_code(right) or (
+            isinstance(right, Lazy) and right.kind in ("zip", "view")
+        ):  # It may read the list that it is filling.
             for_each(c, right, lambda item: sequences.extend(c, target, Seq("list", (item,))))
         else:
             more = as_seq(c, right, "what is added to a list")

@@ -123,6 +123,7 @@ HOOKS: dict[str, Any] = {
         "equal_sequences": _equal_sequences,
         "exponent": python.exact_exponent,
         "formatted": python.formatted,
+        "iter": iter,
         "list": python.listed,
         "note": _note,
         "ordered": python.ordered,

@@ -161,6 +161,12 @@ class Rewriter(ast.NodeTransformer):
         name = node.func.id if isinstance(node.func, ast.Name) and self._is_builtin(node.func.id) else ""
         first = node.args[0] if node.args else None
         adds_lists = name == "sum" and len(node.args + node.keywords) > 1 and _called(node.args[-1]) != "Pile"
+        keys = (keyword.value for keyword in node.keywords if keyword.arg == "key")
+        if name in python.ORDER_FREE and len(node.args) == 1 and not all(map(self.purity.is_pure_function, keys)):
+            self.generic_visit(node)
+            if not isinstance(first, ast.Starred):  # A key that may change something meets the items in turn.
+                node.args[0] = _call("iter", node.args[0])
+            return node
         if name in _ORDER_FREE and isinstance(first, ast.GeneratorExp | ast.ListComp) and not adds_lists:
             node.args[0] = ast.Constant(None)
             self.generic_visit(node)

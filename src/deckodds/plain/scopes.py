@@ -21,7 +21,7 @@ def running_nodes(root: ast.AST) -> Iterator[ast.AST]:
     while stack:
         yield (node := stack.pop())
         for name, held in reversed(list(ast.iter_fields(node))):
-            children = () if name in _ANNOTATIONS else held if isinstance(held, list) else [held]
+            children: Sequence[object] = () if name in _ANNOTATIONS else held if isinstance(held, list) else [held]
             stack += [child for child in reversed(children) if isinstance(child, ast.AST)]
 
 
@@ -128,7 +128,12 @@ class Purity:
 
     def _hands_on_pure(self, call: ast.Call) -> bool:
         keys = (keyword.value for keyword in call.keywords if keyword.arg == "key")
-        return all(isinstance(key, ast.Lambda) or getattr(key, "id", "") in self._functions for key in keys)
+        return all(map(self.is_pure_function, keys))
+
+    def is_pure_function(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Lambda | ast.Constant):
+            return self.is_pure(node)
+        return getattr(node, "id", "") in self._functions or getattr(node, "attr", "") in self._methods
 
 
 def _changes(node: ast.AST) -> bool:

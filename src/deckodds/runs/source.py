@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from deckodds import language
 from deckodds.cards import Loader
-from deckodds.control import Control, running_control
-from deckodds.errors import DeckoddsError, InputError, amended
+from deckodds.control import Control
+from deckodds.errors import DeckoddsError, InputError, LimitError, amended
 from deckodds.ir.program import Program
 from deckodds.model_text import ModelText
 from deckodds.results import Result
@@ -131,7 +131,7 @@ class Source:
             try:
                 return compiled()
             except DeckoddsError as error:
-                is_final = bool(progress) or error.code in _FINAL or not error.place or running_control().expired
+                is_final = bool(progress) or error.code in _FINAL or isinstance(error, LimitError)
                 if engine == "compiled" or (is_final and error.code not in ("declined", "no native code")):
                     raise
                 why = error

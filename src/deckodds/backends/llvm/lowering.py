@@ -58,7 +58,9 @@ class Lowered(Generic[C]):
                 return LimitError(f"{message}, and may never end", loop, "make sure that every play can finish")
             case Overflowed(place):
                 message = f"a number here needs more than 64 bits, or a list has more than {LONGEST_LIST:,} items"
-                return LimitError(message, place, Phrase("only ", EXACT, " can work with larger numbers"))
+                return LimitError(
+                    message, place, Phrase("only ", EXACT, " can work with larger numbers"), code="declined"
+                )
             case TooManyOutcomes(place):
                 return too_many_outcomes(place)
             case Outgrown(what, loop) if what != PILES:

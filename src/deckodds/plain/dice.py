@@ -19,10 +19,13 @@ _MOST_OPTIONS = 1_000_000
 
 
 class Dice:
+    """`typed` draws the same numbers in the same order, so a change here needs the same change there."""
+
+    is_listing = False
+
     def __init__(self, seed: int) -> None:
         self.source = random.Random(seed)
-        self.random = uniform = self.source.random
-        self._anywhere = lambda _: uniform()
+        self.random = self.source.random
 
     def below(self, sides: int) -> int:
         return int(self.random() * sides) if sides < _FINE else self.source.randrange(sides)
@@ -54,7 +57,10 @@ class Dice:
 
     def in_turn(self, items: list[T]) -> Iterator[T]:
         """The items in a random order. The list is given up."""
-        items.sort(key=self._anywhere)
+        uniform = self.random
+        for last in range(len(items) - 1, 0, -1):
+            at = int(uniform() * (last + 1))
+            items[at], items[last] = items[last], items[at]
         return iter(items)
 
 
@@ -68,6 +74,8 @@ Options = list[tuple[Any, int]]
 
 class Lister(Dice):
     """Gives each play in turn. A play follows the picks of the one before as far as it can, and then takes the next."""
+
+    is_listing = True
 
     def __init__(self, picks: Sequence[int] = (), wander: Dice | None = None) -> None:
         """With `wander`, each new pick is any of its options, whatever their weights."""

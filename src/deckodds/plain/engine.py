@@ -1,5 +1,6 @@
 """Answers a plain model: by listing its plays where they are few, and otherwise by simulating."""
 
+import ctypes
 import secrets
 import threading
 import time
@@ -23,7 +24,7 @@ from deckodds.machine.stops import never_holds
 from deckodds.model_text import ModelText
 from deckodds.plain import review
 from deckodds.plain.confined import Stopped, call
-from deckodds.plain.facts import BLOCK, Job, Listed, Survey, ThrownOut, Told
+from deckodds.plain.facts import BLOCK, Job, Listed, Survey, Tallied, ThrownOut, Told
 from deckodds.solve.method import BUDGET, CHEAP
 from deckodds.solve.options import Options
 from deckodds.solve.simulation.blocks import Blocks, Played, Totals, on_duty
@@ -48,6 +49,8 @@ class PlainModel:
         self.job = Job("\n".join(text.lines), text.file, settings, {})
         self.spelling = review.Spelling(text)
         self.warnings: list[str] = []
+        self.faster: Callable[[PlainModel], Trials | None] = lambda _: None
+        """Gives another way to play the same trials, if there is one."""
 
     def defaults(self) -> dict[str, Any]:
         survey: Survey = call("survey", self.job, self.load, True)[0]
@@ -86,7 +89,7 @@ class PlainModel:
         if isinstance(found, Counted) and not options.convergence:
             return found
         with control.sharing_time(time_share):
-            engine = _Trials(self)
+            engine = self.faster(self) or Trials(self)
             simulated = run_trials(engine, control, seeded(options), executor)
         self._review(engine.tally)
         why = found if isinstance(found, str) and not options.convergence else None
@@ -167,7 +170,7 @@ class PlainModel:
         raise LimitError(f"none of {blocks * BLOCK:,} plays fits", hint=Phrase(RUN, " shows how rare that is"))
 
 
-class _Trials:
+class Trials:
     """A `simulation.blocks.Engine`."""
 
     def __init__(self, model: PlainModel) -> None:
@@ -175,10 +178,11 @@ class _Trials:
         self.block, self.slowness = BLOCK, 1 / 3
         """Since plain trials are slow, they get longer by default."""
         self.tally: review.Tally = {}
-        self._stop = _Stop()
+        self.play: Callable[[Blocks, Stop], Tallied] = partial(play_plain, model.job, model.load)
+        self._stop = Stop()
 
     def task(self, blocks: Blocks) -> Callable[[], Played]:
-        return partial(_play_blocks, self.model.job, self.model.load, blocks, self.work, self._stop)
+        return partial(play_blocks, self.play, blocks, self.work, self._stop)
 
     def stop(self) -> None:
         self._stop.set()
@@ -198,17 +202,33 @@ class _Trials:
         return max((key.place for key in totals.counts if isinstance(key, ThrownOut)), key=lambda place: place.line)
 
 
-class _Stop(threading.Event):
+class Stop(threading.Event):
     """A copy in another process is not tied to the original."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.limit = ctypes.c_int64(0)
+        """Negative once it is set, for native code to see."""
+
+    def set(self) -> None:
+        self.limit.value = -1
+        super().set()
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Stop, ()
+        return Stop, ()
 
 
-def _play_blocks(job: Job, load: Loader, blocks: Blocks, work: int, stop: _Stop) -> Played:
+def play_blocks(play: Callable[[Blocks, Stop], Tallied], blocks: Blocks, work: int, stop: Stop) -> Played:
     require_edition(blocks.edition)
-    start, done, tally, error = time.perf_counter(), 0, {}, None
-    with on_duty(blocks, stop.set), suppress(Stopped):
-        done, tally, error = call("simulate", job, load, blocks.stream, blocks.first, blocks.trials, stop=stop)
+    start = time.perf_counter()
+    with on_duty(blocks, stop.set):
+        done, tally, error = play(blocks, stop)
     stopped = not error and done < blocks.trials
     return Played(done, done * work, tally, error or stopped or None, stopped, time.perf_counter() - start, 0)
+
+
+def play_plain(job: Job, load: Loader, blocks: Blocks, stop: Stop) -> Tallied:
+    try:
+        return call("simulate", job, load, blocks.stream, blocks.first, blocks.trials, stop=stop)  # type: ignore[no-any-return]
+    except Stopped:
+        return 0, {}, None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from deckodds.cards import Card, Deck
-from deckodds.errors import Place
+from deckodds.errors import DeckoddsError, Place
 
 BLOCK = 64
 """The trials that share one stream of random numbers. A seed of `play` is such a stream and a place in it."""
@@ -101,3 +101,18 @@ class Told(NamedTuple):
     steps: list[tuple[int, str, bool]]
     """Each line, what happens there, and whether that was printed."""
     answers: dict[str, tuple[Any, Sort]]
+
+
+class Opening(NamedTuple):
+    """How things stand in every play after its first lines."""
+
+    lines: int
+    """The number of top-level statements that were run."""
+    names: dict[str, Any]
+    things: list[Any]
+    facts: dict[Any, int]
+    classes_changed: bool
+
+
+Tallied = tuple[int, dict[Any, int], DeckoddsError | None]
+"""How many trials were played, their tally, and the error that ended them."""

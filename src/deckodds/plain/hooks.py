@@ -22,15 +22,15 @@ _LONGEST_NOTE = 100
 
 
 def _comprehension(items: Any, run: Callable[[Any], list[Any]]) -> list[Any]:
-    """A stacked pile has an order, and so has a list, which must keep its place beside what is made of it."""
-    kind = type(items)
-    if kind not in UNORDERED or kind is Shuffled or (kind is Pile and len(items._layers) > 1):
-        return run(items)
-    return Shuffled(run(items._unordered()))
+    """A count need not list the orders of what is made of a pile, unless they come to matter."""
+    return Shuffled(run(items._unordered())) if now.dice.is_listing and python.is_all_shuffled(items) else run(items)
 
 
-def _unordered(items: Any, run: Callable[[Any], Any]) -> Any:
-    return Column("", list(run(items._unordered()))) if type(items) in UNORDERED else run(items)
+def _unordered(items: Any, run: Callable[[Any], Any], any_order: bool) -> Any:
+    """Of a shuffled list, the order can be left open only where no tie is to be broken by it."""
+    if type(items) in UNORDERED and (any_order or type(items) is not Shuffled):
+        return Column("", list(run(items._unordered())))
+    return run(items)
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -18,7 +18,7 @@ from deckodds.plain.cards import UNORDERED, Card, any_order, describe
 from deckodds.plain.facts import NeedsDeck, ThrownOut
 from deckodds.plain.now import Halt, here, limit, mistake, now
 from deckodds.plain.piles import Pile, cards_in, named_card, pile_of, repeated, whole
-from deckodds.plain.unordered import SORT_IT, Column, Shuffled, in_order
+from deckodds.plain.unordered import SORT_IT, Column, in_order
 
 _CODES = {card: code for code, card in enumerate(data.STANDARD)}
 _MOST_WANTED = 12
@@ -101,7 +101,7 @@ def constant(value: Any, what: str) -> Any:
     if value is None or type(value) in (bool, str):
         return value
     if type(value) is Pile:
-        return data.Deck(Counter(card._data for card in value._cards()))
+        return data.Deck(Counter(card._data for card in value._cards))
     if isinstance(value, dict):
         return {constant(key, what): constant(item, what) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
@@ -119,7 +119,7 @@ def _items(items: Any, name: str) -> list[Any]:
 
 def _frozen(item: Any) -> Hashable:
     if type(item) is Pile:
-        return Pile, *sorted(map(id, item._cards()))
+        return Pile, *sorted(map(id, item._cards))
     if isinstance(item, list | tuple):
         return isinstance(item, list), *map(_frozen, item)
     return frozenset(item) if isinstance(item, set) else item
@@ -267,8 +267,8 @@ def subsets(pile: Any, /, size: Any = None) -> Subsets:
 def combinations(items: Any, size: Any, /) -> Iterable[Any]:
     size = whole(size, "the size of a combination")
     if type(items) is Pile:
-        return Combinations(items._cards(), [size])
-    if type(items) in (Column, Shuffled) and not any(map(holds_cards, any_order(items))):
+        return Combinations(items._cards, [size])
+    if type(items) is Column and not any(map(holds_cards, any_order(items))):
         items = sorted(any_order(items))
     return itertools.combinations(items, size)
 
@@ -313,7 +313,7 @@ def ask(label: Any, value: Any, /) -> None:
     if kind is bool:
         now.answers[label] = value, "bool"
     else:
-        sort = "other" if isinstance(value, tuple) or not isinstance(value, Iterable) else "list"
+        sort = "list" if isinstance(value, list | Pile | set | frozenset | deque) else "other"
         now.answers[label] = value if kind is int else answer(value), sort
     if now.tell:
         now.tell(f'"{label}": {value}', False)
@@ -330,7 +330,7 @@ def answer(value: Any) -> Any:
     if isinstance(value, str):
         return str.__str__(value)
     if type(value) is Pile:
-        return tuple(sorted(card.name for card in value._cards()))
+        return tuple(sorted(card.name for card in value._cards))
     if isinstance(value, dict):
         return tuple(in_order(map(answer, value.items())))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):

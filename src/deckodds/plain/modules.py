@@ -19,7 +19,6 @@ from deckodds.plain.library import exact
 from deckodds.plain.now import limit, mistake, now
 from deckodds.plain.piles import Pile, whole
 from deckodds.plain.reach import read
-from deckodds.plain.unordered import Shuffled
 
 MOST_TURNS = 5_000_000
 """Of all the `while` loops of one play together, and of each endless iterator."""
@@ -84,7 +83,7 @@ def _shuffle(items: Any, /) -> None:
         items.shuffle()
     elif not isinstance(items, list | collections.deque):
         raise mistake(f"what is shuffled must be a list or a pile, not {describe(items)}")
-    elif type(items) is not Shuffled:
+    else:
         shuffled = list(now.dice.in_turn(list(items)))
         items.clear()
         items.extend(shuffled)
@@ -93,7 +92,7 @@ def _shuffle(items: Any, /) -> None:
 def _population(items: Any) -> Sequence[Any]:
     if isinstance(items, set | frozenset | dict):
         raise TypeError(f"the population must be a sequence, not {describe(items)}: write `list(...)` around it")
-    return items if isinstance(items, Sequence) and type(items) is not Shuffled else list(any_order(items))
+    return items if isinstance(items, Sequence) else list(any_order(items))
 
 
 def _choice(seq: Any) -> Any:

@@ -1,9 +1,9 @@
-"""Piles. One is a list of layers from the top down, and a layer is a list of cards in no order."""
+"""Piles. One is a list of cards with the top last, cut into layers that each have no order."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from deckodds import cards as data
@@ -31,7 +31,7 @@ def whole(number: Any, what: str, least: int = 0, code: Code | None = "bad count
 def pile_of(cards: list[Card]) -> "Pile":
     """The list is given up."""
     pile = object.__new__(Pile)
-    pile._layers = [cards]
+    pile._cards, pile._cuts = cards, ()
     return pile
 
 
@@ -71,7 +71,7 @@ def _listed(item: Any) -> list[Card]:
 def cards_in(thing: Any, what: str) -> list[Card]:
     """Those of a pile, a card or a list of cards, not to be changed."""
     if type(thing) is Pile:
-        return thing._cards()
+        return thing._cards
     if isinstance(thing, Card):
         return [thing]
     if isinstance(thing, list | tuple) and all(isinstance(item, Card) for item in any_order(thing)):
@@ -83,7 +83,7 @@ def cards_in(thing: Any, what: str) -> list[Card]:
 
 
 class Pile:
-    __slots__ = ("_layers",)
+    __slots__ = ("_cards", "_cuts")
 
     def __init__(self, contents: Any = (), /) -> None:
         cards: list[Card] = []
@@ -98,28 +98,28 @@ class Pile:
         else:
             for item in any_order(contents):
                 cards += _listed(item)
-        self._layers = [cards]
-
-    def _cards(self) -> list[Card]:
-        """Not to be changed."""
-        layers = self._layers
-        return layers[0] if len(layers) == 1 else list(chain(*layers))
+        self._cards = cards
+        self._cuts: tuple[int, ...] = ()
+        """Where each layer but the lowest begins."""
 
     def _unordered(self) -> list[Card]:
-        return self._cards()[:]
+        return self._cards[:]
 
     def _shuffled(self) -> list[Card]:
-        """The pile's own list, once it has only one."""
-        if len(self._layers) > 1:
-            self._layers = [self._cards()]
-        return self._layers[0]
+        self._cuts = ()
+        return self._cards
+
+    def _layers(self) -> list[list[Card]]:
+        """Copies of them, from the top down."""
+        ends = [0, *self._cuts, len(self._cards)]
+        return [self._cards[low:high] for low, high in pairwise(ends)][::-1]
 
     def draw(self, count: Any = _OMITTED, /, **options: Any) -> Any:
         if count is not _OMITTED:
             return pile_of(self._draw(count, False, **options))
-        if options or now.tell or not self._layers[0]:
+        if options or now.tell or self._cuts or not self._cards:
             return self._draw(1, False, **options)[0]
-        return now.dice.take(self._layers[0])
+        return now.dice.take(self._cards)
 
     def draw_up_to(self, count: Any, /, **options: Any) -> "Pile":
         return pile_of(self._draw(count, True, **options))
@@ -157,13 +157,13 @@ class Pile:
         return drawn
 
     def _off_one_end(self, count: int, from_bottom: bool) -> list[Card]:
-        layers = self._layers
-        if len(layers) == 1:
-            return now.dice.take_some(layers[0], min(count, len(layers[0])))  # type: ignore[no-any-return]
-        drawn: list[Card] = []
+        if not self._cuts:
+            return now.dice.take_some(self._cards, min(count, len(self._cards)))  # type: ignore[no-any-return]
+        layers, drawn = self._layers(), list[Card]()
         for layer in reversed(layers) if from_bottom else layers:
             drawn += now.dice.take_some(layer, min(count - len(drawn), len(layer)))
-        self._layers = [layer for layer in layers if layer] or [[]]
+        layers = [layer for layer in reversed(layers) if layer]
+        self._cards, self._cuts = list(chain(*layers)), tuple(accumulate(map(len, layers[:-1])))
         return drawn
 
     def _search(self, count: int, options: Mapping[str, Any]) -> list[Card]:
@@ -173,7 +173,7 @@ class Pile:
         wanted = attributes.pop("where", None)
         if wanted is None and not attributes:
             return self._off_one_end(count, False)
-        found = matching(self._cards(), () if wanted is None else (wanted,), attributes)
+        found = matching(self._cards, () if wanted is None else (wanted,), attributes)
         drawn: list[Card] = now.dice.take_some(found, min(count, len(found)))
         self._remove(drawn)
         return drawn
@@ -192,7 +192,7 @@ class Pile:
         self._shuffled()
         for item in wanted:
             if isinstance(item, str | int | Fraction):
-                some = matching(self._cards(), (item,), {})
+                some = matching(self._cards, (item,), {})
                 if not some:
                     raise mistake(f'cannot take "{item}" from a pile that holds none', code="runs out")
                 if len(set(map(id, some))) > 1:
@@ -200,7 +200,7 @@ class Pile:
                     raise mistake(f'two different cards in this pile are named "{item}"', hint)
                 self._remove(some := some[:1])
             elif isinstance(item, Iterable) and type(item) is not Pile:
-                some = self.take(*any_order(item))._cards()
+                some = self.take(*any_order(item))._cards
             else:
                 self._remove(some := cards_in(item, "what is taken")[:])
             taken += some
@@ -215,20 +215,22 @@ class Pile:
 
     def put_on_top(self, cards: Any, /) -> None:
         moved = _moved(cards)
-        self._layers.insert(0, moved)
+        self._cuts += (len(self._cards),) * bool(moved and self._cards)
+        self._cards += moved
 
     def put_on_bottom(self, cards: Any, /) -> None:
-        moved = _moved(cards)
-        self._layers.append(moved)
+        if moved := _moved(cards):
+            self._cuts = tuple(cut + len(moved) for cut in (0, *self._cuts)) * bool(self._cards)
+            self._cards = moved + self._cards
 
     def copy(self) -> "Pile":
-        return pile_of(self._cards()[:])
+        return pile_of(self._cards[:])
 
     def where(self, /, *wanted: Any, **attributes: Any) -> "Pile":
-        return pile_of(matching(self._cards(), wanted, attributes))
+        return pile_of(matching(self._cards, wanted, attributes))
 
     def count(self, /, *wanted: Any, **attributes: Any) -> int:
-        return len(matching(self._cards(), wanted, attributes))
+        return len(matching(self._cards, wanted, attributes))
 
     def __add__(self, other: Any) -> "Pile":
         pile = self.copy()
@@ -252,38 +254,34 @@ class Pile:
         return self
 
     def __mul__(self, copies: Any) -> "Pile":
-        return pile_of(repeated(self._cards(), copies))
+        return pile_of(repeated(self._cards, copies))
 
     __rmul__ = __mul__
 
     def __len__(self) -> int:
-        return sum(map(len, self._layers))
-
-    def __bool__(self) -> bool:
-        return any(self._layers)
+        return len(self._cards)
 
     def __contains__(self, wanted: Any) -> bool:
         if not isinstance(wanted, str | int | Fraction | Card | None):
             message = f"what is looked for in a pile must be a name, a number or a card, not {describe(wanted)}"
             raise mistake(message, "for any of several, write `pile.count([...]) > 0`")
-        return wanted is not None and bool(matching(self._cards(), (wanted,), {}))
+        return wanted is not None and bool(matching(self._cards, (wanted,), {}))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str | int | Fraction | Card | list | tuple):
             hint = "use `in`, `len(pile)` or `pile.count(...)`"
             raise mistake(f"a pile cannot be compared with {describe(other)}", hint)
-        return type(other) is Pile and sorted(map(id, self._cards())) == sorted(map(id, other._cards()))
+        return type(other) is Pile and sorted(map(id, self._cards)) == sorted(map(id, other._cards))
 
     def __iter__(self) -> Iterator[Card]:
-        layers = [layer[:] for layer in self._layers]
-        return chain.from_iterable(map(now.dice.in_turn, layers))
+        return chain(*map(now.dice.in_turn, self._layers())) if self._cuts else now.dice.in_turn(self._cards[:])
 
     def __getitem__(self, attribute: str) -> Column:
         if not isinstance(attribute, str):
             hint = "draw a card with `pile.draw()`, or make a list in shuffled order with `list(pile)`"
             raise mistake("a pile has no order, so it cannot be indexed or sliced", hint)
         now.stock.seek(attribute)
-        return Column(attribute, [card._values[attribute] for card in self._cards() if attribute in card._values])
+        return Column(attribute, [card._values[attribute] for card in self._cards if attribute in card._values])
 
     def __getattr__(self, attribute: str) -> Column:
         if attribute[:1] == "_":
@@ -291,12 +289,12 @@ class Pile:
         return self[attribute]
 
     def __deepcopy__(self, _: object) -> "Pile":
-        pile = pile_of([])
-        pile._layers = [layer[:] for layer in self._layers]
+        pile = self.copy()
+        pile._cuts = self._cuts
         return pile
 
     def __repr__(self) -> str:
-        return f"[{_names(self._cards())}]"
+        return f"[{_names(self._cards)}]"
 
 
 UNORDERED.add(Pile)
@@ -307,7 +305,7 @@ def _moved(cards: Any) -> list[Card]:
     """A pile is left empty."""
     moved = cards_in(cards, "what is moved")
     if type(cards) is Pile:
-        cards._layers = [[]]
+        cards._cards, cards._cuts = [], ()
     return moved
 
 

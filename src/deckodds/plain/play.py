@@ -30,14 +30,17 @@ DEEPEST_CALL = 1_000
 
 
 class Compiled:
-    def __init__(self, text: str, file: str, purpose: str) -> None:
-        """For the `purpose` "defaults", only the lines up to the last parameter are run."""
+    def __init__(self, text: str, file: str, purpose: str | int) -> None:
+        """For "defaults", only the statements up to the last parameter run. A number runs so many, and counts them."""
         self.text, tree = ModelText(text, file), ModelText(text, file).tree
         self.stand_ins = stand_ins(tree)
         self.attributes = _written_attributes(tree)
         if purpose == "defaults":
             del tree.body[max(map(self.text.tree.body.index, self.text.params), default=-1) + 1 :]
         rewriter = Rewriter(self.text, tree, narrated=purpose == "narration")
+        if isinstance(purpose, int):
+            marks = (ast.Assign([ast.Name("$line", ast.Store())], ast.Constant(n)) for n in range(purpose))
+            tree.body = [line for pair in zip(marks, tree.body, strict=False) for line in pair]
         with warnings.catch_warnings(action="ignore"):
             self.code: CodeType = compile(
                 ast.fix_missing_locations(rewriter.visit(tree)), FILE, "exec", dont_inherit=True
@@ -66,7 +69,7 @@ def _written_attributes(tree: ast.Module) -> dict[str, Attribute | None]:
 class Plays:
     """The plays of one block. They share cards and unchanging classes, and nothing else."""
 
-    def __init__(self, job: Job, purpose: str = "answers") -> None:
+    def __init__(self, job: Job, purpose: str | int = "answers") -> None:
         self.model = model = compiled(job.text, job.file, purpose)
         self.classes: dict[str, type] = {}
         self.builtins = model.names | {"$classes": self.classes}

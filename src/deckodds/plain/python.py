@@ -26,8 +26,10 @@ ORDER_FREE = ("sum", "any", "all", "min", "max", "sorted", "set", "frozenset")
 
 def _extreme(best: Callable[..., Any]) -> Callable[..., Any]:
     def extreme(items: Any, /, *more: Any, key: Any = None, **options: Any) -> Any:
-        if more or type(items) not in UNORDERED:
-            return best(items, *more, key=key, **options) if more or options else best(items, key=key)
+        if more:
+            return best(items, *more, key=key, **options)
+        if type(items) not in UNORDERED:
+            return best(items, key=key, **options) if options else best(items, key=key)
         listed = items._unordered()
         if key is None or not listed:
             return best(listed, **options)
@@ -40,8 +42,8 @@ def _extreme(best: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _goes_by_its_order(items: Any, tied: list[Any]) -> bool:
-    """A list of cards breaks a tie as any list does, so it must be shuffled now."""
-    return type(items) is Shuffled and len(tied) > 1 and holds_cards(tied)
+    """A shuffled list breaks a tie as any list does, so it must have its order now."""
+    return type(items) is Shuffled and len(tied) > 1
 
 
 def _among_ties(tied: list[Any], wanted: int) -> list[Any]:
@@ -79,7 +81,9 @@ def _side_by_side(lists: Iterable[Any]) -> list[Any]:
     """Two lists from one pile are shuffled apart, so their items would not belong together."""
     if sum(type(items) is Shuffled for items in lists) > 1:
         hint = "make one list of pairs, as in `[(card.rank, card.suit) for card in hand]`"
-        raise mistake("each of these lists has a shuffled order of its own, so they cannot be paired up", hint)
+        raise mistake(
+            "each of these lists has a shuffled order of its own, so they cannot be paired up", hint, "mistake"
+        )
     return [ordered(items, "paired up") for items in lists]
 
 
@@ -89,9 +93,11 @@ def _map(function: Any, items: Any, /, *more: Any) -> Any:
 
 def listed(items: Any = (), /) -> list[Any]:
     """`list(...)`"""
-    return (
-        list(items) if type(items) not in UNORDERED or type(items) in (Pile, Shuffled) else Shuffled(items._unordered())
-    )
+    return Shuffled(items._unordered()) if now.dice.is_listing and is_all_shuffled(items) else list(items)
+
+
+def is_all_shuffled(items: Any) -> bool:
+    return type(items) is Column or (type(items) is Pile and not items._cuts)
 
 
 class _Number(type):

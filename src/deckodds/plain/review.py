@@ -32,7 +32,8 @@ def questions(tally: Tally, text: ModelText) -> list[Question]:
     written = [call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)]
     if set(labels) <= set(written) and not any(isinstance(line, ast.FunctionDef) for line in text.tree.body):
         labels = []
-    values: dict[str, list[tuple[Any, str]]] = {str(label): [] for label in (*labels, *written)}
+    met = (key[0] for key in tally if type(key) is tuple and key[0] not in written)
+    values: dict[str, list[tuple[Any, str]]] = {str(label): [] for label in (*labels, *written, *met)}
     for key in tally:
         if type(key) is tuple:
             values[key[0]].append(key[1])

@@ -15,7 +15,17 @@ from deckodds.plain.piles import PILE_METHODS
 from deckodds.plain.reach import is_free
 from deckodds.plain.scopes import Purity, bound_names, own_attributes, running_nodes
 
-_ORDER_FREE = (*python.ORDER_FREE, "Pile", "groups", "largest_group", "distinct", "longest_run", "poker", "covers")
+_ORDER_FREE = (
+    *python.ORDER_FREE,
+    "Pile",
+    "groups",
+    "largest_group",
+    "distinct",
+    "longest_run",
+    "poker",
+    "covers",
+    "combinations",
+)
 _NEVER_PILES = ("range", "sorted", "zip", "enumerate", "reversed", "items", "keys", "values", "split")
 _BITWISE = ast.BitAnd | ast.BitOr | ast.BitXor
 
@@ -54,6 +64,8 @@ class Rewriter(ast.NodeTransformer):
         self.fixed = {alias.asname or alias.name for alias in nodes if isinstance(alias, ast.alias)}
         self.fixed = {name for name in self.fixed if self.bound[name] == 1}
         """The names that hold the same thing in every play."""
+        self.columns = self._columns(nodes)
+        self.keeps_classes = True
         self.top = set(tree.body)
         self.in_class = False
 
@@ -63,6 +75,26 @@ class Rewriter(ast.NodeTransformer):
             if part is not node and part is not None and not hasattr(part, "lineno"):
                 ast.copy_location(part, node)
         return new
+
+    def _columns(self, nodes: Sequence[ast.AST]) -> set[ast.expr]:
+        """The comprehensions that are given a name, and then never indexed, looped over, changed or handed on."""
+        calls = [node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
+        free = (call for call in calls if _called(call) in (*_ORDER_FREE, "len") and self._is_builtin(_called(call)))
+        harmless = {call.args[0] for call in free if len(call.args) == 1 or _called(call) in ("combinations", "covers")}
+        harmless.update(node.iter for node in nodes if isinstance(node, ast.comprehension))
+        searches = (
+            node for node in nodes if isinstance(node, ast.Compare) and isinstance(node.ops[-1], ast.In | ast.NotIn)
+        )
+        harmless.update(node.comparators[-1] for node in searches)
+        reads = (node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+        ordered = {node.id for node in reads if node not in harmless}
+        ordered.update(getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.AugAssign))
+        named = ((node.value, node.targets) for node in nodes if isinstance(node, ast.Assign))
+        return {
+            value
+            for value, targets in named
+            if all(isinstance(to, ast.Name) and to.id not in ordered for to in targets)
+        }
 
     def _is_builtin(self, name: str) -> bool:
         return name not in self.bound
@@ -133,6 +165,8 @@ class Rewriter(ast.NodeTransformer):
         return _call("set", self._in_any_order(ast.copy_location(ast.ListComp(node.elt, node.generators), node)))
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
+        if node in self.columns:
+            return self._in_any_order(node, has_ties=True)
         if len(node.generators) > 1 or not self._may_go_in_any_order(node):
             return self.generic_visit(node)  # type: ignore[return-value]
         self.generic_visit(node)
@@ -146,7 +180,7 @@ class Rewriter(ast.NodeTransformer):
         inner = [node.elt, *sources[1:], *(test for clause in node.generators for test in clause.ifs)]
         return not self.in_class and all(map(self.purity.is_pure, inner))
 
-    def _in_any_order(self, node: ast.ListComp | ast.GeneratorExp) -> ast.expr:
+    def _in_any_order(self, node: ast.ListComp | ast.GeneratorExp, has_ties: bool = False) -> ast.expr:
         """A comprehension that goes straight into a function which does not mind its order."""
         fits = self._may_go_in_any_order(node)
         self.generic_visit(node)
@@ -155,7 +189,7 @@ class Rewriter(ast.NodeTransformer):
         for clause in node.generators[1:]:
             clause.iter = ast.copy_location(_call("any_order", clause.iter), clause.iter)
         items, node.generators[0].iter = node.generators[0].iter, _name("items")
-        return ast.copy_location(_call("unordered", items, _lambda(node, "$items")), node)
+        return ast.copy_location(_call("unordered", items, _lambda(node, "$items"), ast.Constant(not has_ties)), node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         name = node.func.id if isinstance(node.func, ast.Name) and self._is_builtin(node.func.id) else ""
@@ -170,7 +204,9 @@ class Rewriter(ast.NodeTransformer):
         if name in _ORDER_FREE and isinstance(first, ast.GeneratorExp | ast.ListComp) and not adds_lists:
             node.args[0] = ast.Constant(None)
             self.generic_visit(node)
-            node.args[0] = self._in_any_order(first)
+            node.args[0] = self._in_any_order(
+                first, name == "combinations" or any(each.arg == "key" for each in node.keywords)
+            )
             return node
         self.generic_visit(node)
         if name == "list":
@@ -265,7 +301,7 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> Any:
         """Python takes far longer to make a class than to play most games, so one that never differs is kept."""
-        is_kept = node in self.top and self.bound[node.name] == 1 and self._never_differs(node)
+        is_kept = self.keeps_classes and node in self.top and self.bound[node.name] == 1 and self._never_differs(node)
         outer, self.in_class = self.in_class, True
         vars(node)["type_params"] = []
         self.generic_visit(node)

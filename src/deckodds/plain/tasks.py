@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from importlib import import_module
 from types import FrameType
@@ -16,6 +16,7 @@ from deckodds.errors import DeckoddsError, InputError
 from deckodds.plain.dice import Dice, Lister, TooLong
 from deckodds.plain.facts import BLOCK, Asked, Job, Listed, NeedsDeck, Survey, ThrownOut, Told
 from deckodds.plain.now import FILE, Halt, now
+from deckodds.plain.opening import opening
 from deckodds.plain.play import DEEPEST_CALL, Plays
 from deckodds.plain.reach import is_free
 from deckodds.workers import limit_memory, stop_wanted
@@ -65,7 +66,7 @@ def confine() -> None:
 def run(task: str, *arguments: Any) -> Any:
     _Watch.wind()
     try:
-        return globals()[task](*arguments)
+        return _TASKS[task](*arguments)
     except Halt as halt:
         if isinstance(halt.why, DeckoddsError):
             raise halt.why from None
@@ -190,7 +191,7 @@ def _different_plays(plays: Plays, probes: int) -> float:
         try:
             plays.play(lister)
         except Halt as halt:
-            if isinstance(halt.why, NeedsDeck):
+            if isinstance(halt.why, NeedsDeck) or getattr(halt.why, "code", None) == "mistake":
                 raise
             if isinstance(halt.why, TooLong):
                 return math.inf
@@ -273,3 +274,8 @@ def scan(job: Job, first: int, blocks: int) -> list[tuple[int, dict[str, Any]]]:
             if not isinstance(outcome, ThrownOut) and outcome:
                 found.append((block * BLOCK + place, dict(outcome)))
     return found
+
+
+_TASKS: dict[str, Callable[..., Any]] = {
+    task.__name__: task for task in (survey, simulate, list_plays, tell, scan, opening)
+}

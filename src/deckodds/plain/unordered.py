@@ -54,7 +54,7 @@ class Column:
 
 
 class Shuffled(list[Any]):
-    """What a comprehension makes of a pile. It is shuffled when its order first matters, and is then any other list."""
+    """A list in a random order, in a count. It is shuffled when its order first matters, and is then any other list."""
 
     __slots__ = ()
 

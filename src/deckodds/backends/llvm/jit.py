@@ -5,13 +5,15 @@ import sys
 import threading
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Literal
 
 from deckodds.advice import EXACT, Phrase
 from deckodds.backends.llvm.kernel import Kernel
 from deckodds.errors import LimitError
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
+Effort = Literal["hasty", "light", "full"]
+_LEVELS = {"hasty": 0, "light": 1, "full": 2}
 _compiling = threading.Lock()
 _LONG = 300_000
 """A longer text is compiled in another process, because LLVM cannot be interrupted."""
@@ -31,18 +33,24 @@ class Function:
 
 def compiled(kernel: Kernel) -> Function:
     with _compiling:  # threads that want one kernel then compile it once
-        return _compile(kernel.text, kernel.hasty)
+        return _compile(kernel.text, "hasty" if kernel.hasty else "light")
+
+
+def optimised(text: str) -> Function:
+    """For a text that leaves all folding and hoisting to LLVM."""
+    with _compiling:
+        return _compile(text, "full")
 
 
 @lru_cache(maxsize=16)
-def _compile(text: str, hasty: bool) -> Function:
-    llvm, machine = _machine(hasty)
-    if len(text) > _LONG:
+def _compile(text: str, effort: Effort) -> Function:
+    llvm, machine = _machine(effort)
+    if len(text) > _LONG / (4 if effort == "full" else 1):
         from deckodds.workers import killably
 
-        code = killably(partial(_object_code, text, hasty))
+        code = killably(partial(_object_code, text, effort))
     else:
-        code = _object_code(text, hasty)
+        code = _object_code(text, effort)
     module = llvm.parse_assembly("")
     try:
         engine = llvm.create_mcjit_compiler(module, machine)
@@ -57,20 +65,23 @@ def _compile(text: str, hasty: bool) -> Function:
     return Function(_SIGNATURE(address), engine)
 
 
-def _object_code(text: str, hasty: bool) -> bytes:
+def _object_code(text: str, effort: Effort) -> bytes:
     """LLVM crashes if a context is freed before its module, so that order is never left to Python's collector."""
-    llvm, machine = _machine(hasty)
+    llvm, machine = _machine(effort)
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        passes = llvm.create_new_module_pass_manager()
-        for name in _TIDY if hasty else _TIDY + _IMPROVE:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=max(1, _LEVELS[effort]))
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.loop_vectorization = False  # Lists here are short.
+        builder = llvm.create_pass_builder(machine, tuning)
+        passes = builder.getModulePassManager() if effort == "full" else llvm.create_new_module_pass_manager()
+        for name in {"hasty": _TIDY, "light": _TIDY + _IMPROVE, "full": ()}[effort]:
             getattr(passes, f"add_{name}_pass")()
-        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
+        passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 
-def _machine(hasty: bool) -> tuple[Any, Any]:
+def _machine(effort: Effort) -> tuple[Any, Any]:
     """LLVM, and a description of this processor that the caller may keep."""
     try:
         if sys.byteorder != "little" or sys.maxsize < 2**32:
@@ -85,7 +96,7 @@ def _machine(hasty: bool) -> tuple[Any, Any]:
             cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
         except RuntimeError:
             cpu = features = ""
-        return llvm, target.create_target_machine(cpu, features, opt=0 if hasty else 1, jit=True)
+        return llvm, target.create_target_machine(cpu, features, opt=_LEVELS[effort], jit=True)
     except (ImportError, OSError, RuntimeError) as error:
         raise _unavailable(error) from error
 

@@ -1,0 +1,269 @@
+"""The names that no frame binds. Most are functions of `library.txt`, which is built on the few that are here."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from deckodds.cards import Deck
+from deckodds.plain import library, python
+from deckodds.plain.scopes import Purity
+from deckodds.typed import asking, piles
+from deckodds.typed.calls import Body, Builtin, Iterator
+from deckodds.typed.classes import Class
+from deckodds.typed.comparisons import less
+from deckodds.typed.core import LAZY, Core
+from deckodds.typed.expressions import as_text, dict_of
+from deckodds.typed.flow import UNKNOWN, Value, parts
+from deckodds.typed.kinds import INT, RATIO, TEXT, Declined, Kind
+from deckodds.typed.memory import NOTHING_VALUE
+from deckodds.typed.objects import attribute, of_text
+
+_FILTERED = ("pile_count", "pile_where", "pile_draw", "pile_draw_up_to", "pile_deal")
+_NATIVE: dict[str, Callable[..., Value]] = {}
+"""By name. Those in capitals are for the library alone."""
+
+
+@cache
+def library_functions() -> dict[str, ast.FunctionDef]:
+    tree = ast.parse(Path(__file__).with_name("library.txt").read_text("utf-8"))
+    return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+
+
+def outside(c: Core, name: str, in_library: bool) -> Value:
+    """A name that starts with a point is a method, and one with a point inside belongs to a module."""
+    if name in c.constants:
+        return c.constant(c.constants[name])
+    if name == "NO_DEFAULT" and in_library:
+        return Value(Kind("absent"), (), None)
+    if name[0] == ".":
+        run = partial(piles.filtered, c, name[1:]) if name[1:] in _FILTERED else partial(c.library, name[1:])
+        return c.callable(Builtin(run))
+    if not in_library and not (name in python.NAMES or name in library.FUNCTIONS or name[0] == "$" or "." in name):
+        raise Declined(f"`{name}`")
+    if name in _FORMS:
+        return c.callable(Builtin(partial(_declined, name), form=_FORMS[name]))
+    if name in _NATIVE:
+        return c.callable(Builtin(partial(_checked, c, name)))
+    if (spelt := name.replace("$", "hook_").replace(".", "_")) in c.language.library:
+        return c.function(c.language.library[spelt], c.library_frame)
+    raise Declined(f"`{name.lstrip('$')}`")
+
+
+def _declined(name: str, *_: object, **__: object) -> Value:
+    raise Declined(f"`{name}` as a value")
+
+
+def _checked(c: Core, name: str, /, *args: Value, **keywords: Value) -> Value:
+    if not _accepts(name, len(args), tuple(keywords)):
+        raise Declined("these arguments")
+    return _NATIVE[name](c, *args, **keywords)
+
+
+@cache
+def _accepts(name: str, count: int, keywords: tuple[str, ...]) -> bool:
+    try:
+        inspect.signature(_NATIVE[name]).bind(*[None] * (count + 1), **dict.fromkeys(keywords))
+    except TypeError:
+        return False
+    return True
+
+
+def _print(c: Core, node: ast.Call) -> Value:
+    """It shows nothing in a run. Its arguments must surely do nothing either, not even shuffle a pile."""
+    purity = c.once("purity", lambda: Purity(c.text.tree))
+    written = next(
+        each
+        for each in ast.walk(c.text.tree)
+        if isinstance(each, ast.Call) and c.text.place(each) == c.text.place(node)
+    )
+    if not all(map(purity.is_pure, [*written.args, *written.keywords])) or any(
+        isinstance(part, ast.comprehension | ast.Starred) for part in ast.walk(written)
+    ):
+        raise Declined("a `print` whose arguments may do something")
+    return NOTHING_VALUE
+
+
+def _param(c: Core, node: ast.Call) -> Value:
+    name = ast.literal_eval(node.args[0])
+    return _parameter(c, (name,), c.params[name])
+
+
+def _parameter(c: Core, key: tuple[Any, ...], value: Any) -> Value:
+    if isinstance(value, Deck):
+        return piles.pile_of(c, [card for card, copies in value.items() for _ in range(copies)])
+    if isinstance(value, dict):
+        return dict_of(c, key, "dict", [(c.constant(k), _parameter(c, (*key, k), item)) for k, item in value.items()])
+    if isinstance(value, list):
+        return c.list_of(key, [_parameter(c, (*key, at), item) for at, item in enumerate(value)])
+    return c.constant(value)
+
+
+_FORMS: dict[str, Callable[[Core, ast.Call], Value]] = {"ask": asking.ask, "print": _print, "$param": _param}
+
+
+def _range(c: Core, *ends: Value) -> Value:
+    if not 1 <= len(ends) <= 3:
+        raise Declined("these arguments")
+    start, stop, step = (*(c.constant(0),) * (len(ends) == 1), *ends, c.constant(1))[:3]
+    first, last, stride = map(c.whole, (start, stop, step))
+    c.require(c.compare("ne", stride, 0))
+    rises = c.compare("sgt", stride, 0)
+    span = c.op(f"sub i64 {c.select(rises, last, first)}, {c.select(rises, first, last)}")
+    size = c.select(rises, stride, c.op(f"sub i64 0, {stride}"))
+    rounded = c.op(f"add i64 {span}, {c.op(f'sub i64 {size}, 1')}")
+    length = c.select(c.compare("sgt", span, 0), c.op(f"sdiv i64 {rounded}, {size}"), 0)
+
+    def each(body: Body) -> None:
+        if not c.frame.in_library:
+            _burn(c, "steps", length)
+        c.count_up(
+            (c.site, "range"),
+            lambda: length,
+            lambda at: body(c.integer(c.op(f"add nsw i64 {first}, {c.op(f'mul nsw i64 {at}, {stride}')}"))),
+        )
+
+    return Value(LAZY, (), Iterator(each, c.depth, range=(start, c.integer(length), step)))
+
+
+def _burn(c: Core, fuel: str, amount: str | int = 1) -> Value:
+    c.set(c.slot(fuel), left := c.op(f"sub i64 {c.get(c.slot(fuel))}, {amount}"))
+    c.require(c.compare("sge", left, 0))
+    return c.constant(True)
+
+
+def _length(c: Core, items: Value, /) -> Value:
+    items = c.present(items)
+    if items.kind.sort in ("tuple", "arguments"):
+        return c.constant(len(list(parts(items))))
+    if isinstance(items.known, Iterator) and items.known.range:
+        return items.known.range[1]
+    if items.kind.sort == "text":
+        return of_text(c, items, len)
+    if not items.kind.is_list:
+        raise Declined(f"`len` of {items.kind}")
+    return c.integer(c.length(items))
+
+
+def _is(c: Core, value: Value, *sorts: Value) -> Value:
+    sort = "range" if isinstance(value.known, Iterator) and value.known.range else value.kind.sort
+    return c.constant(sort in [each.known for each in sorts])
+
+
+def _is_instance(c: Core, value: Value, of: Value) -> Value:
+    if not isinstance(of.known, Class) or value.kind.sort != "object":
+        raise Declined("`isinstance` here")
+    fits = {each.number: of.known in each.line for each in c.present(value).kind.of}
+    return c.switch(c.load(value.word, 0, "field"), {number: partial(c.constant, it) for number, it in fits.items()})
+
+
+def _viewed(c: Core, items: Value, sort: Value) -> Value:
+    """The same list as another sort."""
+    items = c.present(items)
+    if not items.kind.is_list:
+        raise Declined(f"{items.kind} here")
+    return Value(replace(items.kind, sort=sort.known), items.words)
+
+
+def _new(c: Core, sort: Value, room: Value | None = None) -> Value:
+    name = sort.known if isinstance(sort.known, str) and not sort.kind.is_list else sort.kind.sort
+    if room:
+        c.require(c.compare("ule", room.word, 1_000_000))
+    return c.new_list(c.site, name, *([room.word] if room else []))
+
+
+def _done(*_: object) -> Value:
+    return NOTHING_VALUE
+
+
+def _give_up(c: Core) -> Value:
+    raise c.give_up()
+
+
+def _refuse(c: Core, what: Value) -> Value:
+    raise Declined(what.known)
+
+
+def _select(c: Core, test: Value, yes: Value, no: Value) -> Value:
+    kind, holds = c.learnt.join(c.held(yes).kind, c.held(no).kind), c.compare("ne", test.word, 0)
+    return Value(
+        kind, tuple(c.select(holds, *pair) for pair in zip(c.fitted(yes, kind), c.fitted(no, kind), strict=True))
+    )
+
+
+def _below(c: Core, sides: Value) -> Value:
+    c.require(c.compare("ult", c.op(f"sub i64 {c.whole(sides)}, 1"), (1 << 26) - 1))
+    return c.integer(c.op(f"call i64 @below(ptr %space, i64 {sides.word})"))
+
+
+def _character(c: Core, text: Value, at: Value) -> Value:
+    longest = min(max(map(len, c.texts)), 40) or 1
+    c.require(c.compare("ult", at.word, longest))
+    place = c.op(f"add i64 {at.word}, {c.op(f'mul i64 {text.word}, {longest}')}")
+    entries = [c.position(each[n : n + 1]) for each in c.texts for n in range(longest)]
+    return Value(TEXT, (c.look_up(entries, place),))
+
+
+def _ratio_parts(c: Core, number: Value) -> Value:
+    number = c.present(number)
+    if number.kind.sort not in ("bool", "int", "ratio"):
+        raise Declined(f"{number.kind} where a number is needed")
+    return Value(Kind("tuple", (INT, INT)), c.fitted(number, RATIO))
+
+
+def _default_dict(c: Core, factory: Value) -> Value:
+    made = getattr(getattr(factory.known, "node", None), "name", "")
+    if made not in ("int", "list") or not factory.known.frame.in_library:
+        raise Declined("this `defaultdict`")
+    return c.new_list(c.site, f"defaultdict_{made}")
+
+
+_NATIVE |= {
+    "range": _range,
+    "len": _length,
+    "str": lambda c, value: as_text(c, c.present(value)),
+    "isinstance": _is_instance,
+    "given": asking.given,
+    "cards": piles.cards,
+    "standard": piles.standard,
+    "collections.defaultdict": _default_dict,
+    "$turn": lambda c: _burn(c, "turns"),
+    "$readable": lambda c, owner, _: owner,
+    "$writable": lambda c, owner, _: owner,
+    "$column_or_method": lambda c, owner, name: attribute(c, c.present(owner), name.known),
+    "TURN": lambda c: _burn(c, "turns"),
+    "KNOWN": lambda c, value: c.constant(value.known is not UNKNOWN),
+    "HOLDS": lambda c, value, *sorts: c.constant(value.kind.holds(*(sort.known for sort in sorts))),
+    "IS": _is,
+    "AS": _viewed,
+    "NEW": _new,
+    "SURE": lambda c, value: c.present(value),
+    "WHOLE": lambda c, value: c.integer(c.whole(value)),
+    "AT": lambda c, items, at: c.item(items, at.word),
+    "PUT": lambda c, items, at, value: _done(c.put(items, at.word, value)),
+    "APPEND": lambda c, items, value: _done(c.append(items, value)),
+    "RESERVE": lambda c, items, room: _done(c.reserve(items, room.word)),
+    "RESIZE": lambda c, items, length: _done(c.store(items.word, 0, "length", length.word)),
+    "PLUS": lambda c, a, b: c.integer(c.op(f"add nsw i64 {a.word}, {b.word}")),
+    "SELECT": _select,
+    "BEFORE": lambda c, a, b: c.boolean(less(c, a, b, anything=True)),
+    "HOLDS_CARDS": lambda c, value: c.constant(value.kind.holds("card", "pile")),
+    "CUTS": lambda c, pile: Value(c.cuts, (c.load(pile.word, 3, "field"),)),
+    "SET_CUTS": lambda c, pile, cuts: _done(
+        c.store(pile.word, 3, "field", c.fitted(cuts, c.learnt.join(c.cuts, cuts.kind))[0])
+    ),
+    "BELOW": _below,
+    "PARTS": _ratio_parts,
+    "CHARACTER": _character,
+    "TEXT_AS_INT": lambda c, text: of_text(c, text, int),
+    "BARE_CARD": piles.bare_card,
+    "MATCHING": lambda c, pile, wanted: piles.filtered(c, "pile_where", pile, wanted),
+    "COUNTED": lambda c, pile, wanted: piles.filtered(c, "pile_count", pile, wanted),
+    "POKER_CODE": piles.poker_code,
+    "HAND": lambda c, strength: Value(Kind("hand"), strength.words),
+    "GIVE_UP": _give_up,
+    "DECLINE": _refuse,
+}

@@ -1,0 +1,280 @@
+"""Writes the lines of one native function, and follows its branches, loops and variables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from deckodds.control import keep_time
+from deckodds.typed.kinds import NOTHING, Cell, Declined, Kind, Knowledge
+
+UNKNOWN: Any = object()
+_MOST_LINES = 150_000
+TAGS = {"length": 10, "room": 11, "items": 12, "item": 13, "field": 14, "state": 15}
+"""The kinds of memory that never overlap, each with its number in `runtime.TEXT`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    kind: Kind
+    words: tuple[str, ...] = ()
+    """LLVM's names or numbers. A function or iterator that is known while compiling has none."""
+    known: Any = UNKNOWN
+    parts: "tuple[Value, ...]" = ()
+    """The items of a tuple that was written out."""
+
+    @property
+    def word(self) -> str:
+        return self.words[0]
+
+
+class Dead(Exception):
+    """No play goes on from here."""
+
+
+Variable = tuple[Any, str]
+"""A frame and a name."""
+Names = dict[Variable, frozenset[Cell | None] | Value]
+"""For each variable, the assignments that may have set it, or the one value that it always has."""
+_NOT_SET: frozenset[Cell | None] = frozenset([None])
+
+
+@dataclass
+class Meeting:
+    """Where paths join, each perhaps with a value."""
+
+    ways: list[tuple[str, Names, Value | None]] = field(default_factory=list)
+
+
+class Flow:
+    def __init__(self, learnt: Knowledge) -> None:
+        self.learnt = learnt
+        self.lines: list[str] = []
+        self.slots: dict[Any, str] = {}
+        self.tables: dict[tuple[int, ...], str] = {}
+        self.names: Names = {}
+        self.depth = 0
+        """Of loops."""
+        self._numbers = count()
+
+    def op(self, text: str) -> str:
+        name = f"%v{next(self._numbers)}"
+        self.lines.append(f"{name} = {text}")
+        return name
+
+    def label(self) -> str:
+        if len(self.lines) > _MOST_LINES:
+            raise Declined("so many calls inside calls")
+        keep_time()
+        return f"b{next(self._numbers)}"
+
+    def slot(self, key: Any = None) -> str:
+        """A word of the function's own, which LLVM turns into a register."""
+        key = next(self._numbers) if key is None else key
+        return self.slots.setdefault(key, f"%s{len(self.slots)}")
+
+    def get(self, slot: str) -> str:
+        return self.op(f"load i64, ptr {slot}")
+
+    def set(self, slot: str, word: str | int) -> None:
+        self.lines.append(f"store i64 {word}, ptr {slot}")
+
+    def _at(self, address: str, offset: str | int) -> str:
+        return self.op(f"getelementptr inbounds i64, ptr {self.op(f'inttoptr i64 {address} to ptr')}, i64 {offset}")
+
+    def load(self, address: str, offset: str | int, tag: str) -> str:
+        return self.op(f"load i64, ptr {self._at(address, offset)}, !tbaa !{TAGS[tag]}")
+
+    def store(self, address: str, offset: str | int, tag: str, word: str | int) -> None:
+        self.lines.append(f"store i64 {word}, ptr {self._at(address, offset)}, !tbaa !{TAGS[tag]}")
+
+    def table(self, entries: Sequence[int]) -> str:
+        return self.tables.setdefault(tuple(entries) or (0,), f"@t{len(self.tables)}")
+
+    def look_up(self, entries: Sequence[int], index: str) -> str:
+        return self.op(
+            f"load i64, ptr {self.op(f'getelementptr inbounds i64, ptr {self.table(entries)}, i64 {index}')}"
+        )
+
+    def compare(self, how: str, a: str | int, b: str | int) -> str:
+        return self.op(f"icmp {how} i64 {a}, {b}")
+
+    def select(self, test: str, yes: str | int, no: str | int) -> str:
+        return self.op(f"select i1 {test}, i64 {yes}, i64 {no}")
+
+    def require(self, test: str) -> None:
+        """Otherwise the plain engine takes over."""
+        if test == "false":
+            raise self.give_up()
+        if test != "true":
+            self.lines += [f"br i1 {test}, label %{(onward := self.label())}, label %give_up, !prof !0", f"{onward}:"]
+
+    def give_up(self, where: str = "give_up") -> Dead:
+        self.lines.append(f"br label %{where}")
+        return Dead()
+
+    # Branches.
+
+    def go(self, to: Meeting, value: Value | None = None) -> Dead:
+        to.ways.append((label := self.label(), dict(self.names), value))
+        return self.give_up(label)
+
+    def fork(self, test: str, yes: Meeting, no: Meeting) -> Dead:
+        if test in ("true", "false"):
+            return self.go(yes if test == "true" else no)
+        first, second = self.label(), self.label()
+        yes.ways.append((first, dict(self.names), None))
+        no.ways.append((second, dict(self.names), None))
+        self.lines.append(f"br i1 {test}, label %{first}, label %{second}")
+        return Dead()
+
+    def arrive(self, at: Meeting) -> Any:
+        """Goes on from the meeting, and gives its value. Raises `Dead` if no path leads there."""
+        if not at.ways:
+            raise Dead
+        if len(at.ways) == 1:
+            label, self.names, value = at.ways[0]
+            self.lines.append(f"{label}:")
+            return value
+        values = [self.held(value) for _, _, value in at.ways if value]
+        kind = NOTHING
+        for value in values:
+            kind = self.learnt.join(kind, value.kind)
+        slots, onward = [self.slot() for _ in range(kind.width * bool(values))], self.label()
+        for number, (label, _, _) in enumerate(at.ways):
+            self.lines.append(f"{label}:")
+            for slot, word in zip(slots, self.fitted(values[number], kind) if values else (), strict=True):
+                self.set(slot, word)
+            self.lines.append(f"br label %{onward}")
+        self.lines.append(f"{onward}:")
+        self.names = _merged([names for _, names, _ in at.ways])
+        same = values and all(value.known is values[0].known and value.kind == kind for value in values)
+        return Value(kind, tuple(map(self.get, slots)), values[0].known if same else UNKNOWN) if values else None
+
+    def paths(self, *arms: tuple[Meeting, Callable[[], Value | None]]) -> Any:
+        """Runs each arm from its meeting, and joins them."""
+        end = Meeting()
+        for start, arm in arms:
+            with suppress(Dead):
+                self.arrive(start)
+                self.go(end, arm())
+        return self.arrive(end)
+
+    def branch(
+        self, test: str, then: Callable[[], Value | None], otherwise: Callable[[], Value | None] = lambda: None
+    ) -> Any:
+        self.fork(test, yes := Meeting(), no := Meeting())
+        return self.paths((yes, then), (no, otherwise))
+
+    def loop(self, key: Any, body: Callable[[Meeting], object]) -> None:
+        """Repeats the body until it goes to the meeting that it is given."""
+        back = self.learnt.facts.setdefault(("loop", key), {})
+        head, done = self.label(), Meeting()
+        self.names = _merged([self.names, self.names | back])
+        self.lines += [f"br label %{head}", f"{head}:"]
+        entry, self.depth = dict(self.names), self.depth + 1
+        with suppress(Dead):
+            body(done)
+            self.lines.append(f"br label %{head}")
+            for name, cells in self.names.items():
+                before = entry.get(name, _NOT_SET)
+                if isinstance(cells, frozenset) and isinstance(before, frozenset) and not cells <= before:
+                    back[name], self.learnt.changed = back.get(name, frozenset()) | cells, True
+        self.depth -= 1
+        self.arrive(done)
+
+    def count_up(self, key: Any, length: Callable[[], str], body: Callable[[str], object]) -> None:
+        self.set(position := self.slot(), 0)
+
+        def turn(done: Meeting) -> None:
+            self.fork(self.compare("slt", at := self.get(position), length()), more := Meeting(), done)
+            self.arrive(more)
+            self.set(position, self.op(f"add nsw i64 {at}, 1"))
+            body(at)
+
+        self.loop(key, turn)
+
+    # Variables. Each assignment has a cell, and those that one reading may see become one.
+
+    def assign(self, variable: Variable, site: Any, value: Value) -> None:
+        cell, value = self.learnt.cell((variable, site)), self.held(value)
+        kind = self.learnt.widen(cell, value.kind)
+        for at, word in enumerate(self.fitted(value, kind)):
+            self.set(self.slot((cell.root, at)), word)
+        self.names[variable] = frozenset([cell])
+        self.mark(variable, 1)
+
+    def mark(self, variable: Variable, is_set: int) -> None:
+        if ("unset", variable) in self.learnt.facts:
+            self.set(self.slot(variable), is_set)
+
+    def read(self, variable: Variable) -> Value:
+        cells = self.names.get(variable, _NOT_SET)
+        if isinstance(cells, Value):
+            return cells
+        if not (set_by := [cell for cell in cells if cell]):
+            raise self.give_up()
+        if None in cells:
+            self.learn(("unset", variable))
+            self.require(self.compare("ne", self.get(self.slot(variable)), 0))
+        for other in set_by[1:]:
+            self.learnt.unite(set_by[0], other)
+        cell = set_by[0].root
+        return Value(cell.kind, tuple(self.get(self.slot((cell, at))) for at in range(cell.kind.width)))
+
+    def learn(self, key: Any, fact: Any = True) -> None:
+        if key not in self.learnt.facts:
+            self.learnt.facts[key], self.learnt.changed = fact, True
+
+    def held(self, value: Value) -> Value:
+        """The value in words."""
+        if not value.words:
+            raise Declined("a generator or iterator that is kept for later")
+        return value
+
+    def fitted(self, value: Value, kind: Kind) -> tuple[str, ...]:
+        """Its words as those of a wider type."""
+        own = value.kind
+        if own.sort == "nothing":
+            return str(kind.none), *["0"] * (kind.width - 1)
+        if own.width == kind.width and own.none == kind.none and all(map(_same_layout, own.items, kind.items)):
+            return value.words
+        if own.items:
+            words = [
+                word for part, its in zip(parts(value), kind.items, strict=True) for word in self.fitted(part, its)
+            ]
+        else:
+            words = [value.word, "1"]
+        if own.nullable:
+            words[0] = self.select(self.compare("eq", value.word, own.none), kind.none, words[0])
+        return tuple(words)
+
+
+def _same_layout(a: Kind, b: Kind) -> bool:
+    return (
+        a.width == b.width
+        and a.none == b.none
+        and len(a.items) == len(b.items)
+        and all(map(_same_layout, a.items, b.items))
+    )
+
+
+def parts(value: Value) -> Iterator[Value]:
+    """The items of a tuple."""
+    at = 0
+    yield from value.parts
+    for kind in () if value.parts else value.kind.items:
+        yield Value(kind, value.words[at : at + kind.width])
+        at += kind.width
+
+
+def _merged(ways: Sequence[Names]) -> Names:
+    merged = dict(ways[0])
+    for names in ways[1:]:
+        for name in merged.keys() | names.keys():
+            ours, theirs = merged.get(name, _NOT_SET), names.get(name, _NOT_SET)
+            if ours is not theirs:
+                both = isinstance(ours, frozenset) and isinstance(theirs, frozenset)
+                merged[name] = ours | theirs if both else _NOT_SET  # type: ignore[operator]
+    return merged

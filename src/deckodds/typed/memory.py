@@ -1,0 +1,209 @@
+"""Constants, lists and tuples in native code. A list is its length, its room, the address of its items, and a spare."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from deckodds.cards import Card
+from deckodds.ir.poker import CATEGORIES
+from deckodds.typed.flow import UNKNOWN, Flow, Value
+from deckodds.typed.kinds import (
+    BOOL,
+    CARD,
+    INT,
+    LARGEST,
+    NONE,
+    NULL,
+    RATIO,
+    TEXT,
+    UNSET,
+    Cell,
+    Declined,
+    Kind,
+    Knowledge,
+)
+
+NOTHING_VALUE = Value(NULL, (str(NONE),), None)
+CATEGORY = Kind("category")
+_FIRST_ROOM = 8
+
+
+class Memory(Flow):
+    def __init__(self, learnt: Knowledge) -> None:
+        super().__init__(learnt)
+        self.texts: list[str] = sorted(learnt.facts.setdefault("texts", {""}))
+        """Every text that a play can hold. One is its position here, so texts compare as numbers do."""
+        self.cards: list[Card] = sorted(
+            learnt.facts.setdefault("cards", set()), key=lambda c: (c.name, repr(c.attributes))
+        )
+        self._positions: dict[Any, int] = {
+            each: at for table in (self.texts, self.cards) for at, each in enumerate(table)
+        }
+        self.pile = Kind("pile", (), learnt.cell("pile"))
+        learnt.widen(self.pile.of, CARD)
+        self.cuts = Kind("list", (), learnt.cell("cuts"), nullable=True)
+        learnt.widen(self.cuts.of, INT)
+
+    def position(self, thing: str | Card) -> int:
+        if thing not in self._positions:
+            self.learnt.facts["texts" if isinstance(thing, str) else "cards"].add(thing)
+            self.learnt.changed = True
+        return self._positions.get(thing, 0)
+
+    def constant(self, value: Any) -> Value:
+        if value is None:
+            return NOTHING_VALUE
+        if isinstance(value, str) and type(value) is not str:
+            return Value(CATEGORY, (str(CATEGORIES.index(value)),))
+        if isinstance(value, str | Card):
+            return Value(TEXT if isinstance(value, str) else CARD, (str(self.position(value)),), value)
+        if isinstance(value, tuple):
+            return self.tuple_of(list(map(self.constant, value)))
+        if not isinstance(value, int | Fraction) or max(abs(value.numerator), value.denominator) >= LARGEST:
+            raise Declined("this value")
+        if isinstance(value, Fraction):
+            return Value(RATIO, (str(value.numerator), str(value.denominator)), value)
+        return Value(BOOL if isinstance(value, bool) else INT, (str(int(value)),), value)
+
+    def boolean(self, test: str) -> Value:
+        return (
+            self.constant(test == "true")
+            if test in ("true", "false")
+            else Value(BOOL, (self.op(f"zext i1 {test} to i64"),))
+        )
+
+    def tuple_of(self, items: Sequence[Value], of: Any = None) -> Value:
+        items = list(map(self.stored, items))
+        known = tuple(item.known for item in items) if all(item.known is not UNKNOWN for item in items) else UNKNOWN
+        words = tuple(word for item in items for word in item.words)
+        return Value(Kind("tuple", tuple(item.kind for item in items), of), words or ("0",), known, tuple(items))
+
+    def stored(self, value: Value) -> Value:
+        """The value, which may now outlive the call that made it."""
+        if value.kind.sort == "function" and any(function.is_inner for function in value.kind.of):
+            raise Declined("an inner function that is kept for later")
+        return self.held(value)
+
+    def present(self, value: Value) -> Value:
+        if value.kind.sort == "nothing":
+            raise self.give_up()
+        if not value.kind.nullable:
+            return value
+        self.require(self.compare("ne", value.word, value.kind.none))
+        return Value(value.kind.sure, value.words)
+
+    def tabled(self, index: Value, entries: Iterable[Any], of: Callable[[Any], Any]) -> Value:
+        """A function of a text or card, as a table. Where Python would raise, the plain engine takes over."""
+        values: list[Value | None] = []
+        for entry in entries:
+            try:
+                values.append(self.constant(of(entry)))
+            except (ValueError, LookupError):
+                values.append(None)
+        kind = Kind("nothing")
+        for value in filter(None, values):
+            kind = self.learnt.join(kind, value.kind)
+        rows = [self.fitted(value, kind) if value else [str(UNSET)] * kind.width for value in values]
+        if not any(values):
+            raise self.give_up()
+        words = tuple(self.look_up(list(map(int, column)), index.word) for column in zip(*rows, strict=True))
+        if None in values:
+            self.require(self.compare("ne", words[0], UNSET))
+        return Value(kind, words)
+
+    def allot(self, words: str | int) -> str:
+        address = self.op(f"call i64 @allot(ptr %space, i64 {words})")
+        self.require(self.compare("ne", address, 0))
+        return address
+
+    def new_list(self, key: Any, sort: str = "list", room: str | int = _FIRST_ROOM) -> Value:
+        kind = self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key))
+        address = self.allot(self.op(f"add i64 4, {self.op(f'mul i64 {room}, {kind.item.width}')}"))
+        self.store(address, 0, "length", 0)
+        self.store(address, 1, "room", room)
+        self.store(address, 2, "items", self.op(f"add i64 {address}, 32"))
+        if sort == "pile":
+            self.store(address, 3, "field", NONE)
+        return Value(kind, (address,))
+
+    def list_of(self, key: Any, items: Sequence[Value], sort: str = "list") -> Value:
+        for item in items:
+            self.learnt.widen(self.learnt.cell("pile" if sort == "pile" else key), self.stored(item).kind)
+        made = self.new_list(key, sort, len(items) or _FIRST_ROOM)
+        words = [word for item in items for word in self.fitted(item, made.kind.item)]
+        if len(words) > 4 and not any(word[0] == "%" for word in words):
+            target = self.op(f"inttoptr i64 {self.load(made.word, 2, 'items')} to ptr")
+            source = self.table(list(map(int, words)))
+            self.lines.append(
+                f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {8 * len(words)}, i1 0)"
+            )
+        else:
+            for at, word in enumerate(words):
+                self.store(self.op(f"add i64 {made.word}, 32"), at, "item", word)
+        self.store(made.word, 0, "length", len(items))
+        return made
+
+    def length(self, items: Value) -> str:
+        return self.load(items.word, 0, "length")
+
+    def _place(self, items: Value, at: str) -> tuple[str, list[str]]:
+        first = self.op(f"mul nsw i64 {at}, {items.kind.item.width}")
+        return self.load(items.word, 2, "items"), [
+            self.op(f"add nsw i64 {first}, {n}") for n in range(items.kind.item.width)
+        ]
+
+    def item(self, items: Value, at: str) -> Value:
+        """`at` is known to be inside the list."""
+        if items.kind.item.sort == "nothing" and not items.kind.item.nullable:
+            raise self.give_up()
+        base, places = self._place(items, at)
+        return Value(items.kind.item, tuple(self.load(base, place, "item") for place in places))
+
+    def put(self, items: Value, at: str, value: Value) -> None:
+        words = self.fitted(value, self.learnt.widen(items.kind.of, self.stored(value).kind))
+        base, places = self._place(items, at)
+        for place, word in zip(places, words, strict=True):
+            self.store(base, place, "item", word)
+
+    def reserve(self, items: Value, room: str) -> None:
+        call = f"call i1 @reserve(ptr %space, i64 {items.word}, i64 {room}, i64 {items.kind.item.width})"
+        self.require(self.op(call))
+
+    def append(self, items: Value, value: Value) -> None:
+        self.learnt.widen(items.kind.of, self.held(value).kind)
+        self.reserve(items, longer := self.op(f"add nsw i64 {(at := self.length(items))}, 1"))
+        self.put(items, at, value)
+        self.store(items.word, 0, "length", longer)
+
+    def inside_list(self, index: str, length: str) -> str:
+        """The position of an index, which may count from the end."""
+        at = self.select(self.compare("slt", index, 0), self.op(f"add i64 {index}, {length}"), index)
+        self.require(self.compare("ult", at, length))
+        return at
+
+    def field_cell(self, family: Any, name: str) -> tuple[Cell, int]:
+        """Where an object keeps a field. Its first word says which class it is."""
+        fields: dict[str, Cell] = self.learnt.facts.setdefault(("fields", family), {})
+        if name not in fields:
+            fields[name], self.learnt.changed = Cell(), True
+        return fields[name], 1 + sum(cell.kind.width for cell in list(fields.values())[: list(fields).index(name)])
+
+    def new_object(self, of: Any) -> Value:
+        size = 1 + sum(cell.kind.width for cell in self.learnt.facts.get(("fields", of.family), {}).values())
+        address = self.allot(size)
+        for at in range(size):
+            self.store(address, at, "field", UNSET if at else of.number)
+        return Value(Kind("object", (), frozenset([of])), (address,))
+
+    def field(self, owner: Value, name: str) -> Value:
+        cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
+        if cell.kind.sort == "nothing" and not cell.kind.nullable:
+            raise self.give_up()
+        words = tuple(self.load(owner.word, at + n, "field") for n in range(cell.kind.width))
+        self.require(self.compare("ne", words[0], UNSET))
+        return Value(cell.kind, words)
+
+    def set_field(self, owner: Value, name: str, value: Value) -> None:
+        cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
+        for n, word in enumerate(self.fitted(value, self.learnt.widen(cell, self.stored(value).kind))):
+            self.store(owner.word, at + n, "field", word)

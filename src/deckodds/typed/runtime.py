@@ -1,0 +1,433 @@
+"""The native code that every model shares: memory, Python's own random numbers, and the tally.
+
+`space` is words. First come the `Header`'s, then the generator's state and its next numbers, the answers of one
+block, the tally's slots and entries, and the memory of one play, followed by a copy of how that starts.
+"""
+
+from enum import IntEnum
+from itertools import accumulate
+
+from deckodds.plain.facts import BLOCK
+from deckodds.typed.flow import TAGS
+
+
+class Header(IntEnum):
+    STREAM, BLOCK, WANTED, DONE, TOP, NEXT, WRITTEN, PLAY, ENTRIES = range(9)
+
+
+STATE, RANDOMS, ANSWERS = 16, 16 + 320, 16 + 640
+SLOTS = ANSWERS + (1 << 20)
+ENTRIES = SLOTS + (SLOT_COUNT := 1 << 20)
+ARENA = ENTRIES + (1 << 22)
+SAVED = ARENA + (1 << 23)
+WORDS = SAVED + (1 << 18)
+FINISHED, GAVE_UP, FULL, STOPPED = range(4)
+
+_START = list(accumulate(range(1, 624), lambda x, n: (1812433253 * (x ^ x >> 30) + n) % 2**32, initial=19650218))
+
+
+def _at(name: str, word: int) -> str:
+    return f"%{name} = getelementptr inbounds i64, ptr %space, i64 {word}"
+
+
+def _all(number: object, lanes: int = 8, kind: str = "i32") -> str:
+    return "<" + ", ".join([f"{kind} {number}"] * lanes) + ">"
+
+
+_TAGS = "\n".join(
+    f'!{n + 10} = !{{!"{tag}", !1, i64 0}}\n!{n} = !{{!{n + 10}, !{n + 10}, i64 0}}' for tag, n in TAGS.items()
+)
+_OWN = f", !tbaa !{TAGS['state']}"
+TEXT = f"""
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare {{i64, i1}} @llvm.smul.with.overflow.i64(i64, i64)
+!0 = !{{!"branch_weights", i32 100000, i32 1}}
+!1 = !{{!"memory"}}
+{_TAGS}
+@start = private constant [624 x i32] [{", ".join(f"i32 {x}" for x in _START)}]
+
+define internal i64 @allot(ptr %space, i64 %words) alwaysinline {{
+  {_at("top", Header.TOP)}
+  {_at("end", SAVED)}
+  %old = load i64, ptr %top{_OWN}
+  %bytes = shl i64 %words, 3
+  %new = add i64 %old, %bytes
+  store i64 %new, ptr %top{_OWN}
+  %limit = ptrtoint ptr %end to i64
+  %fits = icmp ule i64 %new, %limit
+  %address = select i1 %fits, i64 %old, i64 0
+  ret i64 %address
+}}
+
+define internal i1 @reserve(ptr %space, i64 %list, i64 %wanted, i64 %width) alwaysinline {{
+  %head = inttoptr i64 %list to ptr
+  %place = getelementptr inbounds i64, ptr %head, i64 1
+  %room = load i64, ptr %place, !tbaa !{TAGS["room"]}
+  %fits = icmp sle i64 %wanted, %room
+  br i1 %fits, label %yes, label %no, !prof !0
+yes:
+  ret i1 true
+no:
+  %grown = call i1 @grow(ptr %space, ptr %head, i64 %wanted, i64 %width)
+  ret i1 %grown
+}}
+
+define internal i1 @grow(ptr %space, ptr %head, i64 %wanted, i64 %width) noinline {{
+  %sane = icmp ule i64 %wanted, 1000000
+  br i1 %sane, label %try, label %no
+try:
+  %twice = shl i64 %wanted, 1
+  %room = add i64 %twice, 8
+  %words = mul i64 %room, %width
+  %new = call i64 @allot(ptr %space, i64 %words)
+  %got = icmp ne i64 %new, 0
+  br i1 %got, label %move, label %no
+move:
+  %room_at = getelementptr i64, ptr %head, i64 1
+  %items_at = getelementptr i64, ptr %head, i64 2
+  %length = load i64, ptr %head
+  %old = load ptr, ptr %items_at
+  %used = mul i64 %length, %width
+  %bytes = shl i64 %used, 3
+  %target = inttoptr i64 %new to ptr
+  call void @llvm.memcpy.p0.p0.i64(ptr %target, ptr %old, i64 %bytes, i1 0)
+  store i64 %room, ptr %room_at
+  store i64 %new, ptr %items_at
+  ret i1 true
+no:
+  ret i1 false
+}}
+
+define internal i64 @gcd(i64 %x, i64 %y) {{
+entry:
+  br label %loop
+loop:
+  %a = phi i64 [%x, %entry], [%b, %step]
+  %b = phi i64 [%y, %entry], [%rest, %step]
+  %zero = icmp eq i64 %b, 0
+  br i1 %zero, label %done, label %step
+step:
+  %rest = srem i64 %a, %b
+  br label %loop
+done:
+  %minus = sub i64 0, %a
+  %negative = icmp slt i64 %a, 0
+  %size = select i1 %negative, i64 %minus, i64 %a
+  ret i64 %size
+}}
+
+; As Python's `random.seed` of a whole number under 2**64: the Mersenne Twister's `init_by_array`.
+define internal void @seed(ptr %space, i64 %seed) noinline {{
+entry:
+  {_at("state", STATE)}
+  {_at("next", Header.NEXT)}
+  call void @llvm.memcpy.p0.p0.i64(ptr %state, ptr @start, i64 2496, i1 0)
+  store i64 312, ptr %next
+  %low = trunc i64 %seed to i32
+  %upper = lshr i64 %seed, 32
+  %high = trunc i64 %upper to i32
+  %two = icmp ne i32 %high, 0
+  %second = add i32 %high, 1
+  %odd_key = select i1 %two, i32 %second, i32 %low
+  br label %loop
+loop:
+  %n = phi i32 [0, %entry], [%more, %loop]
+  %i = phi i32 [1, %entry], [%onward, %loop]
+  %before = phi i32 [{_START[0]}, %entry], [%new, %loop]
+  %early = icmp ult i32 %n, 624
+  %shifted = lshr i32 %before, 30
+  %mixed = xor i32 %before, %shifted
+  %factor = select i1 %early, i32 1664525, i32 1566083941
+  %product = mul i32 %mixed, %factor
+  %at = getelementptr i32, ptr %state, i32 %i
+  %old = load i32, ptr %at
+  %both = xor i32 %old, %product
+  %odd = trunc i32 %n to i1
+  %key = select i1 %odd, i32 %odd_key, i32 %low
+  %minus = sub i32 0, %i
+  %added = select i1 %early, i32 %key, i32 %minus
+  %new = add i32 %both, %added
+  store i32 %new, ptr %at
+  %up = add i32 %i, 1
+  %wraps = icmp eq i32 %up, 624
+  %onward = select i1 %wraps, i32 1, i32 %up
+  %more = add i32 %n, 1
+  %again = icmp ult i32 %more, 1247
+  br i1 %again, label %loop, label %done
+done:
+  store i32 2147483648, ptr %state
+  ret void
+}}
+
+; The next 312 values of `random.random()`. Eight words are made at a time, each after the 624 before it.
+define internal void @refill(ptr %space) noinline {{
+entry:
+  {_at("state", STATE)}
+  {_at("randoms", RANDOMS)}
+  %ring = alloca [1256 x i32]
+  call void @llvm.memcpy.p0.p0.i64(ptr %ring, ptr %state, i64 2496, i1 0)
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%more, %loop]
+  %here = getelementptr i32, ptr %ring, i64 %i
+  %next = getelementptr i32, ptr %here, i64 1
+  %far = getelementptr i32, ptr %here, i64 397
+  %out = getelementptr i32, ptr %here, i64 624
+  %a = load <8 x i32>, ptr %here, align 4
+  %b = load <8 x i32>, ptr %next, align 4
+  %c = load <8 x i32>, ptr %far, align 4
+  %top = and <8 x i32> %a, {_all(2**31)}
+  %rest = and <8 x i32> %b, {_all(2**31 - 1)}
+  %y = or <8 x i32> %top, %rest
+  %half = lshr <8 x i32> %y, {_all(1)}
+  %odd = trunc <8 x i32> %y to <8 x i1>
+  %twist = select <8 x i1> %odd, <8 x i32> {_all(0x9908B0DF)}, <8 x i32> zeroinitializer
+  %x = xor <8 x i32> %c, %half
+  %t0 = xor <8 x i32> %x, %twist
+  store <8 x i32> %t0, ptr %out, align 4
+  %u1 = lshr <8 x i32> %t0, {_all(11)}
+  %t1 = xor <8 x i32> %t0, %u1
+  %s2 = shl <8 x i32> %t1, {_all(7)}
+  %u2 = and <8 x i32> %s2, {_all(0x9D2C5680)}
+  %t2 = xor <8 x i32> %t1, %u2
+  %s3 = shl <8 x i32> %t2, {_all(15)}
+  %u3 = and <8 x i32> %s3, {_all(0xEFC60000)}
+  %t3 = xor <8 x i32> %t2, %u3
+  %u4 = lshr <8 x i32> %t3, {_all(18)}
+  %t4 = xor <8 x i32> %t3, %u4
+  %firsts = shufflevector <8 x i32> %t4, <8 x i32> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %seconds = shufflevector <8 x i32> %t4, <8 x i32> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %high = lshr <4 x i32> %firsts, {_all(5, 4)}
+  %low = lshr <4 x i32> %seconds, {_all(6, 4)}
+  %big = sitofp <4 x i32> %high to <4 x double>
+  %small = sitofp <4 x i32> %low to <4 x double>
+  %scaled = fmul <4 x double> %big, {_all("67108864.0", 4, "double")}
+  %sum = fadd <4 x double> %scaled, %small
+  %value = fmul <4 x double> %sum, {_all("0x3CA0000000000000", 4, "double")}
+  %place = getelementptr i32, ptr %randoms, i64 %i
+  store <4 x double> %value, ptr %place, align 8
+  %more = add i64 %i, 8
+  %again = icmp ult i64 %more, 624
+  br i1 %again, label %loop, label %done
+done:
+  %new = getelementptr i32, ptr %ring, i64 624
+  call void @llvm.memcpy.p0.p0.i64(ptr %state, ptr %new, i64 2496, i1 0)
+  ret void
+}}
+
+define internal i64 @below(ptr %space, i64 %sides) alwaysinline {{
+entry:
+  {_at("next", Header.NEXT)}
+  {_at("randoms", RANDOMS)}
+  %old = load i64, ptr %next{_OWN}
+  %some = icmp ult i64 %old, 312
+  br i1 %some, label %take, label %none, !prof !0
+none:
+  call void @refill(ptr %space)
+  br label %take
+take:
+  %at = phi i64 [%old, %entry], [0, %none]
+  %onward = add i64 %at, 1
+  store i64 %onward, ptr %next{_OWN}
+  %place = getelementptr inbounds double, ptr %randoms, i64 %at
+  %random = load double, ptr %place{_OWN}
+  %size = sitofp i64 %sides to double
+  %scaled = fmul double %random, %size
+  %side = fptosi double %scaled to i64
+  ret i64 %side
+}}
+
+; An answer is its length and then its words.
+define internal i64 @written(ptr %space) alwaysinline {{
+  {_at("written", Header.WRITTEN)}
+  %at = load i64, ptr %written{_OWN}
+  ret i64 %at
+}}
+
+define internal i1 @write(ptr %space, i64 %word) alwaysinline {{
+  {_at("written", Header.WRITTEN)}
+  {_at("answers", ANSWERS)}
+  %at = load i64, ptr %written{_OWN}
+  %place = getelementptr inbounds i64, ptr %answers, i64 %at
+  store i64 %word, ptr %place{_OWN}
+  %onward = add i64 %at, 1
+  store i64 %onward, ptr %written{_OWN}
+  %fits = icmp ult i64 %onward, {SLOT_COUNT // 4}
+  ret i1 %fits
+}}
+
+define internal void @close(ptr %space, i64 %start) alwaysinline {{
+  {_at("answers", ANSWERS)}
+  %end = call i64 @written(ptr %space)
+  %place = getelementptr inbounds i64, ptr %answers, i64 %start
+  %length = sub i64 %end, %start
+  store i64 %length, ptr %place{_OWN}
+  ret void
+}}
+
+define internal void @forget(ptr %space) alwaysinline {{
+  {_at("written", Header.WRITTEN)}
+  {_at("play", Header.PLAY)}
+  %start = load i64, ptr %play{_OWN}
+  store i64 %start, ptr %written{_OWN}
+  ret void
+}}
+
+; Counts the answers of a block. An entry is a count and then an answer, and a slot holds where its answer starts.
+define internal void @count(ptr %space) noinline {{
+entry:
+  {_at("answers", ANSWERS)}
+  {_at("slots", SLOTS)}
+  {_at("entries", ENTRIES)}
+  {_at("used", Header.ENTRIES)}
+  %end = call i64 @written(ptr %space)
+  br label %each
+each:
+  %at = phi i64 [0, %entry], [%onward, %add]
+  %more = icmp ult i64 %at, %end
+  br i1 %more, label %read, label %done
+read:
+  %key = getelementptr i64, ptr %answers, i64 %at
+  %length = load i64, ptr %key
+  %onward = add i64 %at, %length
+  br label %hash
+hash:
+  %i = phi i64 [1, %read], [%i1, %hash]
+  %h = phi i64 [0, %read], [%h2, %hash]
+  %word_at = getelementptr i64, ptr %key, i64 %i
+  %word = load i64, ptr %word_at
+  %h1 = add i64 %h, %word
+  %h2 = mul i64 %h1, -7046029254386353131
+  %i1 = add i64 %i, 1
+  %longer = icmp ult i64 %i1, %length
+  br i1 %longer, label %hash, label %find
+find:
+  %first = lshr i64 %h2, 44
+  br label %probe
+probe:
+  %slot = phi i64 [%first, %find], [%wrapped, %other]
+  %slot_at = getelementptr i64, ptr %slots, i64 %slot
+  %start = load i64, ptr %slot_at
+  %empty = icmp eq i64 %start, 0
+  %held = getelementptr i64, ptr %entries, i64 %start
+  br i1 %empty, label %new, label %same
+same:
+  %j = phi i64 [0, %probe], [%j1, %still]
+  %ours_at = getelementptr i64, ptr %key, i64 %j
+  %theirs_at = getelementptr i64, ptr %held, i64 %j
+  %ours = load i64, ptr %ours_at
+  %theirs = load i64, ptr %theirs_at
+  %equal = icmp eq i64 %ours, %theirs
+  br i1 %equal, label %still, label %other
+still:
+  %j1 = add i64 %j, 1
+  %unchecked = icmp ult i64 %j1, %length
+  br i1 %unchecked, label %same, label %add
+other:
+  %after = add i64 %slot, 1
+  %wrapped = and i64 %after, {SLOT_COUNT - 1}
+  br label %probe
+new:
+  %free = load i64, ptr %used
+  %home = add i64 %free, 1
+  %filled = add i64 %home, %length
+  store i64 %filled, ptr %used
+  store i64 %home, ptr %slot_at
+  %copy = getelementptr i64, ptr %entries, i64 %home
+  %bytes = shl i64 %length, 3
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %key, i64 %bytes, i1 0)
+  br label %add
+add:
+  %found = phi ptr [%held, %still], [%copy, %new]
+  %count_at = getelementptr i64, ptr %found, i64 -1
+  %count = load i64, ptr %count_at
+  %counted = add i64 %count, 1
+  store i64 %counted, ptr %count_at
+  br label %each
+done:
+  ret void
+}}
+"""
+
+BEFORE_OPENING = f"""
+  {_at("top", Header.TOP)}
+  {_at("arena", ARENA)}
+  {_at("saved", SAVED)}
+  {_at("stream_at", Header.STREAM)}
+  {_at("block_at", Header.BLOCK)}
+  {_at("wanted_at", Header.WANTED)}
+  {_at("done_at", Header.DONE)}
+  {_at("written_at", Header.WRITTEN)}
+  {_at("play_at", Header.PLAY)}
+  {_at("used_at", Header.ENTRIES)}
+  %left = alloca i64
+  %bottom = ptrtoint ptr %arena to i64
+  store i64 %bottom, ptr %top{_OWN}
+"""
+BEFORE_PLAY = f"""
+  %opened = load i64, ptr %top{_OWN}
+  %opening = sub i64 %opened, %bottom
+  %small = icmp ule i64 %opening, {8 * (WORDS - SAVED)}
+  br i1 %small, label %save, label %give_up
+save:
+  call void @llvm.memcpy.p0.p0.i64(ptr %saved, ptr %arena, i64 %opening, i1 0)
+  br label %next_block
+next_block:
+  %wanted = load i64, ptr %wanted_at
+  %done = load i64, ptr %done_at
+  %to_do = sub i64 %wanted, %done
+  %any = icmp sgt i64 %to_do, 0
+  br i1 %any, label %has_time, label %finished
+has_time:
+  %allowed = load volatile i64, ptr %limit
+  %go_on = icmp sge i64 %allowed, 0
+  br i1 %go_on, label %has_room, label %stopped
+has_room:
+  %used = load i64, ptr %used_at
+  %roomy = icmp ult i64 %used, {SLOT_COUNT}
+  br i1 %roomy, label %begin_block, label %full
+begin_block:
+  %short = icmp slt i64 %to_do, {BLOCK}
+  %trials = select i1 %short, i64 %to_do, i64 {BLOCK}
+  store i64 %trials, ptr %left
+  %stream = load i64, ptr %stream_at
+  %block = load i64, ptr %block_at
+  %spread = mul i64 %block, -7046029254386353131
+  %mixed = add i64 %stream, %spread
+  %seed = and i64 %mixed, {(1 << 44) - 1}
+  call void @seed(ptr %space, i64 %seed)
+  store i64 0, ptr %written_at{_OWN}
+  br label %next_play
+next_play:
+  call void @llvm.memcpy.p0.p0.i64(ptr %arena, ptr %saved, i64 %opening, i1 0)
+  store i64 %opened, ptr %top{_OWN}
+  %so_far = call i64 @written(ptr %space)
+  store i64 %so_far, ptr %play_at{_OWN}
+"""
+AFTER_PLAY = f"""
+played:
+  %were_left = load i64, ptr %left
+  %are_left = sub i64 %were_left, 1
+  store i64 %are_left, ptr %left
+  %is_over = icmp eq i64 %are_left, 0
+  br i1 %is_over, label %end_block, label %go_again
+go_again:
+  %still_allowed = load volatile i64, ptr %limit
+  %still_go_on = icmp sge i64 %still_allowed, 0
+  br i1 %still_go_on, label %next_play, label %stopped
+end_block:
+  call void @count(ptr %space)
+  %now_done = add i64 %done, %trials
+  store i64 %now_done, ptr %done_at
+  %next = add i64 %block, 1
+  store i64 %next, ptr %block_at
+  br label %next_block
+finished:
+  ret i64 {FINISHED}
+give_up:
+  ret i64 {GAVE_UP}
+full:
+  ret i64 {FULL}
+stopped:
+  ret i64 {STOPPED}
+"""

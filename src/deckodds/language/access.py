@@ -78,7 +78,7 @@ def subscript(c: Compiler, owner: Value, index: Value) -> Value:
 def indexable(c: Compiler, found: Value) -> Seq | Range:
     if isinstance(found, Range):
         return found
-    if not isinstance(found, Seq):
+    if not isinstance(found, Seq) or found.flavor == "set":
         hint = "a pile has no order: draw from it, or write `sorted(pile.rank)`" if expect.is_pile(found) else None
         raise c.error(f"{describe(found)} cannot be indexed or sliced", hint)
     return sequences.ordered(c, found, "indexed or sliced")
@@ -98,12 +98,16 @@ def look_up(c: Compiler, table: Dict, key: Value) -> tuple[Expr, Value]:
     return any_of(matches), c.heap.pick(position, [value for _, value in possible])
 
 
-def slice_of(c: Compiler, owner: Value, node: ast.Slice) -> Value:
+def slice_ends(c: Compiler, node: ast.Slice) -> tuple[Expr | None, Expr | None, int]:
     written = [c.eval(end) if end else None for end in (node.lower, node.upper, node.step)]
     start, stop, step = (None if end is None else expect.whole(c, end, "the end of a slice") for end in written)
     stride = 1 if step is None else expect.constant_whole(c, step, "the step of a slice")
     if stride == 0:
         raise c.error("the step of a slice cannot be 0")
+    return start, stop, stride
+
+
+def slice_of(c: Compiler, owner: Value, start: Expr | None, stop: Expr | None, stride: int) -> Value:
     found = expect.content(c, owner)
     if isinstance(found, Expr) and is_a(found, "text"):
         low, high = (expect.constant(c, end, "a slice of a text") for end in (start, stop))

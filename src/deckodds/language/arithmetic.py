@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from typing import cast
 
 from deckodds.errors import LimitError
 from deckodds.ir.build import ONE, ZERO, at_most, integer, make, subtract
@@ -124,7 +125,7 @@ def without(c: Compiler, cards: Expr, part: Expr) -> Expr:
 
 
 def _sequences(c: Compiler, sign: str, a: Seq, b: Value) -> Seq | None:
-    if a.flavor == "column":
+    if a.flavor in ("column", "set"):
         return None
     if sign == "+" and isinstance(b, Seq) and b.flavor == a.flavor:
         return sequences.concat(c, a, b)
@@ -139,7 +140,9 @@ def on_texts(c: Compiler, what: str, type: Type, function: Callable[..., Constan
     """A function of texts that are constant, or attributes of one card."""
     unknown = [text for text in texts if not text.known]
     if any(text.op != "lookup" or text.args != unknown[0].args for text in unknown):
-        raise expect.not_constant(c, what)
+        if not c.language.tabled:
+            raise expect.not_constant(c, what)
+        return cast(Expr, c.language.tabled(c, what, function, *texts))
     kinds = len(unknown[0].data) if unknown else 1
     table = tuple(map(function, *[[text.data] * kinds if text.known else text.data for text in texts]))
     if type == TEXT:

@@ -12,6 +12,7 @@ from deckodds.ir.types import list_of
 from deckodds.language.shapes import NOTHING, Mismatch, Packer, join, or_none, widen
 from deckodds.language.values import (
     Cell,
+    Compound,
     Conflict,
     Dict,
     Function,
@@ -76,7 +77,7 @@ class Heap(Packer):
 
     def read(self, value: Value) -> Value:
         if not isinstance(value, Ref):
-            return value
+            return value.current(self.read) if isinstance(value, Compound) else value
         contents = [self.cells[cell].content for cell in value.cells]
         for content in contents:
             if isinstance(content, Conflict):
@@ -86,6 +87,13 @@ class Heap(Packer):
     def is_list(self, cell: int) -> bool:
         content = self.cells[cell].content
         return content.is_list if isinstance(content, Outdated) else isinstance(content, Seq | Conflict)
+
+    def sort(self, cell: int) -> object:
+        """The same for cells whose contents can be merged."""
+        content = self.cells[cell].content
+        if isinstance(content, Dict | Compound):
+            return type(content)
+        return "set" if isinstance(content, Seq) and content.flavor == "set" else self.is_list(cell)
 
     def new(self, cell: Cell) -> Ref:
         number = next(self.shared.numbers)
@@ -158,6 +166,9 @@ class Blender:
             case Dict() if all(isinstance(value, Dict) and value.keys == first.keys for value in live):
                 held = [None if table is None else table.values for table in self._all(values, Dict)]
                 return Dict(first.keys, self._columns(held, len(first.keys)))
+            case Compound() if all(map(first.is_like, live)):
+                held = [None if each is None else each.parts for each in self._all(values, Compound)]
+                return first.with_parts(self._columns(held, len(first.parts)))
         if all(value == first for value in live):
             return first
         raise self._mismatch(values)

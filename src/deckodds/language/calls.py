@@ -85,7 +85,7 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
     def body(exit: Exit) -> None:
         def give(value: Value) -> NoReturn:
             nonlocal escapes
-            escapes = escapes or _holds_scope(c, value)
+            escapes = escapes or holds_scope(c, value)
             c.names[result, 0] = value
             c.leave(exit)
 
@@ -109,7 +109,7 @@ def _inline(c: Compiler, function: Function, bound: Mapping[str, Value], held: i
     return c.result((result, 0))
 
 
-def _holds_scope(c: Compiler, value: Value) -> bool:
+def holds_scope(c: Compiler, value: Value) -> bool:
     """Whether a returned value may still need the variables of the call."""
     stack = [value]
     seen: set[int] = set()

@@ -18,7 +18,7 @@ from deckodds.language.reductions import ALL_CATEGORIES, CATEGORY_NAMES, by_stre
 from deckodds.language.sequences import length
 from deckodds.language.shapes import Mismatch, flat, has_role, join
 from deckodds.language.universe import TAGS
-from deckodds.language.values import DICT_VIEWS, Maybe, Range, Seq, Value, describe, is_a, is_number
+from deckodds.language.values import DICT_VIEWS, Compound, Maybe, Range, Seq, Value, describe, is_a, is_number
 
 
 class NeverEqual(InputError):
@@ -69,7 +69,9 @@ def _packed_alike(c: Compiler, op: str, a: Value, b: Value) -> Expr:
     return make(op, c.heap.pack(a, shape), c.heap.pack(b, shape))
 
 
-def _never(c: Compiler, a: Value, b: Value) -> NeverEqual:
+def _never(c: Compiler, a: Value, b: Value) -> InputError:
+    if not c.language.is_classic and not (isinstance(a, Expr) and isinstance(b, Expr)):
+        return c.declined(f"the compiler does not compare {describe(a)} with {describe(b)}")
     kinds = {describe(a), describe(b)}
     hint = None
     if "a column" in kinds:
@@ -91,6 +93,13 @@ def equal(c: Compiler, left: Value, right: Value) -> Expr:
     a, b = c.read(left), c.read(right)
     if a is None or b is None or isinstance(a, Maybe) or isinstance(b, Maybe):
         return _equal_or_none(c, a, b)
+    if isinstance(a, Compound) or isinstance(b, Compound):
+        x, y = (side.compared(for_order=False) if isinstance(side, Compound) else side for side in (a, b))
+        if isinstance(x, Compound) and isinstance(y, Compound) and x.is_like(y):
+            return all_of([equal(c, *pair) for pair in zip(x.parts, y.parts, strict=True)])
+        if x is None or y is None or isinstance(x, Compound) or isinstance(y, Compound):
+            raise _never(c, a, b)
+        return equal(c, x, y)
     if isinstance(a, Seq) and isinstance(b, Seq):
         if a.flavor != b.flavor or a.flavor in ("column", "dict's values"):
             raise _never(c, a, b)
@@ -180,6 +189,7 @@ def _contains(c: Compiler, container: Value, item: Value) -> Expr:
     if runs_code(held):
         return _comes_up(c, held, item)
     seq = as_seq(c, held, "what follows `in`")
+    seq = seq.made_of or seq
     if isinstance(seq.items, tuple):
         return any_of(equal_to_each(c, wanted, seq.items))
     if seq.flavor == "column" and seq.shape == TAGS:

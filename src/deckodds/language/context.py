@@ -18,7 +18,7 @@ from deckodds.language.paths import Gone, Paths
 from deckodds.language.source import Source
 from deckodds.language.state import Effort, Outline, Site
 from deckodds.language.universe import Universe
-from deckodds.language.values import Builtin, Cell, Ref, Scope, Value
+from deckodds.language.values import Builtin, Cell, Compound, Ref, Scope, Value
 
 MOST_STEPS = 1_000_000
 
@@ -43,12 +43,19 @@ class Language:
     """The parts of the compiler that call each other."""
 
     handlers: Mapping[type, Handler]
-    builtins: Mapping[str, Builtin]
+    builtins: Mapping[str, Value]
     pile_methods: Mapping[str, Builtin]
     call: Callable[[Compiler, Value, Sequence[Value], Mapping[str, Value]], Value]
     assign: Callable[[Compiler, ast.expr, Value], None]
     test: Callable[[Compiler, Sequence[ast.expr]], Expr]
     """Whether all the conditions hold, stopping at the first that does not."""
+    operate: Callable[[Compiler, ast.operator, Value, Value], Value]
+    compare: Callable[[Compiler, ast.cmpop, Value, Value], Expr]
+    is_classic: bool = True
+    followed: Callable[[Compiler, Value], Value] = lambda c, items: items
+    """What an iterator that is made now will go through."""
+    tabled: Callable[..., Value] | None = None
+    """A Python function of values that chance picks from a few."""
 
 
 class Describer:
@@ -58,6 +65,9 @@ class Describer:
         pass
 
     def revealed(self, c: Compiler, value: Value) -> None:
+        pass
+
+    def printed(self, c: Compiler) -> None:
         pass
 
     def knowledge(self, c: Compiler) -> dict[str, Expr]:
@@ -125,6 +135,11 @@ class Compiler(Paths):
         """For what may be good Python."""
         return InputError(message, self.place, hint, code="declined")
 
+    def beyond_classic(self, message: str) -> InputError:
+        """Declines, and has a classic model compiled again as ordinary Python."""
+        self.outline.is_beyond_classic = True
+        return self.declined(message)
+
     def warn(self, message: str) -> None:
         self.outline.warnings[f"{self.place}: {message}"] = None
 
@@ -181,7 +196,9 @@ class Compiler(Paths):
         self.path.own_block().body.append(statement)
 
     def read(self, value: Value) -> Value:
-        return self.heap.read(value)
+        """This may draw, to settle the order of a shuffled list. `heap.read` never does."""
+        content = self.heap.read(value)
+        return content.settled(self, value) if isinstance(content, Compound) else content
 
     def new(self, content: Value) -> Ref:
         ref = self.heap.new(Cell(content))

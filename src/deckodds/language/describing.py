@@ -24,7 +24,7 @@ _ACTIONS = {"draw", "draw_up_to", "deal", "take", "choose", "roll", "chance"}
 def _packed(c: Compiler, value: Value) -> Expr | None:
     """The value as one expression, if it is data."""
     with suppress(Mismatch):
-        content = c.read(value)
+        content = c.heap.read(value)
         if isinstance(content, Seq) and content.flavor == "column":
             return None
         if isinstance(content, Player):
@@ -64,7 +64,7 @@ class ForStrategy(Describer):
                 continue
             if isinstance(name, tuple) and name[0] == "revealed":
                 yield name[1], value
-            elif isinstance(name, str) and name not in c.outline.params:
+            elif isinstance(name, str) and name.isidentifier() and name not in c.outline.params:
                 # Cards that the model is done with may still tell the players about those that are face down.
                 telling = c.universe.has_face_down() and (packed := _packed(c, value)) and packed.type.holds_cards
                 if telling or name in live.get(frame, {name}):
@@ -101,6 +101,10 @@ class ForNarration(Describer):
             called = {getattr(n.func, "attr", getattr(n.func, "id", "")) for n in inside if isinstance(n, ast.Call)}
             if called.isdisjoint(_ACTIONS):
                 self.quiet.update(inside)
+
+    def printed(self, c: Compiler) -> None:
+        if "choose" not in c.source.attributes:
+            raise c.declined("the compiler does not show what is printed")
 
     def assigned(self, c: Compiler, node: ast.Assign | ast.AugAssign) -> None:
         if node in self.quiet or (c.certain and not c.effort.work):

@@ -86,7 +86,7 @@ def constant(c: Compiler, value: Value, what: str) -> Constant:
             pass
         case Expr() if found.known:
             return int(found.data) if isinstance(found.data, Fraction) and found.data.denominator == 1 else found.data
-        case Seq(items=items) if found.flavor != "column":
+        case Seq(items=items) if found.flavor not in ("column", "set"):
             if isinstance(items, Expr):
                 if not items.known:
                     raise not_constant(c, what)

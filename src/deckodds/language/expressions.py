@@ -1,7 +1,7 @@
 """Compiles each kind of expression."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from deckodds.errors import LimitError
@@ -9,13 +9,13 @@ from deckodds.ir.build import FALSE, TRUE, make
 from deckodds.ir.expr import Expr
 from deckodds.language import access, calls, expect, names, sequences
 from deckodds.language.arithmetic import operate
-from deckodds.language.comparisons import check_attribute, compare
+from deckodds.language.comparisons import check_attribute
 from deckodds.language.context import Compiler, Handler
 from deckodds.language.iteration import as_seq
 from deckodds.language.library import method
 from deckodds.language.timing import pile_copied
 from deckodds.language.truth import truth
-from deckodds.language.values import Dict, Lazy, Maybe, Seq, Value, is_a, number
+from deckodds.language.values import Compound, Dict, Lazy, Maybe, Seq, Value, is_a, number
 
 _FORMAT_DIGITS = 3
 
@@ -68,16 +68,15 @@ def _sequence(c: Compiler, node: ast.List | ast.Tuple) -> Value:
 
 
 def _dict(c: Compiler, node: ast.Dict) -> Value:
-    return _dict_of(c, [(c.eval(key), c.eval(value)) for key, value in zip(node.keys, node.values, strict=True) if key])
+    return dict_of(c, [(c.eval(key), c.eval(value)) for key, value in zip(node.keys, node.values, strict=True) if key])
 
 
-def _dict_of(c: Compiler, pairs: Sequence[Sequence[Value]]) -> Dict:
+def dict_of(c: Compiler, pairs: Sequence[Sequence[Value]], *, warns: bool = True) -> Dict:
     found: dict[object, tuple[Value, Value]] = {}
     for key, value in pairs:
-        is_card = isinstance(key, Expr) and key.known and is_a(key, "card")
-        plain = key if is_card else expect.constant(c, key, "a dict's key")
+        plain = _key(c, key)
         try:
-            if plain in found:
+            if plain in found and warns:
                 c.warn(f"the key {plain!r} is given more than once, and only the last counts")
         except TypeError:
             raise expect.wrong(c, "a dict's key", "a number, text or tuple", key) from None
@@ -85,8 +84,24 @@ def _dict_of(c: Compiler, pairs: Sequence[Sequence[Value]]) -> Dict:
     return Dict(tuple(key for key, _ in found.values()), tuple(value for _, value in found.values()))
 
 
+def _key(c: Compiler, key: Value) -> object:
+    """The same for equal keys."""
+    if isinstance(key, Compound) and isinstance(same := key.compared(for_order=False), Compound):
+        return same.detail, *[_key(c, part) for part in same.parts]
+    if isinstance(key, Compound | Seq) and not c.language.is_classic:
+        seq = key.compared(for_order=False) if isinstance(key, Compound) else key
+        if isinstance(seq, Seq) and seq.flavor == "tuple" and isinstance(seq.items, tuple):
+            return tuple(_key(c, item) for item in seq.items)
+    is_card = isinstance(key, Expr) and key.known and is_a(key, "card")
+    return key if is_card else expect.constant(c, key, "a dict's key")
+
+
 def _generator(c: Compiler, node: ast.GeneratorExp | ast.ListComp | ast.DictComp) -> Lazy:
-    return Lazy("generator", pile_copied(c, c.eval(node.generators[0].iter)), (node, c.site.scope), c.site.repeated)
+    return generator_over(c, node, c.eval(node.generators[0].iter))
+
+
+def generator_over(c: Compiler, node: ast.expr, first: Value) -> Lazy:
+    return Lazy("generator", pile_copied(c, first), (node, c.site.scope), c.site.repeated)
 
 
 def _list_comprehension(c: Compiler, node: ast.ListComp) -> Value:
@@ -97,7 +112,7 @@ def _dict_comprehension(c: Compiler, node: ast.DictComp) -> Value:
     pairs = sequences.spelled_out(c, as_seq(c, _generator(c, node), "this")).items
     if isinstance(pairs, Expr):
         raise expect.not_constant(c, "a dict's keys")
-    return _dict_of(c, [pair.items for pair in pairs if isinstance(pair, Seq) and isinstance(pair.items, tuple)])
+    return dict_of(c, [pair.items for pair in pairs if isinstance(pair, Seq) and isinstance(pair.items, tuple)])
 
 
 def _boolean(c: Compiler, node: ast.BoolOp) -> Value:
@@ -130,7 +145,7 @@ def _binary(c: Compiler, node: ast.BinOp) -> Value:
     value = c.eval(chain[-1].left)
     for link in reversed(chain):
         c.site.node = link
-        value = operate(c, link.op, value, c.eval(link.right))
+        value = c.language.operate(c, link.op, value, c.eval(link.right))
     return value
 
 
@@ -142,13 +157,13 @@ def _comparison(c: Compiler, node: ast.Compare) -> Value:
         searching = isinstance(node.ops[n], ast.In | ast.NotIn)
         in_text = is_a(right.value if isinstance(right, Maybe) else right, "text")
         if isinstance(node.ops[n], ast.Eq | ast.NotEq) or (searching and not in_text):
-            listed = c.read(right)
+            listed = c.heap.read(right)
             for other in (
                 listed.items if searching and isinstance(listed, Seq) and isinstance(listed.items, tuple) else [right]
             ):
                 check_attribute(c, _attribute_name(nodes[n]), other)
             check_attribute(c, _attribute_name(nodes[n + 1]), left)
-        holds = compare(c, node.ops[n], left, right)
+        holds = c.language.compare(c, node.ops[n], left, right)
         return holds if n + 1 == len(node.ops) else c.both(holds, lambda: rest(n + 1, right))
 
     return rest(0, c.eval(node.left))
@@ -166,7 +181,7 @@ def _subscript(c: Compiler, node: ast.Subscript) -> Value:
     held = len(c.held)
     owner = c.eval(node.value)
     if isinstance(node.slice, ast.Slice):
-        return access.slice_of(c, owner, node.slice)
+        return access.slice_of(c, owner, *access.slice_ends(c, node.slice))
     item = access.subscript(c, owner, c.eval(node.slice))
     del c.held[held:]
     return item
@@ -187,20 +202,24 @@ def _call(c: Compiler, node: ast.Call) -> Value:
     else:
         function = c.eval(node.func)
     args += map(c.eval, node.args)
+    result = calls.call(c, function, args, keywords_of(c, node), held)
+    del c.held[held:]
+    return result
+
+
+def keywords_of(c: Compiler, node: ast.Call) -> dict[str, Value]:
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
         for name, value in [(keyword.arg, c.eval(keyword.value))] if keyword.arg else _spread(c, keyword.value):
             if name in keywords:
                 raise c.error(f"`{name}` is given twice")
             keywords[name] = value
-    result = calls.call(c, function, args, keywords, held)
-    del c.held[held:]
-    return result
+    return keywords
 
 
 def _spread(c: Compiler, node: ast.expr) -> list[tuple[str, Value]]:
     """`**{"coin cost": 3}`, which is how a keyword with a space is written."""
-    table = c.eval(node)
+    table = c.read(c.eval(node))
     if not isinstance(table, Dict):
         raise expect.wrong(c, "what follows `**`", "a dict", table)
     return [
@@ -217,18 +236,29 @@ def _f_string(c: Compiler, node: ast.JoinedStr) -> Value:
 def _formatted(c: Compiler, node: ast.expr) -> str:
     if not isinstance(node, ast.FormattedValue):
         return expect.constant_text(c, c.eval(node), "this")
-    shown = c.eval(node.value)
-    value = expect.constant(c, access.attribute(c, shown, "name") if is_a(shown, "card") else shown, "an f-string")
+    value = expect.constant(c, by_name(c, c.eval(node.value)), "an f-string")
+    return formatter(c, node)(value)
+
+
+def by_name(c: Compiler, shown: Value) -> Value:
+    return access.attribute(c, shown, "name") if is_a(shown, "card") else shown
+
+
+def formatter(c: Compiler, node: ast.FormattedValue) -> Callable[[object], str]:
     spec = expect.constant_text(c, c.eval(node.format_spec), "a format") if node.format_spec else ""
     digits = "".join(character if character.isdigit() else " " for character in spec).split()
     if any(len(width) > _FORMAT_DIGITS for width in digits):
         raise LimitError("this format is too wide", c.place)
-    try:
-        if node.conversion != -1:
-            value = {"s": str, "r": repr, "a": ascii}[chr(node.conversion)](value)
-        return format(float(value) if isinstance(value, Fraction) and spec else value, spec) if spec else str(value)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise c.error(f"this cannot be formatted: {error}") from None
+
+    def formatted(value: object) -> str:
+        try:
+            if node.conversion != -1:
+                value = {"s": str, "r": repr, "a": ascii}[chr(node.conversion)](value)
+            return format(float(value) if isinstance(value, Fraction) and spec else value, spec) if spec else str(value)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise c.error(f"this cannot be formatted: {error}") from None
+
+    return formatted
 
 
 HANDLERS: dict[type, Handler] = {

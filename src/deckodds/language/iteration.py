@@ -17,7 +17,20 @@ from deckodds.language.mapping import Mapper, mapped_at_once
 from deckodds.language.paths import Exit
 from deckodds.language.state import Fence, changed
 from deckodds.language.timing import copied
-from deckodds.language.values import Dict, Flavor, Lazy, Range, Ref, Scope, Seq, Subsets, Value, children, is_a
+from deckodds.language.values import (
+    Compound,
+    Dict,
+    Flavor,
+    Lazy,
+    Range,
+    Ref,
+    Scope,
+    Seq,
+    Subsets,
+    Value,
+    children,
+    is_a,
+)
 from deckodds.language.views import Early, ListView, Numbered, View, Zipped
 
 T = TypeVar("T")
@@ -44,6 +57,8 @@ def as_seq(c: Compiler, value: Value, what: str) -> Seq:
             return sequences.from_range(c, found)
         case Dict():
             return Seq("list", found.keys)
+        case Compound() if seq := found.items(c):
+            return seq
         case Subsets():
             return _subsets(c, as_seq(c, found.cards, what), found.sizes, "column")
         case Lazy(kind="view" | "zip"):
@@ -105,7 +120,7 @@ def collected(c: Compiler, lazy: Lazy, look: Callable[[Value], Value] = lambda i
 
 def runs_code(value: Value) -> TypeGuard[Lazy]:
     """Whether going through it may do something between one item and the next."""
-    return isinstance(value, Lazy) and value.kind in ("generator", "enumerate")
+    return isinstance(value, Lazy) and value.kind in ("generator", "enumerate", "dealt")
 
 
 def as_given(c: Compiler, value: Value, what: str, *, deep: bool = True) -> Seq:
@@ -129,11 +144,11 @@ def _view(c: Compiler, items: Value) -> View:
 
 def in_order(c: Compiler, items: Value, doing: str) -> Value:
     """A list stays itself, so that later changes to it are seen."""
-    source = expect.present(c, items)
+    source = c.language.followed(c, expect.present(c, items))
     if isinstance(source, Range):
         return source
     seq = sequences.ordered(c, as_seq(c, source, f"what is {doing}"), doing)
-    return source if isinstance(source, Ref) else seq
+    return source if isinstance(source, Ref | Compound) and isinstance(c.read(source), Seq) else seq
 
 
 def mapped(c: Compiler, seq: Seq, mapper: Mapper) -> Seq:
@@ -164,7 +179,7 @@ def each(c: Compiler, seq: Seq, function: Callable[[Value], Value]) -> Seq:
 
 def for_each(c: Compiler, value: Value, body: Body, made_up: bool = False) -> None:
     """Runs the body on each item in order. A pile is drawn one card at a time, from a copy."""
-    source = expect.present(c, value)
+    source = c.language.followed(c, expect.present(c, value))
     match found := c.read(source):
         case Seq():
             sequences.ordered(c, found, "gone through one by one")
@@ -181,6 +196,8 @@ def for_each(c: Compiler, value: Value, body: Body, made_up: bool = False) -> No
         case Lazy(kind="combinations of a pile"):
             use_up(c, found)
             _by_position(c, _selections(shuffled(c, found.source, made_up=True), found.detail, "tuple"), body)
+        case Lazy(kind="dealt"):
+            _one_card_at_a_time(c, c.new(found.source), lambda card: body(found.detail(card)), made_up)
         case Subsets():
             _by_position(c, _subsets(c, shuffled(c, found.cards, made_up=True), found.sizes, "tuple"), body)
         case _ if expect.is_pile(found):
@@ -277,7 +294,7 @@ class Generator:
 
     def _clause(self, depth: int, value: Value) -> None:
         c, turn = self.c, partial(self._turn, depth)
-        source = expect.present(c, value)
+        source = c.language.followed(c, expect.present(c, value))
         found = c.read(source)
         if isinstance(found, Lazy) and found.kind == "generator":
             Generator(c, found, turn, self.many and partial(self._from_inner, depth), outer=self).run()

@@ -43,6 +43,9 @@ class LiveNames:
             case ast.If():
                 arms = [self._block(arm, after, on_break, on_continue) for arm in (node.body, node.orelse)]
                 return self._reads(node.test).union(*arms)
+            case ast.Match():
+                arms = [self._block(case.body, after, on_break, on_continue) for case in node.cases]
+                return self._reads(node).union(after, *arms)
             case ast.While() | ast.For():
                 return self._loop(node, after, self._block(node.orelse, after, on_break, on_continue))
             case ast.Assign():

@@ -157,9 +157,9 @@ def _partners(ours: _Survey, theirs: _Survey) -> dict[int, int]:
         waiting: dict[Hashable, list[int]] = {}
         for cell in theirs.routes:
             if cell not in taken:
-                waiting.setdefault((theirs.heap.is_list(cell), likeness(theirs, cell)), []).append(cell)
+                waiting.setdefault((theirs.heap.sort(cell), likeness(theirs, cell)), []).append(cell)
         for cell in ours.routes if waiting else ():
-            alike = waiting.get((ours.heap.is_list(cell), likeness(ours, cell)))
+            alike = waiting.get((ours.heap.sort(cell), likeness(ours, cell)))
             if alike and cell not in partners and cell not in fixed:
                 partners[cell] = alike.pop(0)
     return partners

@@ -9,7 +9,7 @@ from deckodds.ir.expr import Expr
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.iteration import as_seq, shuffled
-from deckodds.language.values import Conflict, Lazy, Partial, Ref, Scope, Seq, Value, describe
+from deckodds.language.values import Conflict, Dict, Lazy, Partial, Ref, Scope, Seq, Value, describe
 
 
 def read(c: Compiler, node: ast.Name) -> Value:
@@ -34,7 +34,8 @@ def _unset(c: Compiler, name: str, scope: Scope | None) -> Value:
     if scope and scope.frame not in c.frames:
         raise c.error(f"`{name}` belongs to a call that has ended", "pass it to the function as an argument")
     assigned = {n.id for n in ast.walk(c.source.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    if scope or name in assigned or name in c.source.names_of(c.source.tree).local:
+    is_elsewhere = name in assigned and not hasattr(builtins, name)
+    if scope or is_elsewhere or name in c.source.names_of(c.source.tree).local:
         outer = scope and (0, name) in c.names
         c.fail(
             f"`{name}` has not been set yet", hint=f"to change the outer one, write `global {name}`" if outer else None
@@ -59,7 +60,7 @@ def assign(c: Compiler, target: ast.expr, value: Value) -> None:
             bind(c, name, value)
         case ast.Tuple(elts=targets) | ast.List(elts=targets):
             for inner, item in zip(targets, _unpacked(c, value, len(targets)), strict=True):
-                assign(c, inner, item)
+                c.language.assign(c, inner, item)
         case ast.Subscript(value=owner, slice=index):
             set_item(c, c.eval(owner), c.eval(index), value)
 
@@ -67,7 +68,9 @@ def assign(c: Compiler, target: ast.expr, value: Value) -> None:
 def set_item(c: Compiler, owner: Value, index: Value, value: Value) -> None:
     ref = expect.present(c, owner)
     seq = c.read(ref)
-    if not isinstance(ref, Ref) or not isinstance(seq, Seq):
+    if isinstance(seq, Dict):
+        raise c.beyond_classic("the compiler does not take a change to this dict")
+    if not isinstance(ref, Ref) or not isinstance(seq, Seq) or seq.flavor != "list":
         raise c.error(f"the items of {describe(seq)} cannot be changed", "only a list's can")
     sequences.store(c, ref, seq, sequences.position_in(c, seq, index), value)
 

@@ -13,11 +13,11 @@ from deckodds.language.context import Compiler
 from deckodds.language.iteration import Generator, as_seq, each, for_each, runs_code
 from deckodds.language.paths import Exit
 from deckodds.language.sequences import guarded_items
-from deckodds.language.shapes import CATEGORY, NOTHING, has_role, nought
-from deckodds.language.values import DICT_VIEWS, Poker, Seq, Value, is_a
+from deckodds.language.shapes import CATEGORY, NOTHING, has_instances, has_role, nought
+from deckodds.language.values import DICT_VIEWS, Compound, Poker, Seq, Value, is_a
 
 CATEGORY_NAMES = const(CATEGORIES, list_of(CATEGORY))
-_WITHOUT_ORDER = ("maybe", "column", "player", *DICT_VIEWS)
+_WITHOUT_ORDER = ("maybe", "column", "set", "player", *DICT_VIEWS)
 ALL_CATEGORIES = "they are " + ", ".join(map('"{}"'.format, CATEGORIES))
 
 
@@ -103,6 +103,8 @@ def by_strength(c: Compiler, value: Value, shape: Type) -> Value:
 def orderable(c: Compiler, value: Value) -> Value:
     """The value, checked to be one that `<` works on, with nothing in it None."""
     found = expect.content(c, value)
+    if isinstance(found, Compound):
+        found = found.compared(for_order=True) or found
     if isinstance(found, Seq) and found.flavor in ("list", "tuple"):
         return with_order(c, found)
     if isinstance(found, Poker) or is_a(found, "bool", "int", "ratio", "text"):
@@ -115,6 +117,9 @@ def orderable(c: Compiler, value: Value) -> Value:
 
 def with_order(c: Compiler, seq: Seq) -> Seq:
     """The same items, each made `orderable`."""
-    if isinstance(seq.items, Expr) and not (seq.shape.holds_cards or has_role(seq.shape, *_WITHOUT_ORDER)):
+    shape = seq.shape
+    if isinstance(seq.items, Expr) and not (
+        shape.holds_cards or has_role(shape, *_WITHOUT_ORDER) or has_instances(shape)
+    ):
         return seq
     return each(c, seq, lambda item: orderable(c, item))

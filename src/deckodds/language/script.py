@@ -3,7 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, TypeAlias
@@ -13,7 +13,7 @@ from deckodds.errors import DeckoddsError, InputError, LimitError, Place
 from deckodds.ir.analysis.sight import has_secrets, hidden_picks
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import NOBODY, Ask, Block, Draw, Program, Question, Roll, reachable
-from deckodds.language import calls, expressions, library, names, statements
+from deckodds.language import arithmetic, calls, comparisons, expressions, library, names, statements
 from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
@@ -31,6 +31,8 @@ _LANGUAGE = Language(
     call=calls.call,
     assign=names.assign,
     test=expressions.test,
+    operate=arithmetic.operate,
+    compare=comparisons.compare,
 )
 _STACK_FRAMES = 4_000
 
@@ -71,13 +73,14 @@ class Script:
         self.source.require_params(params or ())
         c = self._run(self.source.tree.body, params or {}, load, self._describer(purpose))
         universe, outline = c.universe, c.outline
-        if universe.unknown:
-            raise universe.unknown[0]
-        refuse_bare_twins(universe.kinds, universe.bare_names)
-        outline.warnings |= dict.fromkeys(check_given_decks(universe.given, universe.in_play, universe.sought))
-        blocks = reachable(c.entry)
-        kinds = tuple((card,) for card in universe.in_tables or universe.kinds)
-        program = Program(blocks, kinds, _settle_questions(c, blocks), tuple(outline.players))
+        with _declining(c):
+            if universe.unknown:
+                raise universe.unknown[0]
+            refuse_bare_twins(universe.kinds, universe.bare_names)
+            outline.warnings |= dict.fromkeys(check_given_decks(universe.given, universe.in_play, universe.sought))
+            blocks = reachable(c.entry)
+            kinds = tuple((card,) for card in universe.in_tables or universe.kinds)
+            program = Program(blocks, kinds, _settle_questions(c, blocks), tuple(outline.players))
         hidden = hidden_picks(program, outline.picks) if outline.picks and has_secrets(program) else set()
         for block in blocks if hidden else ():
             block.body = [
@@ -95,17 +98,40 @@ class Script:
     def _run(
         self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None, describer: Describer
     ) -> Compiler:
-        universe, steps = Universe(load), 0
+        universe, steps, is_classic, may_put_off = Universe(load), 0, self.source.is_classic, True
         while True:
-            c = Compiler(_LANGUAGE, self.source, universe, Outline(params), describer)
+            language = _LANGUAGE if is_classic else _ordinary()
+            c = Compiler(language, self.source, universe, Outline(params, may_put_off=may_put_off), describer)
             c.effort.steps = steps
             try:
-                with _errors_placed(c), suppress(Gone):
+                with _declining(c), _errors_placed(c), suppress(Gone):
                     c.run(body)
                     library.play.require_goals(c)
                 return c
             except StartAgain:
                 universe, steps = Universe(load, universe), c.effort.steps
+            except InputError:
+                if is_classic and c.outline.is_beyond_classic:
+                    is_classic = False
+                elif c.outline.has_put_off:
+                    may_put_off = False
+                else:
+                    raise
+                universe, steps = Universe(load), c.effort.steps
+
+
+def _ordinary() -> Language:
+    from deckodds.language.ordinary.grammar import LANGUAGE
+
+    return LANGUAGE
+
+
+def _declining(c: Compiler) -> AbstractContextManager[None]:
+    if c.language.is_classic:
+        return nullcontext()
+    from deckodds.language.ordinary.grammar import declining
+
+    return declining(c)
 
 
 @contextmanager

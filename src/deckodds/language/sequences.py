@@ -47,6 +47,8 @@ def length(seq: Seq | Range) -> Expr:
         return make("max", span if abs(seq.step) == 1 else make("floordiv", span, integer(abs(seq.step))), ZERO)
     if not isinstance(seq.items, Expr):
         return integer(len(seq.items))
+    if seq.made_of and isinstance(seq.made_of.items, Expr):
+        return make("distinct", seq.made_of.items)
     if not seq.items.known and (guarded := guarded_items(seq.items)) is not None:
         return make("add", ZERO, *[make("int", guard) for guard, _ in guarded])
     return make("length", seq.items)
@@ -186,7 +188,7 @@ def sliced(c: Compiler, seq: Seq, start: Expr | None, stop: Expr | None, step: i
     if step < 0:
         start, stop = (end and subtract(integer(-1), end) for end in (start, stop))
         seq, step = reverse(seq), -step
-    low, high = _clamped(start or ZERO, count), _clamped(stop, count) if stop else count
+    low, high = clamped(start or ZERO, count), clamped(stop, count) if stop else count
     if step > 1:
         position, numbers = var(INT), Range(low, high, step)
         return _at_positions(c, seq, length(numbers), position, _nth(numbers, position))
@@ -195,7 +197,7 @@ def sliced(c: Compiler, seq: Seq, start: Expr | None, stop: Expr | None, step: i
     return Seq(seq.flavor, items if low is ZERO and high is count else make("slice", items, low, high), shape)
 
 
-def _clamped(end: Expr, count: Expr) -> Expr:
+def clamped(end: Expr, count: Expr) -> Expr:
     if end is ZERO:
         return end
     return make("select", make("lt", end, ZERO), make("max", make("add", end, count), ZERO), make("min", end, count))

@@ -2,7 +2,7 @@
 
 A shape is a `Type` whose roles remember what the expression stands for: "list", "tuple" or "column" for a sequence,
 "maybe", "poker", "category", "player", and "nothing" for the items of an empty list. The role of a maybe's flag is
-`Maybe.why`.
+`Maybe.why`. An instance of a model's own class is a tuple with a `Role`.
 """
 
 from abc import ABC, abstractmethod
@@ -13,7 +13,20 @@ from deckodds.control import keep_time
 from deckodds.ir.build import FALSE, TRUE, make
 from deckodds.ir.expr import Expr, const, node, var
 from deckodds.ir.types import INT, PILE, RATIO, Type, list_of, maybe, tuple_of, zero
-from deckodds.language.values import Cell, Flavor, Maybe, Player, Poker, Ref, Seq, Stack, Value, describe
+from deckodds.language.values import (
+    Cell,
+    Compound,
+    Flavor,
+    Maybe,
+    Player,
+    Poker,
+    Ref,
+    Role,
+    Seq,
+    Stack,
+    Value,
+    describe,
+)
 
 NOTHING = Type("int", role="nothing")
 CATEGORY = Type("text", role="category")
@@ -37,11 +50,15 @@ def ir(shape: Type, roles: tuple[str, ...] = ("maybe", "category")) -> Type:
 
 def can_change(shape: Type) -> bool:
     """Whether a value of this shape is or holds a pile or a list."""
-    return shape.sort == "pile" or shape.role == "list" or any(map(can_change, shape.items))
+    return shape.sort == "pile" or shape.role in ("list", "set") or any(map(can_change, shape.items))
 
 
 def has_role(shape: Type, *roles: str) -> bool:
     return shape.role in roles or any(has_role(item, *roles) for item in shape.items)
+
+
+def has_instances(shape: Type) -> bool:
+    return isinstance(shape.role, Role) or any(map(has_instances, shape.items))
 
 
 def nought(type: Type) -> Expr:
@@ -129,6 +146,8 @@ class Packer(ABC):
                 return _POKER
             case Player():
                 return _PLAYER
+            case Compound(detail=Role() as role):
+                return tuple_of(*map(self.shape, content.parts), role=role)
         raise Mismatch(f"{describe(content)} and other values")
 
     def item_shape(self, seq: Seq) -> Type:
@@ -147,7 +166,7 @@ class Packer(ABC):
             packed = self.pack(inner, shape.items[1], lasting)
             return make("tuple", present, make("select", present, packed, nought(packed.type)), type=type)
         match content:
-            case Seq(items=tuple(items)) if shape.sort == "tuple":
+            case Seq(items=tuple(items)) | Compound(parts=items) if shape.sort == "tuple":
                 fields = [self.pack(item, field, lasting) for item, field in zip(items, shape.items, strict=True)]
                 return make("tuple", *fields, type=type)
             case Seq():
@@ -183,8 +202,10 @@ class Packer(ABC):
                 seq = Seq(flavor, packed, shape.item)
             else:
                 fields = [self.unpack(make("field", packed, data=n), field) for n, field in enumerate(shape.items)]
+                if isinstance(shape.role, Role):
+                    return shape.role.make(tuple(fields), shape.role)
                 seq = Seq(flavor, tuple(fields))
-            return self.new(Cell(seq, frozen=True)) if flavor == "list" else seq
+            return self.new(Cell(seq, frozen=True)) if flavor in ("list", "set") else seq
         if shape.sort == "pile":
             return self.new(Cell(packed, frozen=True))
         return Poker(packed) if shape == _POKER else Player(packed) if shape == _PLAYER else packed

@@ -11,7 +11,7 @@ from dataclasses import replace
 from deckodds.ir.build import integer, make
 from deckodds.language.blend import ABSENT, Heap, by_position
 from deckodds.language.shapes import Mismatch
-from deckodds.language.values import Cell, Dict, Maybe, Partial, Ref, Seq, Value, is_plain
+from deckodds.language.values import Cell, Compound, Dict, Maybe, Partial, Ref, Seq, Value, is_plain
 
 
 def compacted(heap: Heap, refs: Iterable[Ref], movable: Container[int]) -> dict[Ref, Ref]:
@@ -60,4 +60,6 @@ def with_refs(value: Value, new: Mapping[Ref, Ref]) -> Value:
             return replace(value, value=with_refs(value.value, new))
         case Dict():
             return Dict(value.keys, tuple(with_refs(item, new) for item in value.values))
+        case Compound():
+            return value.with_parts(tuple(with_refs(part, new) for part in value.parts))
     return value

@@ -41,6 +41,8 @@ class Site:
     """Set in a filter, a key, or a comprehension with no order."""
     pure: Fence | None = None
     """Set while trying to compile the body of a loop as one expression."""
+    in_any_order: Sequence[ast.AST] = ()
+    """The expressions whose items go straight into a function that does not mind their order."""
 
 
 @dataclass
@@ -71,6 +73,15 @@ class Outline:
     """The picks that the compiler made up, each with what it is among."""
     dead_end: DeckoddsError | None = None
     warnings: dict[str, None] = field(default_factory=dict)
+    sides: dict[Expr, Expr] = field(default_factory=dict)
+    """Of each die that the model rolls."""
+    classes: set[str] = field(default_factory=set)
+    methods: set[str] = field(default_factory=set)
+    """Of all those classes."""
+    is_beyond_classic: bool = False
+    may_put_off: bool = True
+    """Whether the order of a shuffled list may be left open until it matters."""
+    has_put_off: bool = False
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import ast
 
 from deckodds.ir.build import make
 from deckodds.language import access, calls, expect, names, sequences
-from deckodds.language.arithmetic import operate
 from deckodds.language.context import Compiler, Handler
 from deckodds.language.expressions import test
 from deckodds.language.iteration import as_seq, for_each, runs_code
@@ -17,29 +16,29 @@ from deckodds.language.values import Lazy, Ref, Seq, Value
 def _assign(c: Compiler, node: ast.Assign) -> None:
     value = c.eval(node.value)
     for target in node.targets:
-        names.assign(c, target, value)
+        c.language.assign(c, target, value)
     c.describer.assigned(c, node)
 
 
 def _augment(c: Compiler, node: ast.AugAssign) -> None:
     target = node.target
     if isinstance(target, ast.Name):
-        names.bind(c, target.id, _in_place(c, node.op, c.eval(target), c.eval(node.value)))
+        names.bind(c, target.id, in_place(c, node.op, c.eval(target), c.eval(node.value)))
     elif isinstance(target, ast.Subscript):
         owner, index = c.eval(target.value), c.eval(target.slice)
         old = access.subscript(c, owner, index)
         c.held.append(old)
-        new = _in_place(c, node.op, old, c.eval(node.value))
+        new = in_place(c, node.op, old, c.eval(node.value))
         if new is not old or not isinstance(new, Ref) or not isinstance(c.read(owner), Seq):
             names.set_item(c, owner, index, new)
     c.describer.assigned(c, node)
 
 
-def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) -> Value:
+def in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) -> Value:
     """`+=` and `-=` change a pile for all its names, as `+=` and `*=` do a list."""
     target = expect.present(c, left)
     if not isinstance(target, Ref):
-        return operate(c, operator, target, right)
+        return c.language.operate(c, operator, target, right)
     is_list = c.heap.is_list(target.cells[0])
     if is_list and isinstance(operator, ast.Add):
         if runs_code(right) or (
@@ -50,7 +49,7 @@ def _in_place(c: Compiler, operator: ast.operator, left: Value, right: Value) ->
             more = as_seq(c, right, "what is added to a list")
             sequences.extend(c, target, sequences.ordered(c, more, "added to a list"))
         return target
-    result = operate(c, operator, target, right)
+    result = c.language.operate(c, operator, target, right)
     if isinstance(operator, ast.Mult) and not is_list:
         return result
     c.write(target, c.read(result))
@@ -69,13 +68,13 @@ def _body(c: Compiler, node: ast.For | ast.While, broken: Exit) -> None:
     c.until_exit(run)
 
 
-def _for(c: Compiler, node: ast.For) -> None:
+def for_loop(c: Compiler, node: ast.For, items: Value) -> None:
     def run(broken: Exit) -> None:
         def turn(item: Value) -> None:
-            names.assign(c, node.target, item)
+            c.language.assign(c, node.target, item)
             _body(c, node, broken)
 
-        for_each(c, c.eval(node.iter), turn)
+        for_each(c, items, turn)
         c.run(node.orelse)
 
     c.until_exit(run)
@@ -107,7 +106,7 @@ HANDLERS: dict[type, Handler] = {
     ast.Assign: _assign,
     ast.AugAssign: _augment,
     ast.If: _if,
-    ast.For: _for,
+    ast.For: lambda c, node: for_loop(c, node, c.eval(node.iter)),
     ast.While: _while,
     ast.Break: lambda c, _: c.leave(c.site.loops[-1][0]),
     ast.Continue: lambda c, _: c.leave(c.site.loops[-1][1]),

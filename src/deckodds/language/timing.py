@@ -4,7 +4,7 @@ from deckodds.errors import InputError
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.syntax import outer_names
-from deckodds.language.values import Function, Lazy, Maybe, Ref, Seq, Value, children, is_plain
+from deckodds.language.values import Compound, Dict, Function, Lazy, Maybe, Ref, Seq, Value, children, is_plain
 
 
 def copied(c: Compiler, value: Value, *, deep: bool = True) -> Value:
@@ -14,6 +14,10 @@ def copied(c: Compiler, value: Value, *, deep: bool = True) -> Value:
             return c.new(copied(c, c.read(value)) if deep else c.read(value))
         case Seq(items=tuple(items)) if deep:
             return Seq(value.flavor, tuple(copied(c, item) for item in items))
+        case Dict() if deep:
+            return Dict(value.keys, tuple(copied(c, item) for item in value.values))
+        case Compound() if deep:
+            return value.with_parts(tuple(copied(c, part) for part in value.parts))
         case Maybe():
             return Maybe(value.present, copied(c, value.value, deep=deep), value.why)
     return value
@@ -21,7 +25,9 @@ def copied(c: Compiler, value: Value, *, deep: bool = True) -> Value:
 
 def pile_copied(c: Compiler, value: Value) -> Value:
     """An iterator goes through a pile as it stood when the iterator was made."""
-    return copied(c, value) if expect.is_pile(c.read(value.value if isinstance(value, Maybe) else value)) else value
+    if expect.is_pile(c.read(value.value if isinstance(value, Maybe) else value)):
+        return copied(c, value)
+    return c.language.followed(c, value)
 
 
 class Unchanging:

@@ -6,11 +6,11 @@ from deckodds.ir.types import BOOL
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.shapes import flat, nought
-from deckodds.language.values import Dict, Maybe, Player, Range, Seq, Value, describe, is_a
+from deckodds.language.values import Compound, Dict, Maybe, Player, Range, Seq, Value, describe, is_a
 
 
 def truth(c: Compiler, value: Value) -> Expr:
-    match found := c.read(value):
+    match found := c.heap.read(value):
         case Expr(type=type) if type == BOOL:
             return found
         case None:
@@ -23,6 +23,8 @@ def truth(c: Compiler, value: Value) -> Expr:
             raise c.error("a column is not true or false", "write `any(...)`, `all(...)` or `len(...) > 0`")
         case Seq() | Range():
             return make("lt", ZERO, sequences.length(found))
+        case Compound() if holds := found.truth(c):
+            return holds
         case Dict():
             return TRUE if found.keys else FALSE
     if expect.is_pile(found):

@@ -17,7 +17,7 @@ from deckodds.ir.types import BOOL, INT, RATIO, Type
 from deckodds.language.syntax import Names
 
 Value: TypeAlias = object
-Flavor: TypeAlias = Literal["list", "tuple", "column", "dict's keys", "dict's values", "dict's items"]
+Flavor: TypeAlias = Literal["list", "tuple", "set", "column", "dict's keys", "dict's values", "dict's items"]
 DICT_VIEWS = ("dict's keys", "dict's values", "dict's items")
 
 
@@ -51,7 +51,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Seq:
-    """A list's items, a tuple, or a column, which has no order."""
+    """A list's items, a tuple, a set's items in sorted order, or a column, which has no order."""
 
     flavor: Flavor
     items: tuple[Value, ...] | Expr
@@ -60,6 +60,8 @@ class Seq:
     """What each item of a list expression stands for; see `shapes`."""
     attribute: str = ""
     """Which attribute of a pile this is the column of, if it is one."""
+    made_of: "Seq | None" = None
+    """For a set, the same items in any order and with repeats. The engines count and search those more easily."""
 
     @cached_property
     def plain(self) -> bool:
@@ -137,6 +139,62 @@ class Subsets:
     sizes: Expr
 
 
+NO_ITEMS = Seq("list", ())
+
+
+class Compound:
+    """A kind of value from `ordinary/`. Two of one class and `detail` are merged part by part.
+
+    Each method gives None where this kind has no such use. `c` is the compiler.
+    """
+
+    what = "this"
+
+    def __init__(self, parts: tuple[Value, ...] = (), detail: Any = None) -> None:
+        self.parts, self.detail = parts, detail
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Compound) and self.is_like(other) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    def is_like(self, other: Value) -> bool:
+        if not isinstance(other, Compound) or type(other) is not type(self):
+            return False
+        return bool(len(self.parts) == len(other.parts) and self.detail == other.detail)
+
+    def with_parts(self, parts: tuple[Value, ...]) -> "Compound":
+        return type(self)(parts, self.detail)
+
+    def current(self, read: Callable[[Value], Value]) -> Value:
+        """What it now stands for."""
+        return self
+
+    def settled(self, c: Any, ref: Value) -> Value:
+        """The same, once all that was put off has been drawn."""
+        return self
+
+    def items(self, c: Any) -> "Seq | None":
+        return None
+
+    def truth(self, c: Any) -> Expr | None:
+        return None
+
+    def compared(self, *, for_order: bool) -> Value:
+        """What stands for it in `==` or `<`."""
+        return None
+
+    def answer(self, c: Any) -> Value:
+        return None
+
+
+class Role(str):
+    """In a shape, the role of a model's own class. It is also the `detail` of each instance, which `make` rebuilds."""
+
+    make: Callable[[tuple[Value, ...], "Role"], Compound]
+
+
 @dataclass(frozen=True, slots=True)
 class Scope:
     """One call of a function, one run of a comprehension, or the model's top level."""
@@ -176,10 +234,11 @@ class Builtin:
 class Lazy:
     """A generator, or what `enumerate`, `zip`, `reversed` and `combinations` give: good for going through once."""
 
-    kind: Literal["generator", "enumerate", "zip", "view", "combinations of a pile"]
+    kind: Literal["generator", "enumerate", "zip", "view", "combinations of a pile", "dealt"]
     source: Value
     detail: Any
-    """The generator's node and scope, the first number of `enumerate`, a `View`, or the size of combinations."""
+    """The generator's node and scope, the first number of `enumerate`, a `View`, the size of combinations, or what
+    turns a dealt card into an item."""
     made_in: int
     """`Site.repeated` when it was made."""
     used: bool = False
@@ -212,6 +271,8 @@ def children(value: Value) -> tuple[Value, ...]:
             return tuple(default for _, default in value.defaults)
         case Lazy():
             return (value.source,)
+        case Compound():
+            return value.parts
     return ()
 
 
@@ -249,4 +310,6 @@ def describe(content: Value) -> str:
             return describe(content.value)
         case Ref():
             return "a pile or list"
+        case Compound():
+            return content.what
     return _CLASSES.get(type(content), "None")

@@ -67,7 +67,10 @@ class Reversed(View):
         self.count = inner.length()
 
     def length(self) -> Expr:
-        return make("select", make("lt", self.inner.length(), self.count), ZERO, self.count)  # `*= 0` empties a list
+        c, shorter = self.inner.c, make("lt", self.inner.length(), self.count)
+        if not c.language.is_classic:
+            c.check(make("not", shorter), "this list gets shorter while it is gone through backwards", code="declined")
+        return make("select", shorter, ZERO, self.count)  # `*= 0` empties a list
 
     def item(self, position: Expr) -> Value:
         return self.inner.item(subtract(subtract(self.count, ONE), position))

@@ -36,5 +36,5 @@ def method(c: Compiler, owner: Value, node: ast.Attribute) -> Builtin:
         hint = _INSTEAD.get(node.attr) or suggestion(node.attr, methods, "`")
         if methods is PILE_METHODS or methods is PLAYER_METHODS:
             raise InputError(f"{describe(found)} has no method `{node.attr}`", c.place, hint, code="mistake")
-        raise c.declined(f"the compiler does not take `{node.attr}` of {describe(found)}")
+        raise c.beyond_classic(f"the compiler does not take `{node.attr}` of {describe(found)}")
     return methods[node.attr]

@@ -17,7 +17,7 @@ from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq, collected, each, for_each, mapped, runs_code, without_effects
 from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.reductions import by_strength, orderable, packed, with_order
-from deckodds.language.shapes import CATEGORY, NOTHING, flat, has_role
+from deckodds.language.shapes import CATEGORY, NOTHING, flat, has_instances, has_role
 from deckodds.language.timing import Unchanging, copied, mistimed
 from deckodds.language.truth import truth
 from deckodds.language.values import Range, Seq, Value, children, is_plain
@@ -63,7 +63,13 @@ def _contenders(c: Compiler, name: str, items: Value, key: Value) -> Seq:
 
 def _in_own_order(c: Compiler, seq: Seq) -> bool:
     """Whether the items can be put in order as they are packed."""
-    return seq.plain and not has_role(c.heap.item_shape(seq), CATEGORY.role)
+    return seq.plain and not _has_stand_ins(c, seq)
+
+
+def _has_stand_ins(c: Compiler, seq: Seq) -> bool:
+    """Whether other values stand for the items when they are put in order."""
+    shape = c.heap.item_shape(seq)
+    return has_role(shape, CATEGORY.role) or has_instances(shape)
 
 
 def _best(c: Compiler, name: str, seq: Seq, key: Value) -> Value:
@@ -119,7 +125,7 @@ def _max(c: Compiler, /, *args: Value, key: Value = None, default: Value = OMITT
 
 
 def ascending(c: Compiler, seq: Seq) -> Seq:
-    if has_role(c.heap.item_shape(seq), CATEGORY.role):
+    if _has_stand_ins(c, seq):
         return _ranked(c, Seq("list", seq.items, seq.shape), partial(orderable, c), backwards=False)
     items, shape = packed(c, with_order(c, seq))
     rising = items if items.op == "column" else make("sort", items)

@@ -17,7 +17,20 @@ from deckodds.language.library.registry import PLAYER_METHODS, builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.shapes import widen
 from deckodds.language.truth import truth
-from deckodds.language.values import Lazy, Maybe, Partial, Player, Poker, Range, Seq, Subsets, Value, describe, is_a
+from deckodds.language.values import (
+    Compound,
+    Lazy,
+    Maybe,
+    Partial,
+    Player,
+    Poker,
+    Range,
+    Seq,
+    Subsets,
+    Value,
+    describe,
+    is_a,
+)
 
 
 def happened(c: Compiler, event: Hashable) -> Expr:
@@ -31,15 +44,16 @@ def _record(c: Compiler, event: Hashable) -> None:
 
 
 @builtin("roll(sides)")
-def _roll(c: Compiler, sides: Value, /) -> Value:
+def roll(c: Compiler, sides: Value, /) -> Expr:
     count, result = expect.whole(c, sides, "the number of sides", "bad count"), var(INT, "roll")
     c.check(at_most(ONE, count), "a die needs at least one side, not ", count)
     c.emit(Roll(result, count, c.place))
+    c.outline.sides[result] = count
     return result
 
 
 @builtin("chance(1 / 3)")
-def _chance(c: Compiler, probability: Value, /) -> Value:
+def chance(c: Compiler, probability: Value, /) -> Expr:
     share, result = widen(expect.number(c, probability, "a chance"), RATIO), var(BOOL, "chance")
     within = make("and", at_most(widen(ZERO, RATIO), share), at_most(share, widen(ONE, RATIO)))
     c.check(within, "a chance must be from 0 to 1, not ", share, hint="for 30%, write `0.3`")
@@ -68,11 +82,14 @@ def _answer(c: Compiler, value: Value) -> Value:
             return Maybe(found.present, _answer(c, found.value))
         case Seq() | Range():
             seq = sequences.ordered(c, as_seq(c, found, "this"), "asked")
+            seq = Seq("list", seq.items, seq.shape) if seq.flavor == "set" else seq
             if isinstance(seq.items, Expr) and not seq.shape.holds_cards and not seq.shape.role and not seq.shape.items:
                 return seq
             return each(c, seq, lambda item: _answer(c, item))
         case Player():
             return sequences.item_at(c, Seq("list", tuple(map(c.text, c.outline.players))), found.number)
+        case Compound() if (stand_in := found.answer(c)) is not None:
+            return _answer(c, stand_in)
         case Poker():
             raise c.error("a poker hand cannot be asked", "ask its `.category`, or compare it with another")
     if is_a(found, "card"):

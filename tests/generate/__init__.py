@@ -3,7 +3,7 @@
 import ast
 import random
 
-from tests.generate import games, holdings, laziness, likeness, ordering, picks, python, shapes, statements
+from tests.generate import games, holdings, laziness, likeness, ordering, picks, python, scripts, shapes, statements
 
 FAMILIES = {
     "free": (statements.free_form, 6),
@@ -33,6 +33,9 @@ FAMILIES = {
     "duel": (games.duel, 0.3),
     "hidden": (games.hidden, 1.5),
     "picks": (picks.picks, 1.5),
+    "containers": (scripts.containers, 2),
+    "shuffles": (scripts.shuffles, 2),
+    "records": (scripts.records, 1),
 }
 """Each kind of model: what writes it, and how often."""
 

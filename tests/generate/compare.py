@@ -11,6 +11,7 @@ from deckodds import Model, language
 from deckodds.control import Control, OverBudget
 from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.ir.verify import verify
+from deckodds.language.ordinary.grammar import LOST
 from deckodds.solve.options import Options
 from deckodds.solve.solved import Simulated
 from deckodds.solve.states.listing import study
@@ -98,9 +99,11 @@ def _check(text, tally, ways, simulate, plain):
             program = compiled(text)
     except DeckoddsError as error:
         tally["refused by the compiler"] += 1
+        if error.message == LOST:
+            raise Disagreement("compiler: lost", "".join(traceback.format_exception(error.__cause__, limit=-4))) from None
         if isinstance(expected, oracle.Answers) and expected.chances:
             tally["refused, though Python has an answer"] += 1
-            if not MAY_REFUSE.search(error.message) and not NOT_IMITATED.search(error.message):
+            if not _is_declined(error, text) and not MAY_REFUSE.search(error.message) and not NOT_IMITATED.search(error.message):
                 raise Disagreement(f"refused: {_gist(error)}", str(error)) from None
         return
     judge = "the oracle" if expected is not None else "other passes"
@@ -109,6 +112,9 @@ def _check(text, tally, ways, simulate, plain):
     for name, way in ways.items():
         with _no_crash(name):
             actual = counted(program, way, BUDGET // 30 if endless else BUDGET)
+        if _is_declined(actual, text):
+            tally["declined in play"] += 1
+            return
         if expected is None:
             expected = actual
         elif actual is not None:
@@ -121,6 +127,16 @@ def _check(text, tally, ways, simulate, plain):
         with _no_crash("simulation"):
             _simulation_agrees(program, expected)
         tally["compared with simulation"] += 1
+
+
+def _is_declined(error, text):
+    """The compiler may leave any ordinary Python to the plain engine."""
+    if getattr(error, "code", None) != "declined":
+        return False
+    try:
+        return not language.parse(text).source.is_classic
+    except InputError:
+        return True
 
 
 def _plain_agrees(text, expected, tally):

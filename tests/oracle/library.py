@@ -3,7 +3,8 @@
 import itertools
 import operator
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
+from enum import Enum
 from fractions import Fraction
 from functools import cache
 
@@ -254,11 +255,13 @@ def ask(label, value):
 
 
 def _answer(value):
-    if isinstance(value, Card):
+    if isinstance(value, Card | Enum):
         return value.name
+    if is_dataclass(value):
+        return _answer(tuple(vars(value).values()))
     if isinstance(value, Pile):
         return tuple(sorted(value.name))
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set | frozenset):
         return tuple(map(_answer, value))
     return value
 

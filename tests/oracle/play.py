@@ -16,6 +16,10 @@ ONE = Fraction(1)
 MOST_ROUNDS = 40
 """A `while` loop with chance in it is cut off after this many rounds that all differ."""
 MOST_STEPS = 3000
+_PYTHONS_OWN = (
+    *(ArithmeticError, AssertionError, AttributeError, LookupError, NameError, RuntimeError, StopIteration),
+    *(TypeError, ValueError),
+)
 
 
 class Mistake(Exception):
@@ -226,5 +230,5 @@ class Explorer:
                 play.end("kept")
             except Stop:
                 pass
-            except (ArithmeticError, AttributeError, LookupError, NameError, TypeError, ValueError) as error:
+            except _PYTHONS_OWN as error:
                 raise Mistake(f"{type(error).__name__}: {error}") from error

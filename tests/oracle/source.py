@@ -1,10 +1,13 @@
 """Turns a model's text into a Python function, changing only what the language changes."""
 
 import ast
+import dataclasses
 from collections.abc import Iterator
+from enum import Enum
 from fractions import Fraction
 from types import FunctionType
 
+from tests.oracle import ordinary
 from tests.oracle.cards import Card, Stream, has_no_order
 from tests.oracle.library import CATEGORIES, NAMES, Category, PokerHand, in_turn, list_, unordered
 from tests.oracle.piles import Pile, frozen
@@ -70,9 +73,17 @@ class _Rewriter(ast.NodeTransformer):
             clause.iter = _call("unordered", clause.iter)
         return node
 
+    def visit_Set(self, node):
+        return _call("set", ast.List(self.generic_visit(node).elts, ast.Load()))
+
+    def visit_SetComp(self, node):
+        return _call("set", self.visit_ListComp(node))
+
     def visit_GeneratorExp(self, node):
         """The result has no order if anything that it goes through has none."""
         self.generic_visit(node)
+        if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
+            return node  # A lambda around it would take the name.
         first = node.generators[0]
         things, first.iter = first.iter, ast.Name("$things", ast.Load())
         for clause in node.generators:
@@ -175,8 +186,8 @@ def _variables():
 
 
 def _held(value, shared):
-    if value is None or isinstance(value, int | Fraction | str | Card | range):
-        return value
+    if value is None or isinstance(value, int | Fraction | str | Card | range | Enum):
+        return repr(value) if isinstance(value, Enum) else value
     if isinstance(value, Pile):
         layers = tuple(frozen(Pile(layer)) for layer in value._layers if layer)
         return shared.setdefault(id(value), len(shared)), layers, value._secret
@@ -184,8 +195,11 @@ def _held(value, shared):
         return shared.setdefault(id(value), len(shared)), tuple(_held(item, shared) for item in value)
     if isinstance(value, tuple):
         return tuple(_held(item, shared) for item in value)
-    if isinstance(value, dict):
-        return _held(tuple(value.items()), shared)
+    if isinstance(value, dict | set | frozenset):
+        items = tuple(value.items() if isinstance(value, dict) else value)
+        return shared.setdefault(id(value), len(shared)), _held(items, shared)
+    if isinstance(value, ordinary.Uniform) or (dataclasses.is_dataclass(value) and not isinstance(value, type)):
+        return type(value).__name__, _held(vars(value), shared)
     if isinstance(value, FunctionType):
         return value.__code__, _held(value.__defaults__, shared)
     if isinstance(value, Iterator):
@@ -203,5 +217,6 @@ _HELPERS = {
     "category": Category,
     "while": _While,
     "for": _for,
+    "set": ordinary.Set,
 }
-_BUILT_IN = NAMES | {f"${name}": helper for name, helper in _HELPERS.items()}
+_BUILT_IN = NAMES | ordinary.NAMES | {f"${name}": helper for name, helper in _HELPERS.items()}

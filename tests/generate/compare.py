@@ -143,7 +143,7 @@ def _plain_agrees(text, expected, tally):
     """It counts where it can, and is otherwise held to the oracle within chance."""
     try:
         with _no_crash("plain"):
-            plain = Model(text, name="model.odds")._source._plain({})
+            plain = Model(text, name="model.odds")._source.plain({})
             found = plain.count(Control(SECONDS), BUDGET // 3)
             if isinstance(found, str):
                 found = plain.solve(Options("simulate", trials=PLAIN_TRIALS, seed=1, jobs=1), Control(SECONDS), None, 1)

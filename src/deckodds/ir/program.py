@@ -242,6 +242,15 @@ class Program:
     def has_loops(self) -> bool:
         return any(block.loop for block in self.blocks)
 
+    @property
+    def is_whole_game(self) -> bool:
+        """Whether some loop keeps changing several lists or piles, such as hands."""
+
+        def held(type: Type) -> int:
+            return 1 if type.sort in ("list", "pile") else sum(map(held, type.items))
+
+        return any(sum(held(param.type) for param in block.params) > 3 for block in self.blocks if block.loop)
+
     def roots(self) -> list[Expr]:
         """Everything that a statement or exit reads."""
         return [e for block in self.blocks for step in (*block.body, block.exit) for e in reads(step)]

@@ -16,7 +16,7 @@ from deckodds.ir.types import TEXT
 from deckodds.language.changes import change
 from deckodds.language.paths import Gone, Paths
 from deckodds.language.source import Source
-from deckodds.language.state import Effort, Outline, Site
+from deckodds.language.state import Effort, Impatient, Outline, Site
 from deckodds.language.universe import Universe
 from deckodds.language.values import Builtin, Cell, Compound, Ref, Scope, Value
 
@@ -108,6 +108,8 @@ class Compiler(Paths):
         self.effort.steps += steps
         if self.effort.steps % 64 < steps:
             keep_time()
+            if self.effort.steps > self.effort.patience:
+                raise Impatient
         if self.effort.steps > MOST_STEPS:
             raise LimitError(f"the model takes more than {MOST_STEPS:,} steps to compile", self.place, code="declined")
 

@@ -1,6 +1,7 @@
 """A parsed model, and one compilation of it from start to finish."""
 
 import ast
+import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -67,11 +68,15 @@ class Script:
         return self._run(body[: last + 1], {}, load, Describer()).outline.params
 
     def compile(
-        self, params: Mapping[str, object] | None = None, load: Loader | None = None, purpose: Purpose = "answers"
+        self,
+        params: Mapping[str, object] | None = None,
+        load: Loader | None = None,
+        purpose: Purpose = "answers",
+        patience: float = math.inf,
     ) -> Compiled:
         """For a "strategy", each choice says what describes its situation. For a "narration", there are notes."""
         self.source.require_params(params or ())
-        c = self._run(self.source.tree.body, params or {}, load, self._describer(purpose))
+        c = self._run(self.source.tree.body, params or {}, load, self._describer(purpose), patience)
         universe, outline = c.universe, c.outline
         with _declining(c):
             if universe.unknown:
@@ -96,13 +101,18 @@ class Script:
         return (ForStrategy if purpose == "strategy" else ForNarration)(self.source.tree)
 
     def _run(
-        self, body: Sequence[ast.stmt], params: Mapping[str, object], load: Loader | None, describer: Describer
+        self,
+        body: Sequence[ast.stmt],
+        params: Mapping[str, object],
+        load: Loader | None,
+        describer: Describer,
+        patience: float = math.inf,
     ) -> Compiler:
         universe, steps, is_classic, may_put_off = Universe(load), 0, self.source.is_classic, True
         while True:
             language = _LANGUAGE if is_classic else _ordinary()
             c = Compiler(language, self.source, universe, Outline(params, may_put_off=may_put_off), describer)
-            c.effort.steps = steps
+            c.effort.steps, c.effort.patience = steps, patience
             try:
                 with _declining(c), _errors_placed(c), suppress(Gone):
                     c.run(body)

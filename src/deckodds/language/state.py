@@ -45,11 +45,17 @@ class Site:
     """The expressions whose items go straight into a function that does not mind their order."""
 
 
+class Impatient(Exception):
+    """Compiling has taken more steps than the caller had patience for."""
+
+
 @dataclass
 class Effort:
     """What compiling has cost, which settles when a loop is rolled and when to give up."""
 
     steps: int = 0
+    patience: float = math.inf
+    """The steps after which the caller wants to be told."""
     work: int = 0
     """Steps that depended on chance, and so left something in the program."""
     oldest_grown: float = math.inf

@@ -1,6 +1,7 @@
 """Answers a plain model: by listing its plays where they are few, and otherwise by simulating."""
 
 import ctypes
+import math
 import secrets
 import threading
 import time
@@ -49,8 +50,6 @@ class PlainModel:
         self.job = Job("\n".join(text.lines), text.file, settings, {})
         self.spelling = review.Spelling(text)
         self.warnings: list[str] = []
-        self.faster: Callable[[PlainModel], Trials | None] = lambda _: None
-        """Gives another way to play the same trials, if there is one."""
 
     def defaults(self) -> dict[str, Any]:
         survey: Survey = call("survey", self.job, self.load, True)[0]
@@ -70,10 +69,20 @@ class PlainModel:
         """Of one play."""
         return 4 + self.survey.lines // _LINES_PER_WORK
 
+    @property
+    def is_vast(self) -> bool:
+        """Whether it has more different plays than there are deals of bridge."""
+        return self.survey.plays == math.inf
+
     def solve(
-        self, options: Options, control: Control, executor: Executor | None, time_share: float
+        self,
+        options: Options,
+        control: Control,
+        executor: Executor | None,
+        time_share: float,
+        trials: "Callable[[], Trials] | None" = None,
     ) -> Counted | Simulated:
-        """As `solve.method.solve`."""
+        """As `solve.method.solve`. `trials` may give a faster way to make the same plays."""
         found: Counted | str | None = None
         if options.method == "exact":
             if isinstance(found := self.count(control, _MOST_PLAYS * self.work), str):
@@ -89,15 +98,18 @@ class PlainModel:
         if isinstance(found, Counted) and not options.convergence:
             return found
         with control.sharing_time(time_share):
-            engine = self.faster(self) or Trials(self)
-            simulated = run_trials(engine, control, seeded(options), executor)
-        self._review(engine.tally)
+            simulated = self.simulate(trials() if trials else Trials(self), options, control, executor)
         why = found if isinstance(found, str) and not options.convergence else None
         return replace(simulated, why=why, truth=found if isinstance(found, Counted) else None)
 
+    def simulate(self, trials: "Trials", options: Options, control: Control, executor: Executor | None) -> Simulated:
+        simulated = run_trials(trials, control, seeded(options), executor)
+        self._review(trials.tally)
+        return simulated
+
     def count(self, control: Control, budget: int) -> Counted | str:
         """The count, or why there is none."""
-        too_many = "a plain model is counted play by play, and this one has too many"
+        too_many = "this model can be counted only play by play, and has too many plays"
         if self.survey.plays * self.work > 2 * budget:
             return too_many
         tally, plays, share = Counter[Any](), 0, 0.0
@@ -137,8 +149,15 @@ class PlainModel:
 
     def _with_seed(self, error: DeckoddsError) -> DeckoddsError:
         """A play that was listed has no seed, so some are played at random until one meets the same fault."""
-        met = call("simulate", self.job, self.load, 0, 0, max(1, CHEAP // self.work))[2]
+        met = self.first_fault()
         return met if met and met.place == error.place else error
+
+    def first_fault(self) -> DeckoddsError | None:
+        """That of about a second of plays."""
+        try:
+            return play_plain(self.job, self.load, Blocks(0, 0, max(1, CHEAP // self.work), None, None), Stop())[2]
+        except DeckoddsError as error:
+            return error
 
     def tell(
         self, seed: int | None, test: Callable[[Sequence[Question]], Callable[[Any], bool]] | None, control: Control
@@ -150,9 +169,8 @@ class PlainModel:
             seed = self._find(first, test, control)
             told, error = call("tell", self.job, self.load, seed)
         if not error:
-            with suppress(
-                DeckoddsError
-            ):  # These few plays may not have made every card. Otherwise the survey has said.
+            # These few plays may not have made every card. Otherwise the survey has said.
+            with suppress(DeckoddsError):
                 self._review(self.survey.tally)
         return told, seed, seed - first + 1, error
 

@@ -17,6 +17,7 @@ from deckodds.executors import edition, executor_failed, require_edition
 from deckodds.render.values import settings
 from deckodds.results import Interrupted, Result, Sweep
 from deckodds.runs.params import Point
+from deckodds.runs.route import answer
 from deckodds.runs.source import Source
 from deckodds.solve.options import Options
 
@@ -204,6 +205,6 @@ def _try(
 ) -> Outcome:
     try:
         control.spend(0)
-        return source.answer(point, options, control, executor, time_share)
+        return answer(source, point, options, control, executor, time_share)
     except DeckoddsError as error:
         return error

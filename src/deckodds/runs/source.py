@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,15 +15,10 @@ from deckodds.control import Control
 from deckodds.errors import DeckoddsError, InputError, LimitError, amended
 from deckodds.ir.program import Program
 from deckodds.model_text import ModelText
-from deckodds.results import Result
-from deckodds.runs.dressing import as_result
 from deckodds.runs.params import Point
-from deckodds.solve.method import solve
-from deckodds.solve.options import Engine, Options
+from deckodds.solve.options import Engine
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from deckodds.explain.play.story import Play
     from deckodds.plain.engine import PlainModel
 
@@ -31,25 +28,26 @@ _FINAL = ("mistake", "bad count", "runs out")
 
 
 class Source:
-    """Picks the engine. The compiler goes first, and whatever it does not take runs plain."""
-
     def __init__(self, text: str, name: str, load: Loader, warnings: tuple[str, ...] = ()) -> None:
         start = time.perf_counter()
         self.text = text
         self.name = name
         self.load = load
         self.warnings = warnings
+        self.is_trusted = True
+        """Whether CPython may run it. The page asks first, for a model that came in a link."""
         self.parsed = ModelText(text, name)
         self._script: language.Script | DeckoddsError
         try:
             self._script = language.script_of(self.parsed)
         except InputError as declined:
             self._script = declined
+        if not self.is_classic:
             self._allow_plain()
         self.parse_seconds = time.perf_counter() - start
 
-    def __reduce__(self) -> tuple[type[Source], tuple[object, ...]]:
-        return Source, (self.text, self.name, self.load, self.warnings)
+    def __reduce__(self) -> tuple[object, ...]:
+        return Source, (self.text, self.name, self.load, self.warnings), {"is_trusted": self.is_trusted}
 
     @property
     def script(self) -> language.Script:
@@ -57,10 +55,21 @@ class Source:
             raise amended(self._script)
         return self._script
 
+    @property
+    def is_classic(self) -> bool:
+        """Whether it keeps to the part of Python that the compiler takes whole."""
+        return isinstance(self._script, language.Script) and self._script.source.is_classic
+
+    @property
+    def has_players(self) -> bool:
+        return any(getattr(node, "attr", "") == "choose" for node in ast.walk(self.parsed.tree)) and any(
+            getattr(node, "id", "") == "Player" for node in ast.walk(self.parsed.tree)
+        )
+
     def defaults(self, engine: Engine = "auto") -> dict[str, Any]:
         if not self.parsed.params:
             return {}
-        return self._either(engine, {}, lambda: self.script.defaults(self.load), lambda plain, _: plain.defaults())
+        return either(engine, lambda: self.script.defaults(self.load), lambda _: self.plain({}).defaults())
 
     def program(self, point: Point, needs: str) -> Program:
         """For what only the compiler can do."""
@@ -71,79 +80,29 @@ class Source:
                 amended(error, after=f", and {needs} needs the compiler") if error.code == "declined" else error
             ) from None
 
-    def answer(
-        self, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
-    ) -> Result:
-        def compiled() -> Result:
-            made = self.script.compile(point.values, self.load, "strategy" if options.strategy else "answers")
-            progress.append(made)
-            result = as_result(solve(made.program, options, control, executor, time_share), made.program)
-            return replace(result, params=made.params, warnings=(*made.warnings, *result.warnings))
-
-        def plain(model: PlainModel, why: DeckoddsError | None) -> Result:
-            if options.strategy and model.survey:  # A choice would have ended the survey.
-                raise InputError("nobody chooses in this model, so it has no strategy")
-            result = as_result(model.solve(options, control, executor, time_share))
-            warnings = (*model.warnings, *result.warnings)
-            return replace(result, params=model.survey.params, warnings=warnings, engine="plain", why_plain=_said(why))
-
-        start, progress = time.perf_counter(), list[object]()
-        with control.running():
-            result = self._either(options.engine, point.values, compiled, plain, progress)
-            if options.verify and result.engine == "compiled":
-                from deckodds.runs.verify import verified
-
-                result = verified(result, self._plain(point.values), options, control, executor)
-        return replace(
-            result,
-            params={**result.params, **point.files},
-            seconds=self.parse_seconds + time.perf_counter() - start,
-            warnings=(*self.warnings, *point.warnings, *result.warnings),
-        )
-
     def play(self, point: Point, seed: int | None, where: str | None, control: Control, engine: Engine) -> Play:
+        """Only the plain engine shows what a model prints, so it is used unless the model is classic or has choices."""
         from deckodds.explain.play.story import find_play, plain_play
 
         def compiled() -> Play:
             made = self.script.compile(point.values, self.load, "narration")
-            progress.append(made)
-            return replace(find_play(made.program, seed, where, control), params=made.params, warnings=made.warnings)
+            with final():
+                found = find_play(made.program, seed, where, control)
+            return replace(found, params=made.params, warnings=made.warnings)
 
-        progress: list[object] = []
+        if engine == "auto" and self.is_trusted and not self.is_classic and not self.has_players:
+            engine = "plain"
         with control.running():
-            found = self._either(
-                engine, point.values, compiled, lambda model, _: plain_play(model, seed, where, control), progress
-            )
+            found = either(engine, compiled, lambda _: plain_play(self.plain(point.values), seed, where, control))
         warnings = (*self.warnings, *point.warnings, *found.warnings)
         return replace(found, params={**found.params, **point.files}, warnings=warnings)
 
-    def _either(
-        self,
-        engine: Engine,
-        values: Mapping[str, object],
-        compiled: Callable[[], T],
-        plain: Callable[[PlainModel, DeckoddsError | None], T],
-        progress: Sequence[object] = (),
-    ) -> T:
-        """`progress` is not empty once the compiler has made a program, whose errors are then the model's own."""
-        why = None
-        if engine != "plain":
-            try:
-                return compiled()
-            except DeckoddsError as error:
-                is_final = bool(progress) or error.code in _FINAL or isinstance(error, LimitError)
-                if engine == "compiled" or (is_final and error.code not in ("declined", "no native code")):
-                    raise
-                why = error
-        try:
-            return plain(self._plain(values), why)
-        except DeckoddsError as error:
-            raise _better(error, why) from None
-
-    def _plain(self, values: Mapping[str, object]) -> PlainModel:
+    def plain(self, values: Mapping[str, object]) -> PlainModel:
         from deckodds.plain.engine import PlainModel
 
         self._allow_plain()
+        if not self.is_trusted:
+            raise InputError("this model has to be run by Python itself", code="not trusted")
         return PlainModel(self.parsed, values, self.load)
 
     def _allow_plain(self) -> None:
@@ -152,14 +111,45 @@ class Source:
         check(self.parsed)
 
 
-def _said(why: DeckoddsError | None) -> str | None:
-    return None if why is None else f"line {why.place.line}: {why.message}" if why.place else why.message
+class _Final(Exception):
+    """Holds an error that is the model's own."""
+
+
+@contextmanager
+def final() -> Iterator[None]:
+    """For running a program that the compiler has made. The plain engine would only meet the same errors."""
+    try:
+        yield
+    except DeckoddsError as error:
+        raise error if error.code in ("declined", "no native code") else _Final(error) from None
+
+
+def either(engine: Engine, compiled: Callable[[], T], plain: Callable[[DeckoddsError | None], T]) -> T:
+    """The compiler goes first. `plain` is told what stopped it."""
+    why = None
+    if engine != "plain":
+        try:
+            return compiled()
+        except _Final as own:
+            raise own.args[0] from None
+        except DeckoddsError as error:
+            if error.code in _FINAL or (
+                isinstance(error, LimitError) and error.code not in ("declined", "no native code")
+            ):
+                raise
+            why = error
+    try:
+        return plain(why)
+    except DeckoddsError as error:
+        raise _better(error, why) from None
 
 
 def _better(error: DeckoddsError, why: DeckoddsError | None) -> DeckoddsError:
     """Which to show, where the compiler stopped for one reason and plain Python for another."""
-    if why is None:
+    if why is None or error.code == "not compiled":
         return error
+    if error.code == "not trusted":
+        return InputError(why.message, why.place, why.hint, code=error.code)
     if error.code == "declined":
         return amended(why, after=f", and {error.message}") if why.code == "declined" else why
     same_line = error.place and why.place and error.place.line == why.place.line

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from deckodds.advice import EXACT, parts_of
 from deckodds.control import Control, OverBudget
@@ -23,9 +24,30 @@ BUDGET = 5_000_000
 CHEAP = 1_000_000
 """The work spent on the exact value that is shown beside a converging simulation."""
 
+_GLANCE = 200_000
+"""The work that goes into counting a whole game before it is asked whether that is hopeless."""
+_TOO_LONG = "an exact count needs more than a few seconds' work"
+
+
+class Advice(NamedTuple):
+    """What may be known from outside the program."""
+
+    is_hopeless: Callable[[Program], bool] = lambda _: False
+    """Whether a count that has not finished at once is not worth going on with."""
+    simulated: Callable[[Program], Simulated | None] = lambda _: None
+    """By a faster engine, if there is one."""
+
+
+_NO_ADVICE = Advice()
+
 
 def solve(
-    program: Program, options: Options, control: Control, executor: Executor | None = None, time_share: float = 1.0
+    program: Program,
+    options: Options,
+    control: Control,
+    executor: Executor | None = None,
+    time_share: float = 1.0,
+    advice: Advice = _NO_ADVICE,
 ) -> Counted | Simulated:
     """Count or simulate, as `options` say. A simulation stops after `time_share` of the time that is left."""
 
@@ -33,7 +55,7 @@ def solve(
         from deckodds.solve.simulation.native import simulate
 
         with control.sharing_time(time_share):
-            return simulate(program, control, options, executor)
+            return advice.simulated(program) or simulate(program, control, options, executor)
 
     if options.strategy and not program.has_choices:
         raise InputError("nobody chooses in this model, so it has no strategy", hint="see `Player` and `choose`")
@@ -43,7 +65,9 @@ def solve(
         return replace(simulated(), truth=truth if isinstance(truth, Counted) else None)
     if options.method == "exact" or program.has_choices:
         return _count(program, options, control)
-    counted = _try_count(program, options, control, BUDGET, 1 / 2)
+    counted = _try_count(program, options, control, _GLANCE if program.is_whole_game else BUDGET, 1 / 2)
+    if program.is_whole_game and counted == _TOO_LONG and not advice.is_hopeless(program):
+        counted = _try_count(program, options, control, BUDGET, 1 / 2)
     if isinstance(counted, Counted):
         return counted
     try:
@@ -87,7 +111,7 @@ def _try_count(
         try:
             return _count(program, options, control)
         except OverBudget:
-            return "an exact count needs more than a few seconds' work"
+            return _TOO_LONG
         except LimitError as error:
             if error.place and any(block.loop == error.place for block in program.blocks):
                 raise  # A play never leaves this loop, and may be too rare for a simulation to meet.

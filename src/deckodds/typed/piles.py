@@ -131,5 +131,5 @@ def _having(c: Core, name: str, wanted: Value) -> Test:
     if any(len(texts) > 1 for texts in folded):
         raise Declined("a filter by a tag that is known only in play")
     keys = {text: at for at, text in enumerate(sorted(set().union(*folded)))}
-    key = c.tabled(wanted, c.texts, lambda text: keys.get(fold(text), -1))
+    key = c.tabled(wanted, c.texts, lambda text: keys[fold(text)])  # The plain engine hears of any other text.
     return lambda card: equal(c, c.tabled(card, folded, lambda texts: keys[min(texts)] if texts else -2), key)

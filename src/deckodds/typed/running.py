@@ -19,7 +19,7 @@ from deckodds.typed.runtime import Header
 
 _CHECKED = 60_000
 """The work of the plain plays that the native ones must match before they are trusted."""
-_SPEED = 40
+_SPEED = 150
 """About how many times as fast they are."""
 
 
@@ -35,6 +35,7 @@ def native_trials(model: PlainModel) -> Trials:
     _, found, _ = _play(program, lambda *_: (0, {}, None), blocks, Stop())
     if _answers(found) != _answers(expected):
         raise InputError("the compiler could not make the same plays as Python", code="declined")
+    program.facts.update({key: 1 for key in expected if type(key) is not tuple and not isinstance(key, ThrownOut)})
     trials.play, trials.slowness = partial(_play, program, trials.play), 1 / _SPEED
     return trials
 

@@ -16,7 +16,7 @@ from deckodds.errors import DeckoddsError, LimitError
 from deckodds.files import inputs, reason
 
 # A subcommand is the click command NAME in the module cli/NAME.py, which is imported only when it is called for.
-COMMANDS = ["run", "play", "draw", "deck", "optimize", "examples", "serve"]
+COMMANDS = ["run", "play", "draw", "deck", "cards", "optimize", "examples", "serve"]
 
 BAD_INPUT, LIMIT_REACHED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 

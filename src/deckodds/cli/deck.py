@@ -9,23 +9,28 @@ from typing import Any
 import click
 
 from deckodds.cli.output import print_document, print_text, read_input
-from deckodds.decks import folder_loader, limits, memory_loader
-from deckodds.decks.options import DECIMALS, GAMES, TYPES, Options
+from deckodds.decks import folder_loader, limits
+from deckodds.decks.loaders import DeckLoader
+from deckodds.decks.options import DECIMALS, GAMES, TYPES, UNCLEAR, Options
 from deckodds.errors import InputError
 
 STDIN = "<stdin>"
 
 _OPTIONS = (
     click.option("--section", metavar="NAME", help="Read this section, such as sideboard, in place of the deck."),
-    click.option("--attributes", metavar="FILE", help="Give the cards the attributes of this sheet's rows, by name."),
+    click.option("--attributes", metavar="FILE", help="Join a sheet, card data or the index `magic`, by name."),
     click.option("--sideboard/--no-sideboard", default=None, help="Whether a list's last blank line starts one."),
     click.option("--game", type=click.Choice(GAMES), help="Whose conventions a list without headings follows."),
-    click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
+    click.option(
+        "--sheet", metavar="NAME", multiple=True, help="Which sheet of a workbook to read. Repeat it to join several."
+    ),
     click.option("--name-column", metavar="HEADER", help="The column of names."),
     click.option("--quantity-column", metavar="HEADER", help="The column of counts, or none for one card a row."),
     click.option("--type", "types", multiple=True, metavar="COLUMN=TYPE", help=f"One of {', '.join(TYPES)}."),
     click.option("--decimal", type=click.Choice(DECIMALS), help="The decimal mark, for numbers such as 1,500."),
     click.option("--encoding", metavar="NAME", help="The encoding of a file that is not UTF-8 or UTF-16."),
+    click.option("--unclear", type=click.Choice(UNCLEAR), help="What to do with lines that are not understood."),
+    click.option("--pick", type=int, metavar="N", help="Which deck of a file that holds several, from 1."),
 )
 
 
@@ -41,20 +46,29 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         given["types"] = {
             text.rpartition("=")[0].strip(): text.rpartition("=")[2].strip() for text in given["types"]
         } or None
+        given["sheet"] = list(given["sheet"]) if len(given["sheet"]) > 1 else next(iter(given["sheet"]), None)
         command(reading={name: value for name, value in given.items() if value is not None}, **arguments)
 
     return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), with_reading)
 
 
 def read_files(file: str, reading: dict[str, Any]) -> tuple[str, dict[str, bytes]]:
-    """The deck file's name, and the bytes of it and of any joined sheet. `-` is standard input."""
-    disk = folder_loader(Path())
+    """The deck file's name, and the bytes of it and of any joined sheet. Of card data, only the deck's own is kept."""
+    file, disk = _loader(file)
+    files, joined = {file: disk.fetch(file)}, reading.get("attributes")
+    if not joined or disk.is_index(joined):
+        return file, files
+    if not disk.is_card_data(joined):
+        return file, files | {joined: disk.fetch(joined)}
+    disk.read(file, reading)
+    return file, disk.carried() | files
+
+
+def _loader(file: str) -> tuple[str, DeckLoader]:
+    """`-` is standard input."""
     if file in ("-", "/dev/stdin"):
-        file, data = STDIN, read_input(limits.FILE_BYTES + 1)
-    else:
-        data = disk.fetch(file)
-    joined = reading.get("attributes")
-    return file, {file: data} | ({joined: disk.fetch(joined)} if joined else {})
+        return STDIN, folder_loader(Path(), {STDIN: read_input(limits.FILE_BYTES + 1)})
+    return file, folder_loader(Path())
 
 
 @click.command()
@@ -64,13 +78,13 @@ def read_files(file: str, reading: dict[str, Any]) -> tuple[str, dict[str, bytes
 def deck(file: str, reading: dict[str, Any], format: str) -> None:
     """Show how a deck file is read.
 
-    FILE is a spreadsheet (CSV, TSV, xlsx), a list exported by a game or deck site, or - for standard input.
+    FILE is a spreadsheet (CSV, TSV, xlsx), JSON, YAML, a list exported by a game or deck site, or - for standard input.
     """
     from deckodds.render.as_json import dumps
     from deckodds.render.deck import deck_blocks, deck_fields
 
-    file, files = read_files(file, reading)
-    read = memory_loader(files).read(file, reading)
+    file, disk = _loader(file)
+    read = disk.read(file, reading)
     if format == "json":
         print_text(dumps(deck_fields(read)))
     else:

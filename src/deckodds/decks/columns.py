@@ -11,6 +11,7 @@ from deckodds.cards import Attribute, fold
 from deckodds.decks.listing import Listing, some, tags_of
 from deckodds.decks.numerals import number
 from deckodds.decks.options import type_setting
+from deckodds.decks.table import Dated, Listed
 
 _YES = {"yes", "true", "y", "x", "✓", "✔", "✔️", "✅", "☑", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
 _NO = {"no", "false", "n", "✗", "✘", "❌", "☐", "nein", "falsch", "non", "faux", "falso"}
@@ -20,6 +21,9 @@ _WITH_UNIT = re.compile(r"([-+]?[0-9.,]{1,20}) ?([^\W\d_]{1,20})")
 _TAG_SEPARATOR = re.compile("[,;|]")
 SHEET_ERROR = re.compile(r"#(N/A|[A-ZÄÖÜ]{3,12}(/0)?[!?])|Err:\d{3}")
 """What a spreadsheet shows in place of a formula's value."""
+_DAY = re.compile(r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+"""How a spreadsheet saves 2/3 in a CSV file, once it has taken it for a date."""
+_ABOUT_DATES = re.compile(r"\b(dates?|day|time|added|created|updated|modified|changed|edited|released?)\b")
 
 _FEW_TEXTS = 2
 """With more different texts than this among its numbers (J, Q, K, A), a column is a column of texts."""
@@ -39,6 +43,12 @@ class Column:
         if errors := {text for text in texts if SHEET_ERROR.fullmatch(text)}:
             self._warn(errors, "has spreadsheet errors, which are read as blank:")
             texts = Counter({text: n for text, n in texts.items() if text not in errors})
+        dates = {text for _, text in self.cells if is_date(text)}
+        if dates and not kind and not _ABOUT_DATES.search(self.name.replace("_", " ")):
+            fix = Phrase(
+                "format the cells as text and type them again, or keep them with ", type_setting(self.name, "text")
+            )
+            self._warn(dates, "has dates, which the spreadsheet may have made of texts such as 2/3:", fix)
         match kind or self._guess(texts):
             case "tags":
                 return self._tags(texts)
@@ -50,7 +60,7 @@ class Column:
         return dict(self._spellings(texts))
 
     def _guess(self, texts: Counter[str]) -> str:
-        if self.name == "tags":
+        if self.name == "tags" or any(isinstance(text, Listed) for _, text in self.cells):
             return "tags"
         filled = [text for text in texts if text not in _DASHES]
         if _are_booleans({_keyword(text) for text in filled}):
@@ -89,7 +99,8 @@ class Column:
         return values
 
     def _tags(self, texts: Counter[str]) -> dict[str, Attribute]:
-        split = {text: tags_of(_TAG_SEPARATOR.split(text)) for text in texts if text not in _DASHES}
+        parts = {text: text.items if isinstance(text, Listed) else _TAG_SEPARATOR.split(text) for text in texts}
+        split = {text: tags_of(items) for text, items in parts.items() if text not in _DASHES}
         spelling = self._spellings(Counter(tag for tags in split.values() for tag in tags))
         first: dict[frozenset[str], tuple[str, ...]] = {}  # The same tags in another order are the same value.
         values = {text: tags_of(spelling[tag] for tag in tags) for text, tags in split.items() if tags}
@@ -112,6 +123,10 @@ class Column:
         cells = [(line, text) for line, text in self.cells if text in texts]
         where = some((f"{text[:30]!r} (line {line})" for line, text in cells), 3)
         self.listing.warn(f"the column {self.name!r} {what} {where}", *(("; ", fix) if fix else ()), line=cells[0][0])
+
+
+def is_date(text: str) -> bool:
+    return isinstance(text, Dated) or (len(text) < 7 and bool(_DAY.fullmatch(text)))
 
 
 def _keyword(text: str) -> str:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from deckodds.advice import Phrase
 from deckodds.decks import limits
-from deckodds.decks.listing import Listing, some
-from deckodds.decks.options import Options, setting
-from deckodds.decks.table import NAME_HEADERS, QUANTITY_HEADERS, Row, Table, find_table, headerless_table, heading
+from deckodds.decks.listing import Listing
+from deckodds.decks.options import Options
+from deckodds.decks.table import NAME_HEADERS, QUANTITY_HEADERS, Row, Table, find_table, heading
 from deckodds.decks.text import tidy
+from deckodds.decks.unheaded import headerless_table, nameless_table
 
 SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", ":": "colons"}
 
@@ -24,6 +24,7 @@ _COUNTED = re.compile(r"\s*(SB:\s*)?(-?\d+[xX×]?|[xX×]\d+)\s+[^\s,;|]|\d+x\w|\
 
 def delimited_table(lines: list[str], options: Options, listing: Listing) -> Table | None:
     """The table in the text, or None if the text is a list."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     stated = _STATED.fullmatch(lines[0])
     if stated:
         lines = ["", *lines[1:]]
@@ -43,26 +44,14 @@ def delimited_table(lines: list[str], options: Options, listing: Listing) -> Tab
         if headerless_table(rows) and (table := headerless_table(_rows(lines, mark, listing), mark)):
             return table
         if mark != ":" and _is_table(rows, filled, mark):
-            raise no_name_column(rows, options, listing)
+            return nameless_table(_rows(lines, mark, listing), options, listing, mark)
     return None
-
-
-def no_name_column(rows: list[Row], options: Options, listing: Listing) -> Exception:
-    header = max(rows[:10], key=lambda row: sum(map(bool, row.cells)))
-    cells = [cell for cell in header.cells if cell]
-    wanted = repr(options.name_column) if options.name_column else "Name, Card, Card Name or Title"
-    guess = next((cell for cell in cells if heading(cell) not in QUANTITY_HEADERS), cells[0])
-    found = f"line {header.line} has {some(map(repr, cells), 8)}"
-    return listing.error(
-        f"the sheet has no name column: no header says {wanted}",
-        hint=Phrase(f"{found}. Add a header, or choose the column, as in ", setting("name_column", guess[:40])),
-    )
 
 
 def _is_one_column(table: Table, samples: dict[str, list[Row]]) -> bool:
     """Whether the file opens with a lone header, and not with a title above a list that has counts."""
     first = min(rows[0].line for rows in samples.values() if rows)
-    is_plain = heading(table.header.cells[0]) in NAME_HEADERS[:4]
+    is_plain = heading(table.header.cells[0]) in NAME_HEADERS[:3]
     counted = sum(1 for row in table.rows if _COUNTED.match(row.cells[0]))
     return (table.header.line == first or is_plain) and 2 * counted <= len(table.rows)
 
@@ -96,7 +85,7 @@ def _rows(lines: list[str], mark: str, listing: Listing) -> list[Row]:
         rows.extend(islice(_split(lines, mark, listing), limits.ROWS + 2))
     except csv.Error:
         line = rows[-1].line + 1 if rows else 1
-        raise listing.error("a cell is too long, or its quote is never closed,", line) from None
+        raise listing.error("a quote is never closed", line) from None
     return rows
 
 

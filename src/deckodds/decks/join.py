@@ -1,9 +1,10 @@
-"""Gives the cards of a list the attributes of a sheet's rows with the same names."""
+"""Gives the cards of a list the attributes of a sheet's rows, or of card data, with the same names."""
 
 import re
 from collections.abc import Iterator
 
 from deckodds.cards import Attribute, fold
+from deckodds.decks.carddata.printed import Lookup, key_of
 from deckodds.decks.listing import Entry, Listing, differing, some, tags_of, type_name
 
 
@@ -27,7 +28,28 @@ def join(entries: list[Entry], listing: Listing, sheet: Listing) -> None:
     if missing := [name for name, same in found.items() if not same]:
         listing.warn(f"no row of {sheet.file} names {some(map(repr, missing), 100)}")
     _drop_clashes(entries, listing, sheet)
-    lent = {name: _agreed(name, same, listing, sheet) for name, same in found.items() if same}
+    _lend(entries, {name: _agreed(name, same, listing, sheet) for name, same in found.items() if same})
+
+
+def join_card_data(entries: list[Entry], listing: Listing, source: Listing, lookup: Lookup) -> None:
+    keys = {entry.name: key_of(entry.name) for entry in entries}
+    known = lookup({*keys.values()})
+    found = {name: known[key] for name, key in keys.items() if key in known}
+    if not found:
+        hint = f"the deck has {some(map(repr, keys), 3)}; card data knows Magic's cards by their English names"
+        raise source.error(f"no card of {listing.file} is in it", hint=hint)
+    if missing := [name for name in keys if name not in found]:
+        listing.warn(f"not found in {source.file}, and so without types: {some(map(repr, missing), 100)}")
+    if lands := [name for name, card in found.items() if card.is_land_on_back]:
+        listing.warn(f"a card whose other face can be played as a land counts as a Land: {some(map(repr, lands), 20)}")
+    lent = {name: card.attributes for name, card in found.items()}
+    if any(entry.attributes for entry in entries):
+        source.entries = [Entry(0, 1, name, attributes=attributes) for name, attributes in lent.items()]
+        _drop_clashes(entries, listing, source)
+    _lend(entries, lent)
+
+
+def _lend(entries: list[Entry], lent: dict[str, dict[str, Attribute]]) -> None:
     for entry in entries:
         for key, value in lent.get(entry.name, {}).items():
             own = entry.attributes.get(key)

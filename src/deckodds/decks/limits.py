@@ -12,3 +12,9 @@ COLUMNS = 1_000
 LINE_LENGTH = 1_000
 """A line of a list, or a card's name."""
 CARDS = 1_000_000
+DEPTH = 100
+"""Lists, mappings or elements within each other."""
+BULK_BYTES = 4_000_000_000
+"""A file of card data, when unpacked. It is streamed, and never held."""
+BULK_CARD_BYTES = 2_000_000
+"""One card of such a file."""

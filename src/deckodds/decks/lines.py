@@ -5,10 +5,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deckodds.cards import fold
-from deckodds.decks.listing import SECTIONS
+from deckodds.decks import limits
+from deckodds.decks.listing import SECTIONS, Listing
 
 TOTAL = re.compile(r"total( cards)? ?[-:=]? ?\(?\d+\)?( cards)?|\d+ (cards( total)?|total( cards)?)", re.IGNORECASE)
+TYPES = re.compile(
+    r"(other )?(creature|land|spell|instant|artifact|enchantment|planeswalker|monster|trap|character|action|item)s"
+    r"|sorceries"
+)
+DECORATION = "/#*=-_~[] "
 
+_SIZE = re.compile(r"(?: ?[(\[]\d+(?: cards?)?[)\]]| ?[-:–] ?\d+(?: cards?)?)? ?:?$", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?i:(total |unique |distinct |main ?deck |sideboard )?cards)"
+    r"($|[,.:;]| ?[-(/+|\d]| (in|total|main|and|with|from)\b)"
+    r"|(?i:(agenda |deck |victory )?points|pts|xp|experience|influence|dust|tix)($|[,.:;]| ?[(/]| [a-z]+\b)"
+    r"|.*[,/+|] ?\d+ (?i:cards|side(board)?)\b|/ ?\d"
+)
 _NUMBER = r"[-+−–]?\d+(?:[.,/]\d+)?"
 _LEADING = re.compile(  # "2 of Spades" is a name.
     rf"(?:({_NUMBER})(?: [x×] |[xX×]? |[x×](?=[^a-z\s])|X(?=[A-Z]))|[xX×]({_NUMBER}) )(?!of )(.+)"
@@ -25,7 +38,10 @@ _COMMANDER = re.compile(r" (# ?!commander|\*cmdr\*)(?= |$)", re.IGNORECASE)
 _FINISH = re.compile(r" \*[A-Za-z]{1,2}\*(?= |$)")
 _SET_BEFORE = re.compile(r"\[[\w-]{0,8}(#[^\]]{1,12})?\] ?(?=\S)")
 _SET_AFTER = re.compile(r" \([A-Za-z0-9_-]{2,8}\) (?=\S*\d)\S{1,14}$")
-_SET_ALONE = re.compile(r" \(([A-Z0-9]{3,5}|[a-z0-9]{3,5})\)$")
+_SET_ALONE = re.compile(r" \((?!(?i:red|blue|green|black|white|gold|pink|grey|gray)\))([A-Z0-9]{3,5}|[a-z0-9]{3,5})\)$")
+_SET_IN_BRACKETS = re.compile(r"[A-Z0-9]{2,5}([-_][A-Z0-9]{2,5})?")
+_FOIL_OR_SET = re.compile(r" \((FE?|Set\d+ #\d+)\)$")
+_VARIANT = re.compile(r" <[^<>]+>$")
 _CATEGORIES = re.compile(r" \[([^\[\]]+)\]$")
 _FLAGS = re.compile(r"\{[^{}]*\}")
 
@@ -33,6 +49,48 @@ _FLAGS = re.compile(r"\{[^{}]*\}")
 class Counted(NamedTuple):
     copies: str
     rest: str
+
+
+@dataclass(slots=True)
+class Line:
+    number: int
+    text: str
+    card: Counted | None = None
+    in_sideboard: bool = False
+
+
+def check_length(line: str, number: int, listing: Listing) -> None:
+    if len(line) > limits.LINE_LENGTH:
+        raise listing.error(f"not a deck: there are over {limits.LINE_LENGTH:,} characters", number)
+
+
+def title_of(text: str) -> str:
+    """A heading without its decoration and its size.
+
+    >>> title_of("// Lands (24):")
+    'Lands'
+    """
+    return _SIZE.sub("", text.strip(DECORATION.replace("[] ", " ")), count=1).strip(DECORATION)
+
+
+def section_named(text: str) -> str | None:
+    """The section that this line opens."""
+    if len(text) > 60:
+        return None
+    title = fold(title_of(text))
+    if title == "market" and text.startswith("---"):  # Eternal's
+        return "sideboard"
+    sized = re.fullmatch(r"(?:\d+ )?(sideboard|maindeck|mainboard|maybeboard)(?: cards)?(?: \d+)?", title)
+    return SECTIONS.get(sized[1] if sized else title)
+
+
+def is_summary(rest: str) -> bool:
+    """Whether what follows a number makes it a figure about the deck.
+
+    >>> is_summary("cards (min 45)"), is_summary("Cards of Fate")
+    (True, False)
+    """
+    return bool(_SUMMARY.match(rest))
 
 
 def without_bullet(line: str) -> str:
@@ -81,18 +139,18 @@ def describe(text: str) -> Described:
     card = Described(text)
     text, commander = _COMMANDER.subn("", _LABEL.sub("", text))
     text = _FINISH.sub("", text.split(" # ")[0].removesuffix(" #"))
-    before, *tags = text.split(" #")
+    before, *tags = _FOIL_OR_SET.sub("", text).split(" #")
     while tags and tags[0][:1].isdigit() and not _SET_AFTER.search(before):  # Agent #7
         before += " #" + tags.pop(0)
     card.tags = [tag.removeprefix("!") for tag in tags]
     if found := _CATEGORIES.search(before):
         before = before[: found.start()]
-        if not re.fullmatch("[A-Z0-9]{2,5}", found[1]) or before.endswith(")") or _SET_AFTER.search(before):
+        if not _SET_IN_BRACKETS.fullmatch(found[1]) or _SET_ALONE.search(before) or _SET_AFTER.search(before):
             _categorise(card, found[1].split(","))
             before = _SET_ALONE.sub("", before)
     if found := _SET_BEFORE.match(before):
         before = before[found.end() :]
-    card.name = _SET_AFTER.sub("", before).strip() or card.name
+    card.name = _SET_AFTER.sub("", _VARIANT.sub("", before)).strip() or card.name
     card.section = "commander" if commander else card.section
     return card
 

@@ -17,10 +17,11 @@ _SPELLINGS = {
     MAIN: "deck, main, mainboard, main board, maindeck, main deck, mazo, mazzo, デッキ",
     "sideboard": "sideboard, side board, side, side deck, reserve deck, réserve, reserva, banquillo, サイドボード",
     "maybeboard": "maybeboard, maybe board, maybe, considering",
-    "commander": "commander, commanders, commander(s), commandant, comandante, kommandeur, 統率者",
+    "commander": "commander, commanders, command zone, commander(s), commandant, comandante, kommandeur, 統率者",
     "companion": "companion, compagnon, compañero, companheiro, compagno, gefährte, 相棒",
     "leader": "leader",
     "extra": "extra, extra deck",
+    "eggs": "egg deck, digi-egg deck",
 }
 SECTIONS = {word: section for section, words in _SPELLINGS.items() for word in words.split(", ")}
 """The section that each heading opens."""
@@ -48,6 +49,10 @@ class Listing:
     is_sheet: bool = False
     columns: list[str] = field(default_factory=list)
     """The attributes that a sheet has columns for."""
+    unclear: str | None = None
+    """What the user wants done with what is not understood."""
+    picked: bool = False
+    """Whether the reader has looked for several decks."""
 
     def warn(self, *message: str | Setting, line: int | None = None) -> None:
         self.warnings.append(Phrase(f"{self.file}:{line}: " if line else f"{self.file}: ", *message))
@@ -56,6 +61,19 @@ class Listing:
         if line:
             return InputError(f"{message} on line {line}", Place(self.file, line), hint)
         return InputError(f"{self.file}: {message}", hint=hint)
+
+    def keeps(self, cause: str, line: int) -> bool:
+        """Whether something that is not understood stays in the deck. Unless the user has said, the file is refused."""
+        if self.unclear is None:
+            skip, keep = setting("unclear", "skip"), setting("unclear", "keep")
+            raise self.error(cause, line, Phrase("leave such lines out with ", skip, ", or count them with ", keep))
+        self.warn(f"{cause.rstrip(',')}; {'kept' if self.unclear == 'keep' else 'left out'}, as asked", line=line)
+        return self.unclear == "keep"
+
+    def insist(self, cause: str, line: int, fix: str) -> None:
+        """Refuses the file for a doubt about the whole of it, unless the user wants it read as it stands."""
+        if self.unclear != "keep":
+            raise self.error(cause, line, Phrase(fix, ", or read it as it stands with ", setting("unclear", "keep")))
 
     def too_large(self, what: str, limit: int, hint: str | None = None) -> LimitError:
         return LimitError(f"{self.file}: over the limit of {limit:,} {what}", hint=hint)
@@ -81,6 +99,10 @@ class Reading:
     def types(self) -> dict[str, str]:
         """Each attribute's type: number, text, boolean or tags."""
         return {key: type_name(value) for card in self.deck for key, value in card.attributes}
+
+
+def size(entries: Iterable[Entry]) -> int:
+    return sum(entry.count for entry in entries)
 
 
 def type_name(value: Attribute) -> str:

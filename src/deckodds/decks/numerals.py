@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from fractions import Fraction
 
 from deckodds.decks import limits
@@ -52,6 +53,11 @@ def doubtful_mark(text: str) -> str | None:
 def copies(text: str, decimal: str = ".") -> int | Fraction | None:
     """The number in a count written 4, 4x, x4 or 4.0."""
     return None if "%" in text else number(text.strip("xX× "), decimal)
+
+
+def runs_on(numbers: Sequence[int], starts: Sequence[int] = (1,)) -> bool:
+    """Whether the numbers are 1, 2, 3..., as those of rows are."""
+    return any(list(numbers) == list(range(start, start + len(numbers))) for start in starts)
 
 
 def count(text: str, line: int, listing: Listing, decimal: str = ".") -> int:

@@ -1,15 +1,19 @@
 """The options that settle how a file is read. `load(...)` and the command line share them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from deckodds.advice import Setting
-from deckodds.errors import InputError, nearest
+from deckodds.advice import Phrase, Setting
+from deckodds.errors import InputError, brief, nearest
 
 TYPES = ("number", "text", "boolean", "tags")
 GAMES = ("pokemon", "one-piece", "other")
 DECIMALS = (".", ",")
+UNCLEAR = ("skip", "keep")
+INDEXES = ("magic",)
+"""The names by which `attributes` means a card index in the user's data folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +22,14 @@ class Options:
     attributes: str | None = None
     sideboard: bool | None = None
     game: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
     name_column: str | None = None
     quantity_column: str | None = None
     types: tuple[tuple[str, str], ...] = ()
     decimal: str | None = None
     encoding: str | None = None
+    unclear: str | None = None
+    pick: int | None = None
 
     @staticmethod
     def of(given: Mapping[str, object]) -> "Options":
@@ -45,8 +51,18 @@ def _checked(name: str, value: object) -> Any:
         if not isinstance(value, Mapping):
             raise InputError('`types` must map columns to types, such as {"cost": "number"}')
         return tuple((str(column), _one_of(f"the type of {column!r}", kind, TYPES)) for column, kind in value.items())
-    if name in ("game", "decimal"):
-        return _one_of(f"`{name}`", value, GAMES if name == "game" else DECIMALS)
+    if allowed := {"game": GAMES, "decimal": DECIMALS, "unclear": UNCLEAR}.get(name):
+        return _one_of(f"`{name}`", value, allowed)
+    if name == "pick":
+        if not isinstance(value, int | str) or not re.fullmatch("[1-9][0-9]{0,5}", brief(value).strip()):
+            raise InputError("`pick` must be the number of a deck in the file, from 1")
+        return int(value)
+    if name == "sheet":
+        return tuple(_text(name, each) for each in (value if isinstance(value, list | tuple) and value else [value]))
+    return _text(name, value)
+
+
+def _text(name: str, value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise InputError(f"`{name}` must be a text that is not empty")
     return value
@@ -58,7 +74,7 @@ def _one_of(what: str, value: object, allowed: tuple[str, ...]) -> str:
     return value.lower()
 
 
-def setting(name: str, value: str | bool) -> Setting:
+def setting(name: str, value: str | int) -> Setting:
     """How to give an option, on the command line and in a model.
 
     >>> setting("sideboard", False).words
@@ -67,7 +83,14 @@ def setting(name: str, value: str | bool) -> Setting:
     flag = name.replace("_", "-")
     if isinstance(value, bool):
         return _both(f"--{'' if value else 'no-'}{flag}", f"{name}={value}")
-    return _both(f'--{flag} "{value}"', f'{name}="{value}"')
+    shown = value if isinstance(value, int) else f'"{value}"'
+    return _both(f"--{flag} {shown}", f"{name}={shown}")
+
+
+def how_to_get_types() -> Phrase:
+    """For a want that matches nothing in a list of bare names."""
+    magic = "a list has only names; for Magic's card types, run `deckodds cards fetch magic` once and add "
+    return Phrase(magic, setting("attributes", "magic"), ", or give a sheet of your own there")
 
 
 def type_setting(column: str, kind: str) -> Setting:

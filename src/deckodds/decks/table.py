@@ -1,16 +1,21 @@
 """Rows of cells, wherever they came from, and the search for their header."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from deckodds.cards import fold
 from deckodds.decks.numerals import copies
 from deckodds.decks.options import Options
 
-NAME_HEADERS = ("name", "card name", "cardname", "card", "title")
-"""The best first."""
-QUANTITY_HEADERS = ("qty", "quantity", "count", "#count", "copies", "amount")
+NAME_HEADERS = ("name", "cardname", "card", "title", "cardtitle")
+"""As `heading` gives them, the best first."""
+LAST_NAME_HEADER = "label"
+QUANTITY_HEADERS = ("qty", "quantity", "count", "#count", "copies", "amount", "duplication", "@count", "itemcount")
+COMMENT_MARKS = ("#", "//", "--", "==")
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands in the cell of a formula that was saved without its value."""
 
 _PREAMBLE = 5
 """How far below a row such as "Title, My game" the real header is looked for."""
@@ -21,11 +26,30 @@ class Stored(str):
     """A number that a workbook holds as a number. Its decimal mark is always a point."""
 
 
+class Dated(str):
+    """A cell that a workbook holds as a date or a time."""
+
+
+class Listed(str):
+    """A list of texts in one cell."""
+
+    items: tuple[str, ...]
+
+    def __new__(cls, items: Iterable[str]) -> Self:
+        held = tuple(items)
+        cell = super().__new__(cls, ", ".join(held))
+        cell.items = held
+        return cell
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
     continues: frozenset[int] = frozenset()
     """The cells that are merged with the one above."""
+    hidden: bool = False
+    section: str | None = None
+    """Where the file's own structure puts the row."""
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -37,20 +61,28 @@ class Table:
     rows: list[Row]
     separator: str | None = None
     """None for a workbook."""
+    title: str = ""
+    """The name of a workbook's sheet."""
+    all_cards: bool = False
+    """Whether a program wrote it, so that no row is a note or a total."""
 
 
 def heading(text: str) -> str:
     """The form in which headers match.
 
     >>> heading("Card_Name:")
-    'card name'
+    'cardname'
     """
-    return fold(text).replace("_", " ").rstrip(".:* ")
+    return fold(text).replace("_", "").replace("-", "").replace(" ", "").rstrip(".:*")
+
+
+def name_headers(options: Options) -> tuple[str, ...]:
+    return (heading(options.name_column),) if options.name_column else (*NAME_HEADERS, LAST_NAME_HEADER)
 
 
 def find_table(rows: list[Row], options: Options, separator: str | None = None) -> Table | None:
     """The rows from the first that has a name column, unless a fuller header follows at once."""
-    names = (heading(options.name_column),) if options.name_column else NAME_HEADERS
+    names = name_headers(options)
 
     def is_header(row: Row) -> bool:
         return any(heading(cell) in names for cell in row.cells) and not _CARD_LINE.match(row.cells[0])
@@ -59,20 +91,16 @@ def find_table(rows: list[Row], options: Options, separator: str | None = None) 
         cells = rows[index].cells
         return sum(map(bool, cells)), any(heading(cell) in QUANTITY_HEADERS for cell in cells)
 
-    first = next((index for index, row in enumerate(rows) if is_header(row)), None)
+    def is_wordy(index: int) -> bool:
+        return all(copies(cell) is None for cell in rows[index].cells)
+
+    def is_sure(index: int) -> bool:
+        """A card may be called Label."""
+        return is_wordy(index) or any(heading(cell) in (names[:-1] or names) for cell in rows[index].cells)
+
+    first = next((index for index, row in enumerate(rows) if is_header(row) and is_sure(index)), None)
     if first is None:
         return None
     near = range(first + 1, min(len(rows), first + 1 + _PREAMBLE))
-    rivals = [i for i in near if is_header(rows[i]) and all(copies(cell) is None for cell in rows[i].cells)]
-    best = max([first, *rivals], key=fullness)
+    best = max([first, *(index for index in near if is_header(rows[index]) and is_wordy(index))], key=fullness)
     return Table(rows[best], rows[best + 1 :], separator)
-
-
-def headerless_table(rows: list[Row], separator: str | None = None) -> Table | None:
-    """Two columns without a header, of which exactly one is all counts."""
-    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
-    counts = [column for column in used[:3] if all(copies(row.at(column)) is not None for row in rows)]
-    if len(used) != 2 or len(counts) != 1:
-        return None
-    header = ["count" if column in counts else "name" if column in used else "" for column in range(used[-1] + 1)]
-    return Table(Row(0, header), rows, separator)

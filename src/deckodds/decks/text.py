@@ -18,6 +18,8 @@ _NOT_TEXT = {
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}m")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf|ucs|unicode)([\w.:-]{1,40})["']""", re.IGNORECASE)
+"""The encoding that XML states. A file in one of Unicode's shows that by itself."""
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
@@ -26,7 +28,8 @@ def decode(data: bytes, encoding: str | None, listing: Listing) -> str:
     for start, what in _NOT_TEXT.items():
         if data.startswith(start):
             raise listing.error(f"this is {what}, not a deck", hint="save the list as plain text, CSV or xlsx")
-    text = _COLOUR_CODE.sub("", _decoded(data, encoding, listing))
+    declared = _DECLARED.match(data)
+    text = _COLOUR_CODE.sub("", _decoded(data, encoding or (declared[1].decode() if declared else None), listing))
     sample = text[:20_000].rstrip("\0\x1a")
     if len(_CONTROL.findall(sample)) > 1 + len(sample) // 30:
         raise listing.error("this is binary data, not a deck", hint="save the list as plain text, CSV or xlsx")

@@ -2,16 +2,18 @@
 
 import re
 
-from deckodds.decks.listing import MAIN, Entry, Listing, some
+from deckodds.decks.listing import MAIN, Entry, Listing, size, some
 from deckodds.decks.options import Options, setting
 
 _ONE_PIECE = re.compile(r"[A-Z]{1,4}\d{0,2}-\d{3}(?!\d)")
+_DIGIMON = re.compile(r"mon\b.* (BT|EX|ST)\d+-\d+$")
 
 
 def place_unmarked(blocks: list[list[Entry]], marked: bool, options: Options, listing: Listing) -> None:
     """Find a leader, a commander or a sideboard from the sizes of the blocks between blank lines."""
     entries = listing.entries
-    has_codes = bool(entries) and all(_ONE_PIECE.match(entry.name) for entry in entries)
+    has_code = _ONE_PIECE.search if size(entries) == 51 and entries[0].count == 1 else _ONE_PIECE.match
+    has_codes = bool(entries) and all(has_code(entry.name) for entry in entries)
     if options.game == "one-piece" or (options.game is None and has_codes):
         listing.format = "One Piece list"
         _place_leader(options, listing)
@@ -23,13 +25,23 @@ def place_unmarked(blocks: list[list[Entry]], marked: bool, options: Options, li
         _move(blocks[-1], "sideboard")
     elif len(blocks) > 1:
         _place_last_block(blocks, marked, listing)
+    if options.game is None and 2 * sum(1 for entry in entries if _DIGIMON.search(entry.name)) > len(entries):
+        check_eggs(listing)
+
+
+def check_eggs(listing: Listing) -> None:
+    """Some sites mix a Digimon deck's eggs in with its 50 cards."""
+    main = [entry for entry in listing.entries if entry.section == MAIN]
+    if 50 < size(main) <= 55 and all(entry.section != "eggs" for entry in listing.entries):
+        cause = f"a Digimon deck is 50 cards, so eggs are mixed in, unmarked, with the {size(main)} that start"
+        listing.insist(cause, main[0].line, "put the eggs under `// Egg Deck`")
 
 
 def _place_leader(options: Options, listing: Listing) -> None:
     entries = listing.entries
     if not entries or any(entry.section != MAIN for entry in entries):
         return
-    is_leader = entries[0].count == 1 and _size(entries) == 51
+    is_leader = entries[0].count == 1 and size(entries) == 51
     if is_leader:
         _move(entries[:1], "leader")
     if options.game is None and is_leader:
@@ -41,7 +53,7 @@ def _place_leader(options: Options, listing: Listing) -> None:
 
 def _place_last_block(blocks: list[list[Entry]], marked: bool, listing: Listing) -> None:
     last = blocks[-1]
-    above, below = sum(map(_size, blocks[:-1])), _size(last)
+    above, below = sum(map(size, blocks[:-1])), size(last)
     fits = above >= 40 and 0 < below <= 15
     keep = setting("sideboard", False)
     if fits and not marked and len(blocks) == 2:
@@ -59,10 +71,6 @@ def _place_last_block(blocks: list[list[Entry]], marked: bool, listing: Listing)
 
 def _lacks_heading(last: list[Entry], first: list[Entry]) -> bool:
     return not last[0].attributes and first[0].section == MAIN
-
-
-def _size(entries: list[Entry]) -> int:
-    return sum(entry.count for entry in entries)
 
 
 def _move(entries: list[Entry], section: str) -> None:

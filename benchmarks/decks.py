@@ -1,10 +1,17 @@
-"""Reading a large sheet, the table of every card, and an exact search beside the same loop in Icepool."""
+"""Reading large deck files and card data, the table of every card, and an exact search beside Icepool's."""
 
+import json
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import deckodds
 from deckodds import questions
@@ -50,6 +57,69 @@ def sheets() -> None:
     print(f"time per row at 10,000 against 1,000: {growth:.2f} (target: under 1.5) {verdict(growth < 1.5)}")
 
 
+FORMATS: dict[str, Callable[[range], str]] = {
+    "plain list": lambda ns: "".join(f"{1 + n % 4} Card {n}, the Bold (QRV) {n}\n" for n in ns),
+    "Forge": lambda ns: "[metadata]\n[Main]\n" + "".join(f"{1 + n % 4} Card {n}|QRV|1\n" for n in ns),
+    "OCTGN": lambda ns: (
+        '<deck><section name="Main">' + "".join(f'<card qty="2">Card {n}</card>\n' for n in ns) + "</section></deck>"
+    ),
+    "JSON": lambda ns: json.dumps([{"name": f"Card {n}", "qty": 2, "tags": ["a", "b"]} for n in ns], indent=1),
+    "YAML": lambda ns: "".join(f"- name: Card {n}\n  qty: 2\n  tags: [a, b]\n" for n in ns),
+}
+
+
+def least(work: Callable[[], Any], times: int) -> float:
+    return min(timed(work)[0] for _ in range(times))
+
+
+def formats() -> None:
+    for name, write in FORMATS.items():
+        files = [{"deck": write(range(cards)).encode()} for cards in (2_000, 20_000)]
+        small, large = (least(lambda each=each: memory_loader(each)("deck", {}), 3) for each in files)
+        growth = large / small / 10
+        print(f"{name}: {small * 500:.0f} and {large * 50:.0f} microseconds a card, at 2,000 and 20,000", end="")
+        print(f" (target: under 1.5 times) {verdict(growth < 1.5)}")
+
+
+def write_bulk(path: Path, size: int) -> None:
+    """Invented cards of about 5 kB, as Scryfall's are."""
+    filler = {f"part {part}": {f"field {n}": "some words of text" * 2 for n in range(12)} for part in range(8)}
+    with path.open("w") as file:
+        n = 0
+        while file.tell() < size:
+            card = {"object": "card", "name": f"Card {n}, the Bold", "type_line": "Creature - Elf Druid", "cmc": 2.0}
+            card |= {"mana_cost": "{1}{G}", "colors": ["G"], "produced_mana": ["G"]}
+            file.write((",\n" if n else "[") + json.dumps(card | filler))
+            n += 1
+        file.write("]")
+
+
+def command(*words: object) -> tuple[float, float]:
+    """The CPU seconds and the most megabytes of one `deckodds`."""
+    with subprocess.Popen([sys.executable, "-m", "deckodds", *map(str, words)], stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, words
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def card_data() -> None:
+    if sys.platform == "win32":
+        return print("card data is measured on Linux and macOS")
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, XDG_DATA_HOME=folder, HOME=folder):
+        bulk, deck = Path(folder, "bulk.json"), Path(folder, "deck.txt")
+        for megabytes in (20, 200):
+            write_bulk(bulk, megabytes * 1_000_000)
+            seconds, memory = command("cards", "import", bulk)
+            print(f"import of {megabytes} MB: {seconds:.1f} s, {memory:.0f} MB (target: 200) {verdict(memory < 200)}")
+        deck.write_text("".join(f"1 Card {n * 300}, the Bold (QRV) {n}\n" for n in range(100)))
+        files, flags = {"deck": deck.read_bytes()}, ([], ["--attributes", "magic"])
+        whole = [min(command("deck", deck, "--format", "json", *flag)[0] for _ in range(5)) for flag in flags]
+        alone = [least(lambda o=o: memory_loader(files)("deck", o), 30) for o in ({}, {"attributes": "magic"})]
+        for what, (bare, joined) in {"as a command": whole, "in a running program": alone}.items():
+            print(f"100 names {what}: {bare * 1e3:.1f} ms bare, {joined * 1e3:.1f} ms from the index", end="")
+            print(f" (target: twice) {verdict(joined <= 2 * bare)}")
+
+
 def every_card() -> None:
     source = questions.from_text(", ".join(f"{1 + n % 4} Card {n}" for n in range(100)))
     seconds, _ = timed(lambda: deckodds.Model(questions.write_model(source, [], [7])).run())
@@ -86,7 +156,9 @@ def searches() -> None:
 
 
 def main() -> None:
+    card_data()  # First, while this process is small: a child's memory counts from its parent's.
     sheets()
+    formats()
     every_card()
     searches()
 

@@ -3,7 +3,10 @@ import zipfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import pytest
+
 from deckodds.decks import memory_loader
+from deckodds.errors import InputError
 
 FILES = Path(__file__).with_name("files")
 
@@ -20,6 +23,12 @@ def read(content, joined=None, **options):
 
 def column(reading, attribute):
     return [card.get(attribute) for card in reading.deck]
+
+
+def refusal(content, **options):
+    with pytest.raises(InputError) as error:
+        read(content, **options)
+    return str(error.value)
 
 
 def said(reading):
@@ -45,7 +54,7 @@ def sheet(rows, after=""):
     return f'<worksheet xmlns="{_MAIN}"><sheetData>{body}</sheetData>{after}</worksheet>'
 
 
-def workbook(hidden=(), **sheets):
+def workbook(hidden=(), after="", **sheets):
     """An xlsx file. Each sheet is its rows, or its XML."""
     listed = "".join(
         f'<sheet name="{name}" sheetId="{n}" r:id="r{n}" state="{"hidden" if name in hidden else "visible"}"/>'
@@ -58,7 +67,7 @@ def workbook(hidden=(), **sheets):
     book = f'<Relationship Id="r1" Type="{_LINKS}/officeDocument" Target="xl/workbook.xml"/>'
     parts = {
         "_rels/.rels": f'<Relationships xmlns="{_PACKAGE}">{book}</Relationships>',
-        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}"><sheets>{listed}</sheets></workbook>',
+        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}"><sheets>{listed}</sheets>{after}</workbook>',
         "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_PACKAGE}">{links}</Relationships>',
     }
     for n, rows in enumerate(sheets.values(), 1):

@@ -62,7 +62,9 @@ def test_a_broken_file_is_refused_with_nothing_else_said(cause, capfd):
 
 def test_damaged_samples_give_a_sound_deck_or_our_own_error():
     chance = random.Random(4)
-    samples = [path.read_bytes() for path in sorted(FILES.glob("[a-z]*")) if path.suffix not in (".xlsx", ".json")]
+    samples = [
+        path.read_bytes() for path in sorted(FILES.glob("[a-z]*")) if path.suffix not in (".xlsx", ".xls", ".ods")
+    ]
     pieces = [*(bytes([byte]) for byte in b'\0\n\t",;|#/:[](){}<>x-.09 \xff'), "²٣".encode(), b"Name", b"SB:"]
     for _ in range(1500):
         data = bytearray(chance.choice(samples))

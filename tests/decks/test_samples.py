@@ -16,6 +16,10 @@ CAUSES = {
     "refuse-two-quantity-columns.csv": "'Count' and 'Copies'",
     "refuse-empty.txt": "empty",
     "refuse-not-a-deck.txt": "a web page",
+    "refuse-two-decks.txt": "the second starts on line 11",
+    "refuse-lfs-pointer.csv": "Git LFS pointer",
+    "refuse-formula-not-calculated.xlsx": "count is a formula that was never calculated on line 3",
+    "refuse-error-in-count.ods": "'#DIV/0!' is not a number but a spreadsheet error on line 2",
 }
 
 
@@ -27,7 +31,7 @@ def deck(*words, **options):
 def test_a_sample_is_read(file):
     want, got = EXPECTED[file], json.loads(deck(FILES / file, "--format", "json").stdout)
     assert [got[key] for key in ("cards", "counts", "left_out")] == [want["cards"], want["counts"], want["left_out"]]
-    for name, attributes in want["attributes"].items():
+    for name, attributes in want.get("attributes", {}).items():
         have = got["attributes"][name]
         for key, value in attributes.items():
             assert (Fraction(have[key]) if isinstance(value, float) else have[key]) == value

@@ -124,7 +124,7 @@ def data(dice, original):
 def _archive(dice, original):
     out = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(original)) as source, zipfile.ZipFile(out, "w") as target:
-        victim = dice.choice([name for name in source.namelist() if name.startswith("xl/")])
+        victim = dice.choice([name for name in source.namelist() if name.startswith(("xl/", "content.xml"))])
         for name in source.namelist():
             content = source.read(name)
             target.writestr(name, text(dice, content.decode()).encode() if name == victim else content)

@@ -13,6 +13,7 @@ from deckodds.runs.literals import read_settings
 from deckodds.web import link
 from tests import generate
 from tests.decks.helpers import FILES
+from tests.decks.magic import BULK, DECK
 from tests.fuzz import damage
 
 SECONDS = 0.25
@@ -47,7 +48,7 @@ def _examples():
 
 @cache
 def _deck_files():
-    return {path.name: path.read_bytes() for path in sorted(FILES.iterdir()) if path.suffix != ".json"}
+    return {path.name: path.read_bytes() for path in sorted(FILES.iterdir()) if path.name != "expected.json"}
 
 
 def _show(result):
@@ -82,6 +83,15 @@ def use_deck(given):
     _show(Model(f"ask('q', load({name!r}).draw_up_to(1))", files={name: data}).run(time_limit=10))
 
 
+def card_data(dice):
+    return damage.data(dice, dice.choice(list(BULK.values())))
+
+
+def use_card_data(data):
+    files = {"deck": DECK.encode(), "cards": data}
+    _show(Model("ask('q', load('deck', attributes='cards').draw(1))", files=files).run(time_limit=10))
+
+
 def setting(dice):
     return damage.text(dice, dice.choice(SETTINGS))
 
@@ -112,6 +122,7 @@ def shared_link(dice):
 TARGETS = {
     "models": (model, use_model),
     "decks": (deck, use_deck),
+    "cards": (card_data, use_card_data),
     "settings": (setting, use_setting),
     "wants": (want, use_want),
     "links": (shared_link, link.decode),

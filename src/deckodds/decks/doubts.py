@@ -52,7 +52,7 @@ class Heading:
 
 def is_name(text: str) -> bool:
     """Whether a line without a count could be a card."""
-    if _is_role(fold(text)) or is_apart(fold(text), 1) or _ANOTHER_DECK.fullmatch(fold(text)) or text[0].isdigit():
+    if _is_role(fold(text)) or is_zone(text) or text[0].isdigit():
         return False
     return not (_is_prose(text) or _LINK.search(text) or _CODE.search(text) or _HIDDEN_COUNT.search(text))
 
@@ -107,6 +107,10 @@ def check_counts(counted: Sequence[Line], listing: Listing) -> None:
 def is_apart(title: str, held: int) -> bool:
     """Whether some game keeps this many cards outside the deck under this name."""
     return bool(_ALL_APART.fullmatch(title) or (held <= 3 and _ONE_APART.fullmatch(title)))
+
+
+def is_zone(text: str) -> bool:
+    return is_apart(fold(text), 1) or bool(_ANOTHER_DECK.fullmatch(fold(text)))
 
 
 def check_headings(headings: Sequence[Heading], listing: Listing) -> None:

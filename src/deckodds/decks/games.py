@@ -112,9 +112,9 @@ read_unlimited = Dialect(
     },
 )
 
-_NETRUNNER_SUMS = r"\d+ influence spent.*|\d+ agenda points?( \(.*)?|\d+ cards \(min \d+.*"
+_NETRUNNER_SUMS = r"\d+ influence spent.*|\d+ agenda points?( \(.*)?|\d+ cards?( \(min \d+.*)?"
 _NETRUNNER_FOOTER = rf"{_NETRUNNER_SUMS}|(cards up to|deck built on|decklist published on) .*"
-_NETRUNNER_CARD = rf"{COUNT}x? (?P<name>.+?)[ ●•○]*"
+_NETRUNNER_CARD = rf"{COUNT}x? (?P<name>.+?)[ ●•○★☆]*"
 _CATEGORY = r"(\D+) \(\d+\)"
 _PACK = re.compile(r" \([^()]+\)$")
 _NETRUNNER = Dialect(

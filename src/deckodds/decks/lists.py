@@ -136,7 +136,7 @@ class _Reader:
                 return True
             tight = not line.text.startswith("// ")
             return opening and (is_type or (line.text[0] == "/" and (tight or (is_short and self.slashed))))
-        if is_marked_heading(line.text) or is_type:
+        if is_marked_heading(line.text) or is_type or (not self.bare and follows and doubts.is_zone(title)):
             return True
         if ends_apart and follows and follows[0].card and block[index - 1].card:
             return True

@@ -125,6 +125,7 @@ def _xls(data: bytes) -> dict[str, Marks]:
         name = next((name for name in ("Workbook", "Book") if container.exists(name)), None)
         stream = container.openstream(name).read() if name else b""
     starts: dict[int, str] = {}
+    formulas: list[tuple[Marks, bytes]] = []
     sheets: dict[str, Marks] = defaultdict(Marks)
     marks, at, is_wide = Marks(), 0, stream[4:6] == b"\0\6"
     while at + 4 <= len(stream):
@@ -142,7 +143,10 @@ def _xls(data: bytes) -> dict[str, Marks]:
             marks.texts[struct.unpack_from("<HH", body)] = _ERRORS.get(body[6], "#N/A")
         elif kind == 0x06 and body[12:14] == b"\xff\xff" and body[6] == 2:  # Formula
             marks.texts[struct.unpack_from("<HH", body)] = _ERRORS.get(body[8], "#N/A")
-        elif kind == 0x06 and body[6:14] == b"\3\xff\0\0\0\0\xff\xff":  # what xlwt writes for every formula
+        if kind == 0x06:
+            formulas.append((marks, body))
+    if all(body[6:14] == b"\3\0\0\0\0\0\xff\xff" for _, body in formulas):  # xlwt gives each an empty text
+        for marks, body in formulas:
             marks.texts[struct.unpack_from("<HH", body)] = UNCALCULATED
     return dict(sheets)
 

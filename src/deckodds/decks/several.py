@@ -11,7 +11,7 @@ from deckodds.decks.lines import card_line, describe, section_named, without_bul
 from deckodds.decks.listing import MAIN, Listing
 from deckodds.decks.options import Options, setting
 
-_OPENERS = r"about|name:.*|\[metadata\]|#main|hero: .+|// ?digimon deck ?list|pok[eé]mon: ?\d+|leaders"
+_OPENERS = r"about|(// ?)?name ?:.*|\[metadata\]|#main|hero: .+|// ?digimon deck ?list|pok[eé]mon: ?\d+|leaders"
 """Lines that a deck has once, at its top."""
 _TITLES = {r"#(?!#).*": 20, r"##(?!#).*": 20, r"###.*": 20, r"[-=_*~]{3,}.*": 20, r"//.*": 40, r"[^\W\d].*": 40, "": 40}
 """Lines that may set decks apart, and the least size of two like blocks that shows that they do."""

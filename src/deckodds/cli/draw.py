@@ -2,21 +2,22 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import click
 
 from deckodds import questions
-from deckodds.api import Model
 from deckodds.cli.deck import STDIN, read_files, reading_options
 from deckodds.cli.output import complain, print_text
 from deckodds.cli.session import Session, session_options
 from deckodds.decks import memory_loader
 from deckodds.errors import InputError
 from deckodds.files import write_whole
+from deckodds.questions import compare
 from deckodds.questions.chances import chances
+from deckodds.questions.typed import Typed, ask_each, read_groups
 from deckodds.results import Sweep
 from deckodds.runs.literals import read_values
 
@@ -30,29 +31,68 @@ _FILE_NAME = re.compile(r"\.(txt|csv|tsv|xlsx|xls|ods|dek|cod|ydk)$", re.IGNOREC
     "--deck", required=True, metavar="DECK", help='A deck file, a text such as "24 Land, 36 Spell", or standard.'
 )
 @click.option("--want", "wants", multiple=True, metavar="WANT", help='Such as "Land=3..4" or "Bolt|type:trap>=2".')
+@click.option("--group", "groups", multiple=True, metavar="NAME=CARDS", help='For wants, as in "lands=Island|Swamp".')
+@click.option("--without", multiple=True, metavar="CARDS", help='Take out the cards already seen: "2 Land, Bolt".')
+@click.option("--mulligans", type=click.IntRange(0), metavar="N", help="Redraw the opening hand up to N times.")
+@click.option("--keep", multiple=True, metavar="WANT", help="What ends the mulligans. The default is all the wants.")
+@click.option("--opening", type=click.IntRange(0), metavar="N", help="Its size. The default is the least of CARDS.")
+@click.option("--compare", "others", multiple=True, metavar="DECK", help="Ask this deck too, and show the differences.")
 @click.option("--show-model", is_flag=True, help="Print the model instead of answering it.")
 @reading_options
 @session_options
 def draw(
-    cards: str, deck: str, wants: Sequence[str], show_model: bool, reading: dict[str, Any], session: Session
+    cards: str,
+    deck: str,
+    wants: Sequence[str],
+    groups: Sequence[str],
+    without: Sequence[str],
+    mulligans: int | None,
+    keep: Sequence[str],
+    opening: int | None,
+    others: Sequence[str],
+    show_model: bool,
+    reading: dict[str, Any],
+    session: Session,
 ) -> None:
     """Ask about a hand without writing a model.
 
     CARDS is how many are drawn: 7, or 7..12 for a curve. A want names a card, a tag or attribute:value, with | for
-    any of several, and then >=n, <=n, =n or =lo..hi; alone it means at least one. With no want, each card's chances
-    are shown.
+    any of several, and then >=n, <=n, =n or =lo..hi; alone it means at least one. Like cards are same:rank>=2,
+    run:rank>=3 or "poker:flush or better". Join wants with and, or, not and brackets. With no want, each card's
+    chances are shown. For any other question, start a model from --show-model.
     """
     seen = _seen(cards)
-    source, files = _source(deck, reading, portable=show_model)
-    text = questions.write_model(source, [questions.parse_want(want, source.deck) for want in wants], seen)
+    if mulligans is None and (keep or opening is not None):
+        raise InputError("--keep and --opening need --mulligans", hint="for example --mulligans 2")
+    if others and (show_model or not wants):
+        raise InputError("a model has one deck, so leave out --compare" if show_model else "--compare needs a --want")
+    opening = min(seen) if opening is None else opening
+    typed = Typed(wants, read_groups(groups), ",".join(without), mulligans or 0, keep, opening)
+    asked = ask_each(typed, _sources([deck, *others], reading, portable=show_model))
+    first = next(iter(asked.values()))
     if show_model:
-        for warning in source.warnings:
+        text = first.text(seen)
+        for warning in first.source.warnings:
             complain(f"warning: {warning}")
         return write_whole(session.output, text.encode()) if session.output else print_text(text)
     with session.working() as options:
-        results = Model(text, name="<draw>", files=files).sweep({questions.SEEN: seen}, **options)
-    results = Sweep(replace(each, warnings=(*dict.fromkeys(source.warnings + each.warnings),)) for each in results)
-    session.show(results, body=None if wants else list(chances(results, source.deck)))
+        results = _answers(asked, seen, options)
+    if others:
+        fields = {"differences": compare.difference_fields(results)}
+        return session.show(compare.as_one(results), body=list(compare.comparison(results)), fields=fields)
+    (only,) = results.values()
+    session.show(only, body=None if wants else list(chances(only, first.deck)))
+
+
+def _answers(asked: Mapping[str, questions.Asked], seen: list[int], options: dict[str, Any]) -> dict[str, Sweep]:
+    """Several decks share the time limit evenly."""
+    limit = options["time_limit"] and options["time_limit"] / len(asked)
+    results = {}
+    for name, each in asked.items():
+        with compare.about(name, len(asked) > 1):
+            found = each.answer(seen, **options | {"time_limit": limit})
+        results[name] = Sweep(replace(r, warnings=(*dict.fromkeys(each.source.warnings + r.warnings),)) for r in found)
+    return results
 
 
 def _seen(cards: str) -> list[int]:
@@ -66,13 +106,24 @@ def _seen(cards: str) -> list[int]:
     return list(dict.fromkeys(seen))
 
 
-def _source(deck: str, reading: dict[str, Any], portable: bool) -> tuple[questions.DeckSource, dict[str, bytes]]:
+def _sources(decks: Sequence[str], reading: dict[str, Any], portable: bool) -> dict[str, questions.DeckSource]:
+    """The options for reading hold for each deck that is a file."""
+    if len(set(decks)) < len(decks):
+        raise InputError("--compare names a deck that is already asked about")
+    if reading and all(map(_is_written, decks)):
+        raise InputError("the options for reading a file need --deck to be a file")
+    return {deck: _source(deck, reading, portable) for deck in decks}
+
+
+def _is_written(deck: str) -> bool:
+    is_list = _COUNTED.match(deck) and not _FILE_NAME.search(deck)
+    return not os.path.isfile(deck) and bool(deck.lower() == "standard" or is_list)
+
+
+def _source(deck: str, reading: dict[str, Any], portable: bool) -> questions.DeckSource:
     """A `portable` model finds its files from any folder."""
-    is_standard = deck.lower() == "standard"
-    if not os.path.isfile(deck) and (is_standard or (_COUNTED.match(deck) and not _FILE_NAME.search(deck))):
-        if reading:
-            raise InputError("the options for reading a file need --deck to be a file")
-        return questions.standard() if is_standard else questions.from_text(deck), {}
+    if _is_written(deck):
+        return questions.standard() if deck.lower() == "standard" else questions.from_text(deck)
     if not os.path.exists(deck) and deck != "-" and not re.search(r"[./\\]", deck):
         hint = 'give a file, a text with counts such as "24 Land, 36 Spell", or standard'
         raise InputError(f"there is no deck file {deck[:80]!r}", hint=hint)
@@ -82,4 +133,4 @@ def _source(deck: str, reading: dict[str, Any], portable: bool) -> tuple[questio
         reading = reading | {"attributes": os.path.abspath(reading["attributes"])}
     file, files = read_files(deck, reading)
     source = questions.from_file(file, reading, memory_loader(files))
-    return questions.written_out(source) if file == STDIN else source, files
+    return questions.written_out(source) if file == STDIN else source

@@ -1,12 +1,16 @@
 """Questions about a hand, asked without writing a model: wants are read against a deck and become model text."""
 
+from deckodds.questions.asked import Asked
+from deckodds.questions.conditions import Want
 from deckodds.questions.sources import DeckSource, from_file, from_text, standard, written_out
-from deckodds.questions.wants import Want, parse_want
-from deckodds.questions.writer import SEEN, write_model
+from deckodds.questions.wants import parse_want
+from deckodds.questions.writer import SEEN, Mulligan, write_model
 
 __all__ = [
     "SEEN",
+    "Asked",
     "DeckSource",
+    "Mulligan",
     "Want",
     "from_file",
     "from_text",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from deckodds.cards import STANDARD, Deck, Loader
+from deckodds.cards import STANDARD, Card, Deck, Loader
 from deckodds.decks.lines import card_line, split_cards
 from deckodds.decks.listing import Entry, Listing, add_up, choose_section
 from deckodds.decks.numerals import count
@@ -35,16 +35,21 @@ def from_file(file: str, options: Mapping[str, object], load: Loader) -> DeckSou
 
 
 def written_out(source: DeckSource) -> DeckSource:
-    """The same deck, listed in the model itself. An attribute whose name is no keyword is left to `load`."""
-    if not all(is_word(key) for card in source.deck for key, _ in card.attributes):
-        return source
-    if not any(card.attributes for card in source.deck):
-        return replace(source, expression=f"Pile({literal({card.name: n for card, n in source.deck.items()})})")
-    lines = (
-        ", ".join([str(copies), literal(card.name), *(f"{key}={literal(value)}" for key, value in card.attributes)])
-        for card, copies in source.deck.items()
-    )
-    return replace(source, expression="sum([\n" + "".join(f"    cards({line}),\n" for line in lines) + "], Pile())")
+    """The same deck, listed in the model itself."""
+    return replace(source, expression=listed(source.deck).expression)
+
+
+def listed(deck: Deck) -> DeckSource:
+    if not any(card.attributes for card in deck):
+        return DeckSource(deck, f"Pile({literal({card.name: n for card, n in deck.items()})})")
+    lines = (", ".join([str(copies), literal(card.name), *_keywords(card)]) for card, copies in deck.items())
+    return DeckSource(deck, "sum([\n" + "".join(f"    cards({line}),\n" for line in lines) + "], Pile())")
+
+
+def _keywords(card: Card) -> list[str]:
+    odd = {key: value for key, value in card.attributes if not is_word(key)}
+    plain = [f"{key}={literal(value)}" for key, value in card.attributes if key not in odd]
+    return plain + [f"**{literal(odd)}"] * bool(odd)
 
 
 def from_text(text: str) -> DeckSource:

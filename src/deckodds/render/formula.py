@@ -7,7 +7,7 @@ from deckodds.render.numbers import decimal, digits, fraction
 
 _LARGEST_IN_FULL = 10**45
 _LONGEST_FRACTION = 13
-_SIGNS = str.maketrans({",": "{,}", "×": r"\times", "…": r"\ldots ", "%": r"\%"})
+_SIGNS = str.maketrans({",": "{,}", "×": r"\times", "−": "-", "…": r"\ldots ", "%": r"\%"})
 
 
 class Formula(str):

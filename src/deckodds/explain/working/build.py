@@ -9,6 +9,7 @@ from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.explain.working.cases import list_cases
 from deckodds.explain.working.deal import Deal, as_deal
+from deckodds.explain.working.evidence import find_evidence
 from deckodds.explain.working.findings import Count, Dealt, Explained, Space, Together
 from deckodds.explain.working.independence import parts_of, together
 from deckodds.explain.working.measures import measure_cases
@@ -16,7 +17,8 @@ from deckodds.explain.working.probes import Prober, only
 from deckodds.explain.working.rows import count_of
 from deckodds.explain.working.show.blocks import working
 from deckodds.explain.working.stages import find_stages
-from deckodds.explain.working.words import Words, draw_names
+from deckodds.explain.working.waits import find_wait
+from deckodds.explain.working.words import AUTHOR, Voice, Words, draw_names
 from deckodds.ir.program import Draw, Given, Program
 from deckodds.passes.tidy import tidy
 from deckodds.render import Readable
@@ -40,10 +42,10 @@ class Working(Readable):
     _together: tuple[Together, ...]
 
     def _blocks(self) -> Sequence[Block]:
-        return list(working(self.result, self._questions, self._together))
+        return list(working(self.result, self._questions))
 
 
-def explain(program: Program, result: Result, control: Control) -> Working:
+def explain(program: Program, result: Result, control: Control, voice: Voice = AUTHOR) -> Working:
     """`result` answers the compiled `program`. What does not fit in the budget or the time limit is left out."""
     program, prober = tidy(program), Prober(control)
     answers = result.answers[:MOST_QUESTIONS]
@@ -55,20 +57,20 @@ def explain(program: Program, result: Result, control: Control) -> Working:
             with control.allowing((control.budget - control.work) * max(0.4, 0.9 / (len(answers) - number))):
                 explained.append(Explained(answer))
                 with suppress(LimitError), control.running():
-                    explained[-1] = _question(program, number, answer, prober, rows)
+                    explained[-1] = _question(program, number, answer, prober, rows, voice)
         joint: Sequence[Together] = ()
         with suppress(LimitError), control.running():
             joint = together(program, result.answers, prober) if result.method == "exact" else ()
     return Working(result, tuple(explained), tuple(joint))
 
 
-def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: int) -> Explained:
+def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: int, voice: Voice) -> Explained:
     if not answer.reached:
         return Explained(answer)
     program = only(whole, [number])
     deal = as_deal(program)
     draws = [(s.taken, s.place) for s in program.statements() if isinstance(s, Draw)]
-    words = Words(program, draw_names([(hand.taken, hand.places[0]) for hand in deal.hands] if deal else draws))
+    words = Words(program, draw_names([(hand.taken, hand.places[0]) for hand in deal.hands] if deal else draws), voice)
     space = _space(deal, words, whole) if deal else None
     if not answer.exact:
         return Explained(answer, words.kinds(), space)
@@ -78,14 +80,16 @@ def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: 
     if stages and any(isinstance(s, Given) for s in program.statements()):
         stages = replace(stages, has_given=True)
     parts = parts_of(program, deal, answer, words, prober) if answer.kind == "boolean" else None
-    return Explained(answer, words.kinds(), space, count, stages, parts)
+    evidence = find_evidence(program, answer, words, prober, deal is not None)
+    wait = None if deal else find_wait(program, answer, prober)
+    return Explained(answer, words.kinds(), space, count, stages, parts, evidence, wait)
 
 
 def _space(deal: Deal, words: Words, whole: Program) -> Space:
     parts = tuple(
         Dealt(
             words.drawn[hand.taken],
-            tuple(sorted({place.line for place in hand.places})),
+            tuple(sorted({place.line for place in hand.places if words.voice.lines})),
             hand.size if hand.source else None,
             hand.out_of,
             hand.ways,

@@ -66,12 +66,12 @@ def list_cases(deal: Deal, words: Words, control: Control) -> Breakdown | None:
     ways = [product(case.kinds + case.copies) for case in listed]
     orders = _orders(deal, classes, listed, list(zip(outcomes, ways, strict=True)))
     cases = [
-        Case(*outcomes[n], ways[n] * times, partial(_text, deal, words, listed[n], times))
+        Case(*outcomes[n], ways[n] * times, partial(_text, deal, words, classes, listed[n], times))
         for n, times in orders.items()
     ]
     notes = []
     if any(len(members) > 1 for members in classes):
-        notes.append("A row stands for every case like it: its product picks the kinds, and then their cards.")
+        notes.append("A row stands for every case of its pattern. Its product picks the kinds, then their cards.")
     if len(orders) < len(listed):
         notes.append("Where the hands can change places, it starts with the number of orders that makes.")
     return Breakdown(cases, tuple(notes))
@@ -124,7 +124,13 @@ def _orders(deal: Deal, classes: Classes, listed: Sequence[_Listed], facts: Sequ
     return orders
 
 
-def _text(deal: Deal, words: Words, case: _Listed, times: int) -> tuple[str, str]:
+def _text(deal: Deal, words: Words, classes: Classes, case: _Listed, times: int) -> tuple[str, str]:
     pairs = zip(deal.hands, case.results, strict=True)
-    hands = " | ".join(words.pile(result) if hand.source else str(result) for hand, result in pairs)
-    return "like " * (times * product(case.kinds) > 1) + hands, written(case.kinds, case.copies, times)
+    hands = [words.hand(result) if hand.source else str(result) for hand, result in pairs]
+    is_one_of_many = times * product(case.kinds) > 1
+    is_short = len(deal.hands) <= 2 and all(hand.source for hand in deal.hands)
+    if is_one_of_many and is_short and (pattern := words.pattern(case.results, classes)):
+        text = " | ".join(pattern) + ", in either order" * (times > 1)
+    else:
+        text = "such as " * is_one_of_many + " | ".join(hands)
+    return text, written(case.kinds, case.copies, times)

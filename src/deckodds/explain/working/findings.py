@@ -22,6 +22,7 @@ class Dealt(NamedTuple):
 
     name: str
     lines: tuple[int, ...]
+    """Empty where the reader does not see the model."""
     size: int | None
     """How many cards, or None for a roll."""
     out_of: int
@@ -95,6 +96,38 @@ class Parts:
     parts: tuple[Part, ...]
     hands: tuple[Fraction, ...]
     """For each draw of a deal, its favourable ways once the earlier draws were favourable. Or empty."""
+    opposite: bool = False
+    """Whether they are the parts of the question's opposite, as "none" is of "at least one"."""
+
+
+class Cause(NamedTuple):
+    """One way for a play to begin. Its chances are among all plays, whether they meet the condition or not."""
+
+    name: str
+    prior: Fraction
+    joint: Fraction
+    """That a play begins so and meets the condition."""
+    adds: Fraction
+
+
+class Evidence(NamedTuple):
+    causes: tuple[Cause, ...]
+
+
+class Stop(NamedTuple):
+    """One way for a wait to end."""
+
+    step: int
+    answer: Value
+    chance: Fraction
+    out_of: int | None
+    """How many cards that step draws from, where that is one number."""
+
+
+class Wait(NamedTuple):
+    noun: str
+    """What a step is."""
+    stops: tuple[Stop, ...]
 
 
 class Together(NamedTuple):
@@ -115,3 +148,5 @@ class Explained:
     count: Count | None = None
     stages: Stages | None = None
     parts: Parts | None = None
+    evidence: Evidence | None = None
+    wait: Wait | None = None

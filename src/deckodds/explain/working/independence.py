@@ -9,12 +9,13 @@ from deckodds.explain.working.deal import Deal
 from deckodds.explain.working.findings import Part, Parts, Together
 from deckodds.explain.working.probes import Probe, Prober, asking, only
 from deckodds.explain.working.words import Words
-from deckodds.ir.build import FALSE, all_of, bundle, make
-from deckodds.ir.expr import Expr, variables
+from deckodds.ir.build import FALSE, ZERO, all_of, bundle, integer, make
+from deckodds.ir.expr import Expr, variables, walk
 from deckodds.ir.program import Ask, End, Program, Statement
 
 MOST_TOGETHER = 4
 _MOST_PARTS = 10
+_MOST_TRIES = 60
 
 
 def together(program: Program, answers: Sequence[Tally], prober: Prober) -> tuple[Together, ...]:
@@ -48,12 +49,14 @@ def together(program: Program, answers: Sequence[Tally], prober: Prober) -> tupl
 
 
 def parts_of(program: Program, deal: Deal | None, answer: Tally, words: Words, prober: Prober) -> Parts | None:
-    """For a program with one question, where that is an `and` or an `all(...)`."""
+    """For a program with one question, where that is an `and` or an `all(...)`, or else "at least one"."""
     deal = deal if deal and deal.unconditional else None
     program = deal.program(deal.value) if deal else program
     asks = program.every(Ask)
     parts = _conjuncts(asks[0].value) if len(asks) == 1 else []
-    if not 2 <= len(parts) <= _MOST_PARTS:
+    if opposite := len(asks) == 1 and len(parts) < 2:
+        parts = [make("not", way) for way in _ways_to_hold(asks[0].value)]
+    if not 2 <= len(parts) <= (_MOST_TRIES if opposite else _MOST_PARTS):
         return None
     order = {hand.taken: n for n, hand in enumerate(deal.hands)} if deal else {}
     parts.sort(key=lambda part: _last_hand(part, order))
@@ -62,11 +65,14 @@ def parts_of(program: Program, deal: Deal | None, answer: Tally, words: Words, p
     if not (found := prober.ask(asking(program, lambda _: wanted))):
         return None
     chances = {e: Fraction(each.get(True, 0)) / Fraction(answer.reached) for e, each in zip(wanted, found, strict=True)}
-    assert chances[prefixes[-1]] == answer.probability, "the parts do not make the question"
+    whole = chances[prefixes[-1]]
+    assert (1 - whole if opposite else whole) == answer.probability, "the parts do not make the question"
     rows = tuple(
         Part(words.formula(part) or "a further condition", chances[part], chances[prefix])
         for part, prefix in zip(parts, prefixes, strict=True)
     )
+    if opposite:
+        return Parts(rows, (), opposite=True)
     by_hand = {_last_hand(part, order): row.so_far for part, row in zip(parts, rows, strict=True)}
     return Parts(rows, _hand_by_hand(deal, by_hand) if deal and len(by_hand) > 1 and answer.probability else ())
 
@@ -83,6 +89,22 @@ def _conjuncts(question: Expr) -> list[Expr]:
         subject = tuple(arg for arg in test.args if not arg.known) if test.op in ("lt", "eq") else (truth,)
         by_subject.setdefault(subject, []).append(truth)
     return [all_of(tests) for tests in by_subject.values()]
+
+
+def _ways_to_hold(question: Expr) -> Sequence[Expr]:
+    """The truths of which at least one must hold, for an `or`, or for a sum of truths that must not be 0."""
+    if question.op == "or":
+        return question.args
+    if question.op == "not" and question.args[0].op == "and":
+        return [make("not", arg) for arg in question.args[0].args]
+    terms: Sequence[Expr] = next((e.args for e in walk([question]) if e.op == "add" and question in _positive(e)), ())
+    return [term.args[0] for term in terms] if all(term.op == "int" for term in terms) else ()
+
+
+def _positive(e: Expr) -> list[Expr]:
+    if e.type.sort != "int":
+        return []
+    return [make("lt", ZERO, e), make("not", make("lt", e, integer(1))), make("not", make("eq", e, ZERO))]
 
 
 def _last_hand(part: Expr, order: Mapping[Expr, int]) -> int:

@@ -74,7 +74,7 @@ def _by_pattern(deal: Deal, words: Words, prober: Prober) -> Breakdown | None:
         (pattern,) = measured
         kinds, cards = list(spread(values, pattern)), [(copies, size) for size in pattern]
         some = spelt("some of ") if deals < product(kinds + cards) else ""
-        return f"{name} groups {'-'.join(map(str, pattern))}", formula("{}{}", some, written(kinds, cards))
+        return f"{' + '.join(map(str, pattern))} by {name}", formula("{}{}", some, written(kinds, cards))
 
     note = f"There are too many hands to list, so the engine counted them by their groups of equal {name}."
     return Breakdown(_cases(counts, text), (note,))

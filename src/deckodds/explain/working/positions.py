@@ -14,6 +14,7 @@ from deckodds.explain.working.words import Words, assigned_name
 from deckodds.ir import program as ir
 from deckodds.ir.types import Value, plain
 from deckodds.render.strategy import label
+from deckodds.render.values import shown
 from deckodds.solve.solved import Decided
 
 Step: TypeAlias = ir.Draw | ir.Roll | ir.Flip | ir.Choose
@@ -123,7 +124,11 @@ class Position:
         name, told = assigned_name(self.step.place), self.option(result, words)
         if isinstance(self.step, ir.Draw):
             return f"{name} = " * bool(name) + told + " face down" * is_face_down(self.step)
-        return f"{name} = {told}" if name else f"{'roll' if isinstance(self.step, ir.Roll) else 'chance'} {told}"
+        if isinstance(self.step, ir.Roll):
+            return f"{name} = {told}" if name else f"roll {told}"
+        if name:
+            return "not " * (not result) + name
+        return f"the {shown(self.walk[self.step.chance])} chance {'comes up' if result else 'fails'}"
 
 
 def is_face_down(step: Step) -> bool:

@@ -41,8 +41,8 @@ def _row(case: Case) -> Row:
 
 
 def _favourable(yes: Sequence[Case], no: Sequence[Case], most: int) -> list[Row]:
-    """Where the unfavourable cases are much fewer, they are taken away from all."""
-    if len(no) < min(most, len(yes) / 3) and len(yes) > most / 2:
+    """Where the unfavourable cases are much fewer, or one as for "at least one", they are taken away from all."""
+    if len(no) == 1 < len(yes) or (len(no) < min(most, len(yes) / 3) and len(yes) > most / 2):
         less = [Row(f"minus {row.case}", row.ways, -row.count, (True,)) for row in map(_row, no)]
         return [Row("all", "", _deals([*yes, *no]), (True,)), *less]
     if len(yes) <= most:

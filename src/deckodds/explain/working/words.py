@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from deckodds.cards import Attribute, Card
+from deckodds.cards import Attribute
 from deckodds.errors import Place
 from deckodds.explain.working.findings import Kind
-from deckodds.ir.expr import Expr
-from deckodds.ir.naming import kind_names
+from deckodds.explain.working.names import OTHER, Called, Cards, Name, Namer
+from deckodds.explain.working.products import Classes
+from deckodds.ir.expr import Expr, walk
 from deckodds.ir.program import Draw, Program
 from deckodds.ir.types import Value, plain
 from deckodds.render.values import shown
@@ -17,7 +19,7 @@ from deckodds.render.values import shown
 _ASSIGNED = re.compile(r"\s*(\w+)\s*=\s*(?!=)")
 _DEEPEST = 6
 _LONGEST = 90
-_MOST_NAMED = 3
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _MEASURES = {"largest": "largest group of", "distinct": "different", "groups": "groups of", "run": "longest run of"}
 
 
@@ -46,18 +48,15 @@ def draw_names(draws: Sequence[tuple[Expr, Place]]) -> dict[Expr, str]:
     return names
 
 
-def _short_names(kinds: Sequence[Sequence[Card]]) -> list[str]:
-    """As `kind_names`, but "clubs" for "suit clubs", and "other" for the one kind of assorted cards."""
-    names = kind_names(kinds)
-    for n, cards in enumerate(kinds):
-        for attribute, value in cards[0].attributes:
-            short = names[n].removeprefix(f"{attribute} ")
-            if isinstance(value, str) and short.split("/")[0] == value and short not in names:
-                names[n] = short
-    mixed = [n for n, cards in enumerate(kinds) if len(cards) > 2 and names[n].startswith(f"{cards[0].name}/")]
-    if len(mixed) == 1 and "other" not in map(str.lower, names):
-        names[mixed[0]] = "other" if len(names) > 1 else "any card"
-    return names
+class Voice(NamedTuple):
+    """How to speak to the reader."""
+
+    called: Called = {}
+    lines: bool = True
+    """Whether the reader sees the model."""
+
+
+AUTHOR = Voice()
 
 
 class _Wordless(Exception):
@@ -65,24 +64,65 @@ class _Wordless(Exception):
 
 
 class Words:
-    def __init__(self, program: Program, drawn: Mapping[Expr, str] | None = None) -> None:
+    def __init__(self, program: Program, drawn: Mapping[Expr, str] | None = None, voice: Voice = AUTHOR) -> None:
         self.program = program
         self.drawn = drawn or {}
-        self.names = _short_names(program.kinds)
+        self.voice = voice
+        self._namer = Namer(program.kinds, voice.called)
+        tables = (e.data for e in walk(program.roots()) if e.op in ("tally", "lookup"))
+        picks = [table for table in dict.fromkeys(tables) if set(table) == {0, 1}]
+        self._nouns = self._namer.kinds(list(map(self._cards, picks)))
+        self.names = [noun.one for noun in self._nouns]
         self._comma = " + " if any("," in name for name in self.names) else ", "
+
+    def _cards(self, table: Sequence[Value]) -> Cards:
+        pairs = zip(self.program.kinds, table, strict=True)
+        return frozenset(card for cards, picked in pairs if picked for card in cards)
 
     def kinds(self) -> tuple[Kind, ...]:
         decks = {s.source for s in self.program.statements() if isinstance(s, Draw) and s.source.known}
         held = dict(decks.pop().data) if len(decks) == 1 else {}
         drawn = any(isinstance(s, Draw) for s in self.program.statements())
         return tuple(
-            Kind(name, tuple(dict.fromkeys(card.name for card in cards)), held.get(kind))
-            for kind, (name, cards) in enumerate(zip(self.names, self.program.kinds, strict=True))
+            Kind(name.many, tuple(dict.fromkeys(card.name for card in cards)), held.get(kind))
+            for kind, (name, cards) in enumerate(zip(self._nouns, self.program.kinds, strict=True))
             if drawn
         )
 
     def pile(self, cards: Value) -> str:
-        return self._comma.join(self.names[kind] + f" ×{n}" * (n > 1) for kind, n in cards) or "nothing"
+        held = sorted(((self._nouns[kind], n) for kind, n in cards), key=lambda pair: pair[0] == OTHER)
+        return self._comma.join(noun.of(n) for noun, n in held) or "nothing"
+
+    def hand(self, cards: Value) -> str:
+        """As `pile`, but "no aces" for a hand that holds only the other cards."""
+        held = {self._nouns[kind] for kind, _ in cards}
+        lacks = " and ".join(f"no {noun.many}" for noun in self._nouns if noun not in held)
+        return lacks if held == {OTHER} and len(self._nouns) == 2 and cards[0][1] > 1 else self.pile(cards)
+
+    def pattern(self, piles: Sequence[Value], classes: Classes) -> list[str] | None:
+        """Hands as "3 of one rank, 2 of a second rank", where any ranks would do. None if no word says that."""
+        alike, *others = [members for members in classes if len(members) > 1] or [()]
+        telling = (name for name, table in self.attributes.items() if len({table[k] for k in alike}) == len(alike))
+        if others or not alike or not (attribute := next(telling, None)):
+            return None
+        met: list[int] = []
+
+        def group(kind: int, n: int) -> str:
+            if kind in met:
+                return f"{n} of the {_ORDINALS[met.index(kind)] if met[1:] else 'same'} {attribute}"
+            met.append(kind)
+            return f"{n} of {'one' if len(met) == 1 else f'a {_ORDINALS[len(met) - 1]}'} {attribute}"
+
+        def hand(cards: Value) -> str:
+            free = sorted((pair for pair in cards if pair[0] in alike), key=lambda pair: -pair[1])
+            fixed = [pair for pair in cards if pair not in free]
+            singles = [pair for pair in free if pair[1] == 1 and len(piles) == 1]
+            words = [group(*pair) for pair in free if pair not in singles or len(singles) == 1]
+            words += [f"1 each of {len(singles)} {'other ' * bool(met)}{attribute}s"] * (len(singles) > 1)
+            return self._comma.join(words + [self.pile(fixed)] * bool(fixed))
+
+        named = {kind for cards in piles for kind, n in cards if n > 1 or len(piles) > 1}
+        return list(map(hand, piles)) if len(named) < len(_ORDINALS) else None
 
     def result(self, value: Value, of: Expr) -> str:
         """What a draw, roll or chance gave."""
@@ -122,9 +162,13 @@ class Words:
             case "var", _ if e in self.drawn:
                 return self.drawn[e]
             case (("lt" | "eq"), _):
-                return _comparison(e, True, read)
+                return self._amount(e, True, read) or _comparison(e, True, read)
             case "not", (inner,):
-                return _comparison(inner, False, read) if inner.op in ("lt", "eq") else f"not {read(inner)}"
+                if inner.op in ("lt", "eq"):
+                    return self._amount(inner, False, read) or _comparison(inner, False, read)
+                if inner.op == "lookup":
+                    return f"{self._whose(inner, read) or 'the card'} is no {self._picked(inner.data).one}"
+                return f"not {read(inner)}"
             case "or", args if all(a.op == "eq" and a.args[0] is args[0].args[0] and a.args[1].known for a in args):
                 return f"{read(args[0].args[0])} = {' or '.join(read(a.args[1]) for a in args)}"
             case "covers", (masks,) if masks.op == "column":
@@ -137,17 +181,43 @@ class Words:
                 return read(inner)
             case "list", args if all(arg in self.drawn for arg in args):
                 return "the hands" if e.type.item.sort == "pile" else ", ".join(map(read, args))
-            case (("tally" | "lookup" | "column"), (cards,)):
-                return self._table(e, "" if cards.op == "var" and cards not in self.drawn else read(cards))
+            case (("tally" | "lookup" | "column"), _):
+                return self._table(e, self._whose(e, read))
             case op, (items,) if op in _MEASURES:
                 return f"{_MEASURES[op]} {read(items)}"
         raise _Wordless
+
+    def _whose(self, e: Expr, read: Callable[[Expr], str]) -> str:
+        (cards,) = e.args
+        return "" if cards.op == "var" and cards not in self.drawn else read(cards)
+
+    def _amount(self, e: Expr, holds: bool, read: Callable[[Expr], str]) -> str | None:
+        """A count that is compared with a number, as in "at least 2 aces in hand"."""
+        bound, counted = e.args if e.args[0].known else e.args[::-1]
+        table = counted.args[0] if counted.op == "largest" else counted
+        if not bound.known or bound.type.sort != "int" or (e.op == "eq" and not holds and bound.data):
+            return None
+        if e.op == "eq":
+            how, n = ("exactly", bound.data) if holds else ("at least", 1)
+        elif bound is e.args[0]:
+            how, n = ("at least", bound.data + 1) if holds else ("at most", bound.data)
+        else:
+            how, n = ("at most", bound.data - 1) if holds else ("at least", bound.data)
+        if counted.op == "tally" and set(counted.data) <= {0, 1}:
+            name = self._picked(table.data)
+            what = f"{how} {name.counted(n)}" if n or how == "at least" else f"no {name.many}"
+        elif counted.op == "largest" and table.op == "column":
+            shared = next((name for name, values in self.attributes.items() if _same(values, table.data)), "kind")
+            what = f"{how} {n} of one {shared}"
+        else:
+            return None
+        return " in ".join(filter(None, [what, self._whose(table, read)]))
 
     def _table(self, e: Expr, cards: str) -> str:
         within = f" in {cards}" if cards else ""
         if e.op != "column" and set(e.data) <= {0, 1}:
             picked = self._picked(e.data)
-            return f"{cards or 'the card'} is {picked}" if e.type.sort == "bool" else f"{picked}{within}"
+            return f"{cards or 'the card'} is {picked.one}" if e.type.sort == "bool" else f"{picked.many}{within}"
         for name, table in self.attributes.items():
             if e.data == (tuple(entry or 0 for entry in table) if e.op == "tally" else table):
                 return f"{'total ' * (e.op == 'tally')}{name}{within}"
@@ -155,15 +225,16 @@ class Words:
             raise _Wordless
         return f"points{within}"
 
-    def _picked(self, table: Sequence[Value]) -> str:
-        for name, values in self.attributes.items():
-            inside = {value for value, picked in zip(values, table, strict=True) if picked}
-            if len(inside) == 1 < sum(table) == sum(value in inside for value in values) and None not in inside:
-                return f"{name} {shown(inside.pop())}"
-        names = [name for name, picked in zip(self.names, table, strict=True) if picked]
-        if len(names) > _MOST_NAMED:
+    def _picked(self, table: Sequence[Value]) -> Name:
+        nouns = [noun for noun, picked in zip(self._nouns, table, strict=True) if picked]
+        if not (name := nouns[0] if len(nouns) == 1 else self._namer.name(self._cards(table))):
             raise _Wordless
-        return "/".join(names)
+        return name
+
+
+def _same(one: Sequence[object], other: Sequence[object]) -> bool:
+    """Whether two tables group the kinds alike."""
+    return len(set(one)) == len(set(other)) == len(set(zip(one, other, strict=True)))
 
 
 def _comparison(e: Expr, holds: bool, read: Callable[[Expr], str]) -> str:

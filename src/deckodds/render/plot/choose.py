@@ -174,13 +174,26 @@ def _of_sweep(results: AnyRuns) -> Iterator[Panel]:
     if len(varied) == 1 and all(_is_number(result.params.get(varied[0])) for result in results):
         yield from _by_parameter(results, figures)
         return
+    numeric = [name for name in varied if all(_is_number(result.params.get(name)) for result in results)]
     for figure in figures:
         is_chance = figure.of != "mean"
+        if len(varied) == 2 and len(numeric) == 1 and (lines := _line_each(results, figure, numeric[0])):
+            yield Curves(figure.title, numeric[0], is_chance, lines)
+            continue
         marks = [_mark(figure, result) for result in results]
         points = [tuple(_ordered(result.params.get(name)) for name in varied) for result in results]
         values = {point: mark.value for point, mark in zip(points, marks, strict=True)}
         heat_map = _heat_map(figure.title, is_chance, varied, values, math.nan) if len(varied) == 2 else None
         yield heat_map or _ranked(figure.title, is_chance, list(zip(names, marks, strict=True)))
+
+
+def _line_each(results: AnyRuns, figure: Measure, across: str) -> list[Line]:
+    """A line for each value of the other parameter, such as each deck, unless they are too many."""
+    (other,) = (name for name in results.varied if name != across)
+    points: dict[str, list[tuple[float, Mark]]] = {shown(result.params.get(other)): [] for result in results}
+    for result in sorted(results, key=lambda result: result.params[across]):
+        points[shown(result.params.get(other))].append((float(result.params[across]), _mark(figure, result)))
+    return [Line(*line) for line in points.items()] if len(points) <= MOST_LINES else []
 
 
 def _ranked(title: str, is_chance: bool, bars: list[tuple[str, Mark]]) -> Bars:

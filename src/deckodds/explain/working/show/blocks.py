@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
 
 from deckodds.answers.intervals import FEW, Z
 from deckodds.answers.tally import Tally
-from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages, Together
+from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages
+from deckodds.explain.working.show import chains
+from deckodds.explain.working.show.arithmetic import both, equal, number
 from deckodds.render import cells
 from deckodds.render.document import Block, Column, Heading, Text, table_of
-from deckodds.render.formula import are_short, binomial, formula, joined, over, ratio, ratios, spelt, whole
+from deckodds.render.formula import binomial, formula, joined, over, ratios, spelt, whole
 from deckodds.render.numbers import decimal, percent, plural, short_parts
 from deckodds.render.values import shown
 from deckodds.results import Result
@@ -21,7 +22,7 @@ _MOST_FACTORS = 8
 _TOO_LARGE = "The engine counted this exactly, but breaking it down takes more work or time than a working is allowed."
 
 
-def working(result: Result, questions: Sequence[Explained], together: Sequence[Together]) -> Iterator[Block]:
+def working(result: Result, questions: Sequence[Explained]) -> Iterator[Block]:
     """A remark is made only once, and the kinds of card are named only when they change."""
     if result.method == "simulate":
         yield from _simulation(result)
@@ -38,13 +39,23 @@ def working(result: Result, questions: Sequence[Explained], together: Sequence[T
                     continue
                 remarks.add(block)
             yield block
-    if together:
-        yield from _together(together)
     if len(questions) < len(result.answers):
         yield Text(f"The working covers the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
 
 
 def _question(explained: Explained) -> Iterator[Block]:
+    answer, space, parts = explained.answer, explained.space, explained.parts
+    if explained.evidence:
+        yield from chains.evidence(explained.evidence, answer)
+    elif explained.wait:
+        yield from chains.wait(explained.wait, answer)
+    elif parts and parts.opposite and not (space and len(space.parts) == 1):
+        yield from chains.parts(parts)
+    else:
+        yield from _by_counting(explained)
+
+
+def _by_counting(explained: Explained) -> Iterator[Block]:
     answer, space = explained.answer, explained.space
     if space:
         yield from _space(space)
@@ -59,23 +70,20 @@ def _question(explained: Explained) -> Iterator[Block]:
     if explained.stages:
         yield from _stages(explained.stages, answer)
     if explained.parts:
-        yield from _parts(explained.parts)
+        yield from chains.parts(explained.parts)
 
 
 def _alike(kinds: Sequence[Kind]) -> str:
     """Which cards the question cannot tell apart."""
-    many = len(kinds) > _MOST_KINDS_NAMED
-    if all(len(kind.cards) == 1 for kind in kinds):
-        if many or not all(kind.copies for kind in kinds):
-            return f"Only copies of the same card are treated as alike: there are {plural(len(kinds), 'kind')}."
-        return f"Only copies are treated as alike: {', '.join(f'{kind.name} ×{kind.copies}' for kind in kinds)}."
-    named = [*map(_kind, kinds[:2]), f"and so on to {_kind(kinds[-1])}"] if many else map(_kind, kinds)
-    return f"Cards treated as alike, in {plural(len(kinds), 'kind')}: {'; '.join(named)}."
+    if len(kinds) <= _MOST_KINDS_NAMED:
+        return f"The cards, as this question sees them: {'; '.join(map(_kind, kinds))}."
+    named = f"{_kind(kinds[0])}; {_kind(kinds[1])}; and so on to {_kind(kinds[-1])}"
+    return f"This question sees {len(kinds):,} kinds of card: {named}."
 
 
 def _kind(kind: Kind) -> str:
     facts = [plural(kind.copies, "card")] if kind.copies else []
-    if kind.name != "/".join(kind.cards):
+    if any(card not in kind.name for card in kind.cards):
         cut = len(kind.cards) > _MOST_MEMBERS_NAMED
         facts.append(", ".join([*kind.cards[:2], "…", kind.cards[-1]] if cut else kind.cards))
     return kind.name + f" ({': '.join(facts)})" * bool(facts)
@@ -102,29 +110,30 @@ def _space(space: Space) -> Iterator[Block]:
     yield Text(f"Sample space: {dealt}.")
     factors = [whole(p.out_of) if p.size is None or p.size == 1 else binomial(p.out_of, p.size) for p in space.parts]
     sides = [joined("×", factors), _each_ways(space)] * (len(space.parts) <= _MOST_FACTORS)
-    yield Text(formula("{}{}", _equal(*sides, whole(space.total)), spelt(f" equally likely {_noun(space)}")))
+    yield Text(formula("{}{}", equal(*sides, whole(space.total)), spelt(f" equally likely {_noun(space)}")))
+    if any((part.size or 1) > 1 for part in space.parts):
+        yield Text("C(n,k) is the number of ways to pick k things from n, in no order.", quiet=True)
     if space.leaves_out:
         yield Text("Cards that a question never reads are left in the deck, which changes no chance.", quiet=True)
 
 
 def _dealt(run: Sequence[Dealt]) -> str:
     first = run[0]
-    lines = f"line{'s' * (len(first.lines) > 1)} {', '.join(map(str, first.lines))}"
+    lines = f" (line{'s' * (len(first.lines) > 1)} {', '.join(map(str, first.lines))})" * bool(first.lines)
     if first.size is None:
-        return f"{plural(len(run), 'roll')} ({lines})"
-    several = f"{len(run)} draws of " * (len(run) > 1)
-    return f"{several}{plural(first.size, 'card')} from {first.out_of:,} ({lines})"
+        return f"{plural(len(run), 'roll')} with {first.out_of:,} sides{lines}"
+    several, later = (f"{len(run)} draws of ", ", each from those that are left") if len(run) > 1 else ("", "")
+    return f"{several}{plural(first.size, 'card')} from {first.out_of:,}{later}{lines}"
 
 
 def _count(count: Count, space: Space, answer: Tally, parts: Parts | None) -> Iterator[Block]:
     noun, yes_or_no = _noun(space), answer.kind == "boolean"
-    if count.kept < space.total:
-        yield Text(f"The `given` keeps {whole(count.kept)} of them.")
-    if count.asked < count.kept:
-        yield Text(f"Only {whole(count.asked)} of those reach the question.")
-    if yes_or_no:
-        favourable = sum(row.count for row in count.rows)
-        yield Text(f"Favourable: {whole(favourable)} of {whole(count.asked)} {noun}, which is {_chance(answer)}.")
+    if count.asked < space.total:
+        yield Text(
+            f"The condition holds in {whole(count.asked)} of them. Only those count, so that is the denominator."
+        )
+    if any(row.count < 0 for row in count.rows):
+        yield Text("It is easier to count the opposite, and take it from all.")
     if parts and parts.hands:
         yield from _hand_by_hand(parts.hands, space)
     rows = list(count.rows)
@@ -141,10 +150,13 @@ def _count(count: Count, space: Space, answer: Tally, parts: Parts | None) -> It
             ]
         )
     yield from (Text(note, quiet=True) for note in count.notes if rows)
+    if yes_or_no:
+        favourable = sum(row.count for row in count.rows)
+        yield Text(f"Favourable: {whole(favourable)} of {whole(count.asked)} {noun}, which is {_chance(answer)}.")
     if answer.kind == "number" and space.parts:
         mean = Fraction(answer.mean or 0)
         yield Text("The mean is the sum of each answer times its count, over the total:")
-        yield Text(formula("{} / {} = {}", _mixed(mean * count.asked), whole(count.asked), _number(mean)))
+        yield Text(formula("{} / {} = {}", _mixed(mean * count.asked), whole(count.asked), number(mean)))
 
 
 def _answer(row: Row, answer: Tally) -> str:
@@ -157,24 +169,12 @@ def _mixed(number: Fraction) -> str:
     return whole(number.numerator) if number.denominator == 1 else formula("({})", over(*short_parts(number), bar="/"))
 
 
-def _number(number: Fraction) -> str:
-    return _equal(ratio(number), *[decimal(number)] * (number.denominator > 1))
-
-
-def _equal(*sides: str) -> str:
-    return joined("=", dict.fromkeys(sides))
-
-
 def _each_ways(space: Space) -> str:
     return joined("×", [whole(part.ways) for part in space.parts])
 
 
 def _chance(answer: Tally) -> str:
-    return _both(Fraction(answer.probability or 0))
-
-
-def _both(chance: Fraction) -> str:
-    return _equal(*[ratio(chance)] * (chance.denominator > 1 and are_short([chance])), percent(chance))
+    return both(Fraction(answer.probability or 0))
 
 
 def _hand_by_hand(favourable: Sequence[Fraction], space: Space) -> Iterator[Block]:
@@ -193,7 +193,7 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
     yield Text(f"The play goes in stages. Each branch adds its own chance times {what} within it.")
     within = ratios([branch.adds / branch.chance for branch in branches])
     if stages.has_given:
-        yield Text("All these chances are among the plays that the `given` keeps.")
+        yield Text("All these chances are among the plays that meet the condition.")
     if stages.opening:
         yield Text(f"Every play that reaches the question begins: {' → '.join(stages.opening)}.")
     yield table_of(
@@ -205,47 +205,11 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
             (Column("adds", "right", strong=True), ratios([*(branch.adds for branch in branches), total])),
         ]
     )
+    if any(branch.ways for branch in branches):
+        yield Text("Each denominator counts all that its step can give, from the cards that are left by then.", True)
     if reached < 1:
         yield Text(f"Only {percent(reached)} of plays reach the question, so the total is divided by that.")
-    yield Text(f"So {what} is {_number(total / reached) if is_mean else _both(total / reached)}.")
-
-
-def _parts(parts: Parts) -> Iterator[Block]:
-    so_far = [Fraction(1), *(part.so_far for part in parts.parts)]
-    alone = [part.alone for part in parts.parts]
-    given = ratios([now / before for before, now in pairwise(so_far) if before])
-    yield Text(f"The question has {len(alone)} parts, which must all hold.")
-    yield table_of(
-        [
-            (Column("part"), [part.name for part in parts.parts]),
-            (Column("chance alone", "right"), ratios(alone)),
-            (Column("given those above", "right"), given + [""] * (len(alone) - len(given))),
-        ]
-    )
-    product = Fraction(math.prod(alone))
-    yield Text("If they were independent, the chance would be")
-    yield Text(joined("=", [joined("×", ratios(alone)), _both(product)]))
-    yield Text(f"The true chance is {_both(so_far[-1])}: {_verdict(so_far[-1], product)}.")
-
-
-def _verdict(joint: Fraction, product: Fraction) -> str:
-    if joint == product or not joint:
-        return "the same" if joint == product else "never together"
-    times = decimal(joint / product, 3)
-    return f"{times} times as much" if times != "1" else f"slightly {'more' if joint > product else 'less'}"
-
-
-def _together(together: Sequence[Together]) -> Iterator[Block]:
-    products = [Fraction(math.prod(row.alone)) for row in together]
-    yield Heading("Are the questions independent?")
-    yield table_of(
-        [
-            (Column("all true"), [" & ".join(row.labels) for row in together]),
-            (Column("if independent", "right"), ratios(products)),
-            (Column("true chance", "right", strong=True), ratios([row.joint for row in together])),
-            (Column("which is"), [_verdict(row.joint, it) for row, it in zip(together, products, strict=True)]),
-        ]
-    )
+    yield Text(f"So {what} is {number(total / reached) if is_mean else both(total / reached)}.")
 
 
 def _simulation(result: Result) -> Iterator[Block]:

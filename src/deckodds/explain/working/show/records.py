@@ -35,7 +35,7 @@ def _question(explained: Explained) -> dict[str, Any]:
     if stages:
         named = ((" → ".join(filter(None, [*stages.opening, b.steps])), b) for b in stages.branches)
         fields["branches"] = [{"branch": n, "chance": fraction(b.chance), "adds": fraction(b.adds)} for n, b in named]
-    if parts:
+    if parts and not parts.opposite:
         fields["parts"] = [
             {"part": part.name, "alone": fraction(part.alone), "so_far": fraction(part.so_far)} for part in parts.parts
         ]

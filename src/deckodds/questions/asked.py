@@ -54,10 +54,13 @@ class Asked:
         without = {card.name: copies for card, copies in self.without.items()}
         return write_model(self.source, self.wants, seen, without, self.mulligan)
 
-    def model(self, seen: Sequence[int], more: str = "") -> tuple[Model, dict[str, object]]:
-        """A model with `more` lines, and its parameters. The deck is one, so that no file is read a second time."""
-        text = write_model(DeckSource(self.deck, _DECK), self.wants, seen, mulligan=self.mulligan)
-        return Model(f"{_DECK} = param(Pile())\n{text}{more}", name="<draw>", files={}), {_DECK: self.deck}
+    def model(self, seen: Sequence[int], with_hand: str = "") -> tuple[Model, dict[str, object]]:
+        """The model and its parameters. The deck is one of those, so that no file is read a second time.
+
+        `with_hand` is a label under which it also asks for the hand itself.
+        """
+        text = write_model(DeckSource(self.deck, _DECK), self.wants, seen, mulligan=self.mulligan, with_hand=with_hand)
+        return Model(f"{_DECK} = param(Pile())\n{text}", name="<draw>", files={}), {_DECK: self.deck}
 
     def answer(self, seen: Sequence[int], **options: Any) -> Sweep:
         model, params = self.model(seen)

@@ -20,6 +20,8 @@ class DeckSource:
     """Model text that makes this pile."""
     warnings: tuple[str, ...] = ()
     """The guesses that were made in reading it."""
+    loads: bool = False
+    """Whether the expression needs the deck's files."""
 
 
 def standard() -> DeckSource:
@@ -31,12 +33,12 @@ def from_file(file: str, options: Mapping[str, object], load: Loader) -> DeckSou
     """A deck that the model will `load`."""
     deck, warnings = load(file, options)
     arguments = [literal(file), *(f"{name}={literal(value)}" for name, value in options.items() if value is not None)]
-    return DeckSource(deck, f"load({', '.join(arguments)})", tuple(warnings))
+    return DeckSource(deck, f"load({', '.join(arguments)})", tuple(warnings), loads=True)
 
 
 def written_out(source: DeckSource) -> DeckSource:
     """The same deck, listed in the model itself."""
-    return replace(source, expression=listed(source.deck).expression)
+    return replace(source, expression=listed(source.deck).expression, loads=False)
 
 
 def listed(deck: Deck) -> DeckSource:

@@ -38,6 +38,21 @@ def read_want(text: str, terms: Terms) -> Condition:
     return _counted(text, terms, loosely=False) or _Parser(text, terms).whole()
 
 
+def read_term(text: str, terms: Terms) -> Simple:
+    """Cards or a pattern, for a form that has the count in a field of its own."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"a want may have at most {MAX_LENGTH:,} characters")
+    text = tidy(visible(text))
+    amount = _AMOUNT.fullmatch(text)
+    if not isinstance(tests := terms.split(text), str) or not isinstance(tests := terms.split(text, True), str):
+        return Want(text, tests, cards=text)
+    if not (found := _simple(text, terms)):
+        raise terms.unknown(tests, text)
+    if amount and not (isinstance(found, Want) and (found.least, found.most) == (1, None)):
+        raise InputError(f"{text!r} holds a count", hint="name only the cards there, and put the count beside them")
+    return found
+
+
 def _counted(text: str, terms: Terms, loosely: bool) -> Want | None:
     if not isinstance(whole := terms.split(text, loosely), str):
         return Want(f"({text})>=1" if loosely and _AMOUNT.fullmatch(text) else f"{text}>=1", whole, cards=text)

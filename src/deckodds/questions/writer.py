@@ -36,6 +36,7 @@ def write_model(
     seen: Sequence[int],
     without: Mapping[str, int] | None = None,
     mulligan: Mulligan | None = None,
+    with_hand: str = "",
 ) -> str:
     """A model to sweep over `seen`. With no wants, it asks for every card's chance of at least 1, 2 and 3."""
     counts = source.deck.by_name()
@@ -43,12 +44,13 @@ def write_model(
     _check(counts.total(), wants, seen, mulligan)
     sweep = f"{seen[0]}..{seen[-1]}" if [*seen] == [*range(seen[0], seen[-1] + 1)] else ",".join(map(str, seen))
     head = f"{SEEN} = param({seen[0]})" + (f"  # for the curve: --set {SEEN}={sweep}" if len(seen) > 1 else "")
-    if not wants:
+    if not (wants or with_hand):
         return "\n".join([head, "", *_every_card(counts), ""])
     takes = (
         f"for _ in range({n}):\n    " * (n > 1) + f"deck.take({literal(name)})" for name, n in (without or {}).items()
     )
-    asks = _asks(list({want.label: want for want in wants}.values()))
+    asks = _asks(list({want.label: want for want in wants}.values())) if wants else []
+    asks += [f"ask({literal(with_hand)}, hand)"] * bool(with_hand)
     return "\n".join([head, "", f"deck = {source.expression}", *takes, *_draw(mulligan, seen), "", *asks, ""])
 
 

@@ -1,5 +1,6 @@
 """The page of `deckodds serve`.
 
-`ui` builds it in the server's process, which never reads a deck or a model. `work` does that, in the processes of
-`pool`. What the visitor typed goes there as `state`, and `updates` come back.
+The browser runs `static`, and owns what the visitor has entered. It sends all of that, as `state`, with each order to
+its `session`. The server's process never reads a deck or a model: `work` does that, in the processes of `pool`, and
+`updates` go back under the order's number.
 """

@@ -48,6 +48,7 @@ class Guard:
                 added = MutableHeaders(scope=message)
                 added["Content-Security-Policy"] = _POLICY.format(host=headers["host"])
                 added["X-Content-Type-Options"] = "nosniff"
+                added["Cache-Control"] = "no-cache"  # After an update, no old script may meet the new server.
             await send(message)
 
         return await self._app(scope, receive, with_policy)

@@ -7,19 +7,14 @@ import signal
 import socket
 import threading
 import webbrowser
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from deckodds.errors import InputError
 from deckodds.files import reason
 from deckodds.web.limits import Limits
 
-_RECONNECT_SECONDS = 60
-"""How long a tab that lost its connection is waited for. After that it reloads."""
-
-_ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect x="4" y="1" width="24" height="30" rx="4" '
-    'fill="#0b6fb0"/><path d="M9 25v-7h4v7zm5 0V8h4v17zm5 0V14h4v11z" fill="#fff"/></svg>'
-)
+_LARGEST_ORDER = 32 << 20
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,45 +32,36 @@ def listen(host: str, port: int) -> socket.socket:
 def serve(listener: socket.socket, host: str, limits: Limits, browser: bool) -> None:
     """Serve the page until interrupted."""
     import uvicorn
-    from fastapi import FastAPI
-    from nicegui import app, ui
+    from starlette.applications import Starlette
 
     from deckodds.web.guard import Guard
     from deckodds.web.pool import Pool
-    from deckodds.web.ui.page import add_page
+    from deckodds.web.site import routes
 
     address = ipaddress.ip_address(listener.getsockname()[0])
     name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{listener.getsockname()[1]}/"
 
-    def started() -> None:
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
         pool.start()
         print(f"deckodds is at {url} (Ctrl-C stops it)", flush=True)
         if not address.is_loopback:
             print("Anyone who can reach this machine can run models on it.", flush=True)
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        yield
+        await pool.close()
 
     pool = Pool(limits)
-    add_page(pool)
-    app.add_static_files("/static", Path(__file__).with_name("static"), max_cache_age=0)
-    app.on_startup(started)
-    app.on_shutdown(pool.close)
-    site = FastAPI(openapi_url=None)
-    ui.run_with(
-        site,
-        title="deckodds",
-        favicon=_ICON,
-        dark=None,
-        language="en-US",
-        tailwind=False,
-        binding_refresh_interval=None,
-        reconnect_timeout=_RECONNECT_SECONDS,
-        gzip_middleware_factory=None,
-        show_welcome_message=False,
+    config = uvicorn.Config(
+        Guard(Starlette(routes=routes(pool), lifespan=lifespan), host, address.is_loopback),
+        log_level="warning",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+        ws_max_size=_LARGEST_ORDER,
+        ws_per_message_deflate=False,
     )
-    guarded = Guard(site, host, address.is_loopback)
-    config = uvicorn.Config(guarded, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=2)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Uvicorn raises it again once it has shut down.
     uvicorn.Server(config).run([listener])
 

@@ -3,21 +3,21 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-How: TypeAlias = Literal["at least", "exactly", "at most", "between"]
+How: TypeAlias = Literal["at least", "exactly", "at most", "between", "not exactly", "not between"]
 Method: TypeAlias = Literal["auto", "exact", "simulate"]
 
 MOST_ROWS = 50
 """Of wants, and of groups."""
+MOST_HANDS = 10
+MOST_PINS = 5
 MOST_FILES = 50
 MOST_FILE_BYTES = 1_500_000
-"""All the files of a question or a model together. More would not fit in the browser's storage."""
+"""All the files of a question or a model together."""
 MOST_TYPED = 100_000
 """Characters of a model, or of a pasted deck."""
-TYPED_CUT = 2 * MOST_TYPED + 2
-"""The browser sends no more than this many UTF-16 units. A text that was cut is over the limit, and is refused."""
 
 MODEL_NAME = "model"
-PASTED_NAME = "deck.txt"
+PASTED_NAME = "Deck list"
 
 
 @dataclass
@@ -35,6 +35,15 @@ class Wanted:
 class Group:
     name: str = ""
     cards: list[str] = field(default_factory=list)
+    """Names, or any other terms."""
+
+
+@dataclass
+class Pin:
+    """An earlier question, which is answered beside the present one."""
+
+    name: str
+    question: "Question"
 
 
 @dataclass
@@ -51,6 +60,17 @@ class Question:
     groups: list[Group] = field(default_factory=list)
     seen: str = ""
     wants: list[Wanted] = field(default_factory=list)
+    others: list[list[Wanted]] = field(default_factory=list)
+    """The wants of each other hand that would do."""
+    name: str = ""
+    """Of the file that `text` came from."""
+    without: str = ""
+    mulligans: str = ""
+    opening: str = ""
+    keep: list[Wanted] = field(default_factory=list)
+    changes: dict[str, int] = field(default_factory=dict)
+    """So many copies more of each name than the deck lists."""
+    pins: list[Pin] = field(default_factory=list)
 
 
 @dataclass
@@ -62,6 +82,8 @@ class Draft:
     params: dict[str, str] = field(default_factory=dict)
     """Values as `--set` takes them."""
     method: Method = "auto"
+    trusted: bool = False
+    """Whether the visitor wrote, picked or opened it, or has vouched for it. No link holds this."""
 
 
 Request: TypeAlias = Question | Draft

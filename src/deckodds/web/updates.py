@@ -1,41 +1,66 @@
-"""What a worker tells the page. It is all plain data, ready to show."""
+"""What the page is told. It is all plain data, ready to show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from deckodds.web.state import Request
 
 
-class Progressed(NamedTuple):
+@dataclass(frozen=True)
+class Progressed:
     doing: str
     share: float | None
 
 
-class Download(NamedTuple):
+@dataclass(frozen=True)
+class Download:
     name: str
     data: bytes
 
 
-class DeckRead(NamedTuple):
+@dataclass(frozen=True)
+class Opened:
+    """What a link or file holds, or a question as a model."""
+
+    tab: Literal["question", "model"]
+    form: Request
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Linked:
+    link: str
+
+
+@dataclass(frozen=True)
+class DeckRead:
     summary: str
     html: str
     warnings: Sequence[str]
-    names: list[str]
+    counts: list[tuple[str, int]]
+    """The copies of each name, before any change."""
     terms: list[str]
-    """What a want can name, besides groups."""
+    """What a want or group can name, besides the visitor's groups."""
+    patterns: list[str]
+    """The terms about a hand as a whole."""
     types: dict[str, str]
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True)
+class Parameter:
     name: str
     kind: Literal["boolean", "whole", "number", "deck", "other"]
     default: str
 
 
-class Parameters(NamedTuple):
+@dataclass(frozen=True)
+class Parameters:
     found: list[Parameter]
 
 
-class Figure(NamedTuple):
+@dataclass(frozen=True)
+class Figure:
     """One answer in large type."""
 
     label: str
@@ -43,7 +68,8 @@ class Figure(NamedTuple):
     details: Sequence[str]
 
 
-class Chart(NamedTuple):
+@dataclass(frozen=True)
+class Chart:
     kind: str
     title: str
     height: int
@@ -59,6 +85,7 @@ class Shown:
     """Whether it is exact or simulated, in a word or two."""
     caption: str = ""
     figures: Sequence[Figure] = ()
+    comparison: str = ""
     charts: Sequence[Chart] = ()
     html: str = ""
     warnings: Sequence[str] = ()
@@ -67,6 +94,24 @@ class Shown:
     has_choices: bool = False
     yes_or_no: Sequence[str] = ()
     """The labels of the questions that a sample play can be asked to make true."""
-    results: bytes = b""
-    """Pickled, for a worker to export the very figures that are shown."""
+    points: Sequence[str] = ()
+    """The valid points of a sweep, for the other views to pick from."""
+    results: bytes = field(default=b"", repr=False)
+    """Pickled, so that a download or view is of the very figures that are shown. The browser never gets it."""
     download: Download | None = None
+
+
+@dataclass(frozen=True)
+class Done:
+    pass
+
+
+@dataclass(frozen=True)
+class Failed:
+    message: str
+    hint: str = ""
+    at: tuple[int, int, int] | None = None
+    """The line, column and width of a fault in the model."""
+    is_limit: bool = False
+    term: str = ""
+    """What matched no card, and could become a group."""

@@ -76,7 +76,9 @@ class Namer:
             return [Name("card", "cards")]
         found = [self._kind(frozenset(cards), picked) for cards in self._kinds]
         last_left = found.count(None) == 1 and OTHER not in found
-        names = [name or (OTHER if last_left else _such_as(cards)) for name, cards in zip(found, self._kinds, strict=True)]
+        names = [
+            name or (OTHER if last_left else _such_as(cards)) for name, cards in zip(found, self._kinds, strict=True)
+        ]
         uses = Counter(name.one.lower() for name in names)
         names = [name if uses[name.one.lower()] == 1 else old for name, old in zip(names, plain, strict=True)]
         return names if len({name.one for name in names}) == len(names) else plain

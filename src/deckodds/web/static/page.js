@@ -1,117 +1,126 @@
-// What only the browser can do: keep the forms, take dropped files, and draw parts of the charts.
-const deckodds = (() => {
-  // A browser may refuse storage, or be out of it. The address still holds the open tab.
-  const recall = (storage, key) => {
-    try {
-      return window[storage].getItem(`deckodds.${key}`) ?? "";
-    } catch {
-      return "";
-    }
-  };
-  const keep = (storage, key, value) => {
-    try {
-      window[storage].removeItem(`deckodds.${key}`);
-      window[storage].setItem(`deckodds.${key}`, value);
-    } catch {}
-  };
+// The page: its header, its two tabs, and what holds for both: undo, sharing and dropped files.
+import { createApp, reactive } from "vue";
+import { followAddress, LONGEST_LINK } from "./address.js";
+import { ask, connection } from "./connection.js";
+import { takeEach } from "./files.js";
+import ModelForm from "./model.js";
+import { inWords, notice, serverIsThere, tell } from "./notice.js";
+import parts from "./parts.js";
+import QuickForm from "./quick.js";
+import Recent from "./recent.js";
+import { note } from "./storage.js";
+import { openTab, works } from "./work.js";
 
-  // Browsers limit how often the address may change, so it can lag behind what is stored. So after a reload the stored
-  // forms count, and the address counts only when it is a link that has just been opened.
-  let addressTimer;
-  let isLeaving = false;
-  const markOpened = () => keep("sessionStorage", "opened", "yes");
-  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") markOpened();
-  addEventListener("hashchange", () => {
-    isLeaving = true;
-    clearTimeout(addressTimer);
-    markOpened();
-    location.reload();
-  });
+const TABS = [["question", "Quick question"], ["model", "Model"]];
+const chosenDark = note("localStorage", "dark");
+const page = reactive({
+  dark: chosenDark ? chosenDark === "yes" : matchMedia("(prefers-color-scheme: dark)").matches,
+  linkFault: "",
+  link: "",
+  showsRecent: false,
+  isDropping: false,
+  built: {}, // A tab is built when it is first opened.
+});
 
-  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
-  addEventListener("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
-  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-  addEventListener(
-    "drop",
-    (event) => {
-      document.body.classList.remove("dropping");
-      if (!hasFiles(event)) return;
+const Page = {
+  components: { ModelForm, QuickForm, Recent },
+  setup: () => ({ TABS, page, tab: openTab, notice, connection }),
+  computed: {
+    work: ({ tab }) => works[tab],
+    isNoticed: ({ notice }) => notice.text && (notice.action?.stands?.() ?? true),
+  },
+  watch: {
+    tab: { handler: (tab) => (page.built[tab] = true), immediate: true },
+    "page.dark": { handler: (dark) => (document.documentElement.style.colorScheme = dark ? "dark" : "light"), immediate: true },
+  },
+  mounted() {
+    // These come before any field's own undo, which knows only of its text.
+    addEventListener("keydown", (event) => {
+      const key = event.key?.toLowerCase();
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key) || event.target.closest("dialog")) return;
+      this.takeOver(event, key === "z" && !event.shiftKey);
+    }, true);
+    addEventListener("beforeinput", (event) => {
+      if (["historyUndo", "historyRedo"].includes(event.inputType)) this.takeOver(event, event.inputType === "historyUndo");
+    }, true);
+    addEventListener("input", () => [tell(""), (page.linkFault = "")]);
+    addEventListener("dragleave", () => (page.isDropping = false));
+    for (const type of ["dragover", "drop"]) addEventListener(type, this.dragged, true);
+  },
+  template: `
+    <header class="line top">
+      <h1>deckodds</h1>
+      <Tabs :options="TABS" v-model="tab" />
+      <div class="line last tools">
+        <Btn icon="undo" :class="{ idle: !work.past.length }" @click="work.undo()">Undo</Btn>
+        <Btn icon="redo" label="Redo" :class="{ idle: !work.future.length }" @click="work.redo()" />
+        <Btn icon="history" @click="page.showsRecent = true">Recent</Btn>
+        <Btn icon="link" @click="share">Share</Btn>
+        <Btn icon="contrast" label="Light or dark" @click="toggleDark" />
+      </div>
+    </header>
+    <div v-if="connection.isLost" class="warning notice lost" role="alert">
+      The server does not answer. Go on: your work is kept in this browser, and is answered when the server is back.
+    </div>
+    <div v-if="page.linkFault" class="problem notice" role="alert">{{ page.linkFault }}</div>
+    <main v-if="page.built.question" v-show="tab === 'question'" class="sides"><QuickForm ref="question" /></main>
+    <main v-if="page.built.model" v-show="tab === 'model'" class="sides"><ModelForm ref="model" :dark="page.dark" /></main>
+    <div role="status">
+      <div v-if="isNoticed" class="line toast">
+        <span class="grow">{{ notice.text }}</span>
+        <Btn v-if="notice.action" @click="act">{{ notice.action.label }}</Btn>
+        <Btn icon="close" label="Dismiss" @click="notice.text = ''" />
+      </div>
+    </div>
+    <div v-if="page.isDropping" class="dropping">Drop the file anywhere</div>
+    <Recent v-if="page.showsRecent" @close="page.showsRecent = false" />
+    <Modal v-if="page.link" title="Share" @close="page.link = ''">
+      <div>The link holds everything in this tab, deck included. It opens for anyone who runs deckodds serve.</div>
+      <div class="line">
+        <input ref="link" class="grow share" readonly aria-label="Link" :value="page.link">
+        <Btn icon="content_copy" autofocus @click="copyLink">Copy</Btn>
+      </div>
+    </Modal>`,
+  methods: {
+    takeOver(event, isUndo) {
       event.preventDefault();
       event.stopPropagation();
-      const button = [...document.querySelectorAll("[data-uploader]")].find((one) => one.offsetParent);
-      if (button) runMethod(Number(button.dataset.uploader), "addFiles", [[...event.dataTransfer.files]]);
+      this.work[isUndo ? "undo" : "redo"]();
     },
-    true,
-  );
-
-  const number = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 12 });
-
-  return {
-    saved() {
-      const keys = ["opened", "tab", "question", "model"];
-      const [opened, tab, question, model] = keys.map((key) => recall("sessionStorage", key));
-      const isStored = !opened && recall("sessionStorage", tab);
-      return [isStored ? "" : location.hash.slice(1).replaceAll(" ", "%20"), tab, question, model].join(" ");
+    act() {
+      const { act } = notice.action;
+      tell("");
+      act();
     },
-    save(tab, link, isOpen, fitsAddress) {
-      if (isLeaving) return;
-      keep("sessionStorage", tab, link);
-      if (!isOpen) return;
-      keep("sessionStorage", "tab", tab);
-      keep("sessionStorage", "opened", "");
-      clearTimeout(addressTimer);
-      addressTimer = setTimeout(() => history.replaceState(null, "", fitsAddress ? `#${link}` : location.pathname), 300);
-    },
-    async copy(selector) {
-      const field = document.querySelector(selector);
-      field.select();
-      const copied = await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).then(
-        () => true,
-        () => document.execCommand("copy"),
-      );
-      Quasar.Notify.create({ message: copied ? "The link is copied." : "Press Ctrl+C to copy it.", timeout: 1500 });
+    dragged(event) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      page.isDropping = event.type === "dragover";
+      if (event.type === "drop") takeEach([...event.dataTransfer.files], this.$refs[this.tab].take);
     },
     toggleDark() {
-      setDark(!Quasar.Dark.isActive);
-      keep("localStorage", "dark", Quasar.Dark.isActive ? "yes" : "no");
+      page.dark = !page.dark;
+      note("localStorage", "dark", page.dark ? "yes" : "no");
     },
-    restoreDark() {
-      const dark = recall("localStorage", "dark");
-      if (dark) setDark(dark === "yes");
+    async share() {
+      if (!serverIsThere()) return;
+      const { Linked, Failed } = await ask("encode", { [this.tab]: this.work.form });
+      if (Failed) tell(inWords(Failed));
+      else if (Linked.link.length > LONGEST_LINK) tell("The files are too large for a link. Save a workbook as CSV.");
+      else page.link = `${location.origin}/#${Linked.link}`;
     },
-    focusLast(id, selector) {
-      [...getHtmlElement(id).querySelectorAll(selector)].at(-1)?.focus();
+    async copyLink() {
+      this.$refs.link.select();
+      const written = navigator.clipboard?.writeText(page.link) ?? Promise.reject();
+      const isCopied = await written.then(() => true, () => document.execCommand("copy"));
+      if (isCopied) page.link = "";
+      tell(isCopied ? "The link is copied." : "Press Ctrl+C to copy it.");
     },
+  },
+};
 
-    number,
-    percent: (value) => `${number(value * 100)}%`,
-    ceiling: ({ max }) => (max > 0.8 ? 1 : null),
-    // Built from text nodes, so that a name is never read as HTML.
-    tip(hit) {
-      const points = [hit].flat().filter((point) => point.data?.tip);
-      const tip = document.createElement("div");
-      const line = (text, colour) => {
-        const row = tip.appendChild(document.createElement("div"));
-        row.textContent = text;
-        if (colour) row.style.setProperty("--line", colour);
-      };
-      if (points[0]?.data.head) line(points[0].data.head);
-      points.forEach((point) => line(point.data.tip, point.color));
-      return tip;
-    },
-    whisker: (upright) => (_, api) => {
-      const end = (index) => api.coord(upright ? [api.value(0), api.value(index)] : [api.value(index), api.value(0)]);
-      const [[x1, y1], [x2, y2]] = [end(1), end(2)];
-      if (Math.hypot(x2 - x1, y2 - y1) < 2) return null;
-      const [dx, dy] = upright ? [3, 0] : [0, 3];
-      const style = { stroke: api.visual("color"), lineWidth: 1.2 };
-      const line = (x1, y1, x2, y2) => ({ type: "line", shape: { x1, y1, x2, y2 }, style, emphasisDisabled: true });
-      const cap = (x, y) => line(x - dx, y - dy, x + dx, y + dy);
-      return { type: "group", children: [line(x1, y1, x2, y2), cap(x1, y1), cap(x2, y2)] };
-    },
-  };
-})();
+await followAddress((fault) => (page.linkFault = fault));
+const app = createApp(Page);
+Object.entries(parts).forEach(([name, part]) => app.component(name, part));
+app.mount("#page");

@@ -1,139 +1,104 @@
-"""Turns the quick question into a model."""
+"""Turns the rows of the quick question into wants."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
 
 from deckodds import questions
-from deckodds.cards import Deck, fold
-from deckodds.decks import memory_loader
-from deckodds.decks.listing import Reading
-from deckodds.decks.loaders import DeckLoader
-from deckodds.errors import InputError, LimitError
-from deckodds.render.deck import deck_contents, deck_size
-from deckodds.render.values import shown
-from deckodds.web.state import MOST_TYPED, PASTED_NAME, Draft, Question, Wanted
-from deckodds.web.updates import DeckRead
-from deckodds.web.work.showing import as_html
+from deckodds.cards import fold
+from deckodds.errors import InputError
+from deckodds.questions import Asked, Mulligan
+from deckodds.questions.conditions import Alike, Condition, Joined, Poker, Want
+from deckodds.questions.seen import read_seen
+from deckodds.questions.terms import Terms
+from deckodds.questions.wants import read_term
+from deckodds.web.state import Draft, Question, Wanted
+from deckodds.web.work.decks import Source, changed
 
-MOST_TERMS = 2_000
-"""Offered in a list. Any other can be typed."""
+ANY_HAND = "any of these hands"
 CURVE_POINTS = 20
 _FEW_KINDS = 12
-_COURT = {"aces": [14], "kings": [13], "queens": [12], "jacks": [11], "face cards": [11, 12, 13]}
-
-
-class Source(NamedTuple):
-    """The question's deck."""
-
-    deck: questions.DeckSource
-    reading: Reading
-    files: dict[str, bytes]
-
-
-def read_deck(question: Question) -> Source:
-    if question.standard:
-        return _built_in(questions.standard(), "the standard deck")
-    if not (question.file or question.text.strip()):
-        raise InputError("there is no deck yet", hint="type lines such as “24 Land”, or drop a deck file on the page")
-    if not question.file:
-        check_length(question.text, "drop it on the page as a file")
-    options: dict[str, object] = {name: value for name, value in question.reading.items() if value.strip()}
-    if "sideboard" in options:
-        options["sideboard"] = options["sideboard"] == "yes"
-    if question.types:
-        options["types"] = question.types
-    if not (question.file or options or "\n" in question.text.strip()):
-        return _built_in(questions.from_text(question.text), "a list on one line")
-    name = question.file or PASTED_NAME
-    files = question.files if question.file else question.files | {name: question.text.encode()}
-    load = _loader(tuple(files.items()))
-    return Source(questions.from_file(name, options, load), load.read(name, options), files)
-
-
-def check_length(text: str, hint: str) -> None:
-    if len(text) > MOST_TYPED:
-        raise LimitError(f"the page takes at most {MOST_TYPED:,} typed characters", hint=hint)
-
-
-@lru_cache(maxsize=4)
-def _loader(files: tuple[tuple[str, bytes], ...]) -> DeckLoader:
-    """A loader remembers what it read, and a workbook is slow to read at every keystroke."""
-    return memory_loader(dict(files))
-
-
-def _built_in(source: questions.DeckSource, format: str) -> Source:
-    return Source(source, Reading(PASTED_NAME, format, source.deck, {}, source.warnings), {})
-
-
-def described(question: Question, reading: Reading) -> DeckRead:
-    left_out = "".join(f"; {copies:,} in {section} left out" for section, copies in reading.left_out.items())
-    names = list(reading.counts)[:MOST_TERMS]
-    terms = [*_court(question, reading.deck), *dict.fromkeys(_terms(reading.deck))][:MOST_TERMS]
-    contents = as_html(list(deck_contents(reading)))
-    return DeckRead(deck_size(reading) + left_out, contents, reading.warnings, names, terms, reading.types)
-
-
-def _terms(deck: Deck) -> Iterator[str]:
-    """Each name, and each value of each attribute. The shorter of the two lists comes first."""
-    values: dict[str, dict[object, None]] = {}
-    tags: set[str] = set()
-    for card in deck:
-        for attribute, value in card.attributes:
-            values.setdefault(attribute, {}).update(dict.fromkeys(value if isinstance(value, tuple) else [value]))
-            tags.update(map(fold, value) if isinstance(value, tuple) else ())
-    names = [f"name:{card.name}" if fold(card.name) in tags else card.name for card in deck]
-    attributes = [
-        f"{attribute}:{('yes' if value else 'no') if isinstance(value, bool) else shown(value)}"
-        for attribute, known in values.items()
-        for value in known
-    ]
-    for terms in sorted((names, attributes), key=len):
-        yield from terms
 
 
 def cards_seen(question: Question) -> int:
     return _whole(question.seen, "the number of cards drawn")
 
 
-def curve(seen: int, deck: Deck) -> list[int]:
+def curve(seen: int, sizes: range) -> list[int]:
     """The numbers of cards that the curve goes through, among them `seen`."""
-    last = min(sum(deck.values()), max(CURVE_POINTS, seen + seen // 2))
-    step = -(-last // CURVE_POINTS)
-    return sorted({seen, *range(step, last + 1, step)})
+    last = min(sizes.stop - 1, max(CURVE_POINTS, seen + seen // 2))
+    step = max(1, -(-last // CURVE_POINTS))
+    return sorted({seen, *(size for size in range(step, last + 1, step) if size in sizes)})
 
 
-def wants(question: Question, deck: Deck) -> list[questions.Want]:
-    """Those that name a card. A row that is still empty is no want."""
+def asked(question: Question, source: Source) -> Asked:
+    """A row that names no card is no want, and a hand with no want is no alternative."""
+    deck = changed(source.deck, question.changes)
     named = [group for group in question.groups if group.name.strip()]
     if len({fold(group.name.strip()) for group in named}) < len(named):
         raise InputError("two groups have the same name")
-    groups = _court(question, deck) | {group.name: group.cards for group in named}
-    return [_want(wanted, deck, groups) for wanted in question.wants if wanted.terms]
+    terms = Terms(deck.deck, {group.name: group.cards for group in named})
+    hands = [wants for rows in (question.wants, *question.others) if (wants := _wants(rows, terms))]
+    either = Joined(ANY_HAND, "or", tuple(map(_together, hands)))
+    wants = [either] if hands[1:] else hands[0] if hands else []
+    mulligan, without = _mulligan(question, wants, terms), read_seen(question.without, terms)
+    return Asked(replace(deck, warnings=tuple(terms.warnings)), wants, without, mulligan)
 
 
-def _court(question: Question, deck: Deck) -> dict[str, list[str]]:
-    """The groups that come with the standard deck."""
-    ranks = _COURT.items() if question.standard else ()
-    return {group: [card.name for card in deck if card.get("rank") in among] for group, among in ranks}
+def _together(wants: Sequence[Condition]) -> Condition:
+    return Joined(", and ".join(want.label for want in wants), "and", tuple(wants)) if wants[1:] else wants[0]
 
 
-def _want(wanted: Wanted, deck: Deck, groups: dict[str, list[str]]) -> questions.Want:
-    parts = [questions.parse_want(term, deck, groups) for term in wanted.terms]
-    for term, part in zip(wanted.terms, parts, strict=True):
-        if (part.least, part.most) != (1, None):
-            raise InputError(f"{term!r} holds a count", hint="name only the cards there, and put the count beside them")
-    what = " or ".join(wanted.terms)
-    count = _whole(wanted.count, f"the count of {what}")
-    amount = f"{wanted.how} {count}"
-    bounds = {"at least": (count, None), "at most": (0, count)}.get(wanted.how, (count, count))
-    if wanted.how == "between":
-        up_to = _whole(wanted.up_to, f"the upper count of {what}")
+def _mulligan(question: Question, wants: Sequence[Condition], terms: Terms) -> Mulligan | None:
+    keep = _wants(question.keep, terms)
+    if not (keep or question.mulligans.strip() or question.opening.strip()):
+        return None
+    times = _whole(question.mulligans, "the number of mulligans")
+    opening = _whole(question.opening.strip() or question.seen, "the size of the opening hand")
+    return Mulligan(times, keep or wants, opening) if times else None
+
+
+def _wants(rows: Sequence[Wanted], terms: Terms) -> list[Condition]:
+    return [_want(row, terms) for row in rows if row.terms]
+
+
+def _want(row: Wanted, terms: Terms) -> Condition:
+    parts = [read_term(term, terms) for term in row.terms]
+    what = " or ".join(row.terms)
+    amount, least, most = _amount(row, what)
+    want: Condition
+    if cards := [part for part in parts if isinstance(part, Want)]:
+        want = Want(f"{amount} of {what}", tuple(test for part in cards for test in part.tests), least, most, what)
+    if len(cards) < len(parts):
+        if parts[1:] and not all(isinstance(part, Poker) for part in parts):
+            raise InputError(f"{what} cannot be counted together", hint="give like cards or a run a want of their own")
+        want = _pattern(parts, amount, least, most)
+    return Joined(f"not ({want.label})", "not", (want,)) if row.how in ("not exactly", "not between") else want
+
+
+def _pattern(parts: Sequence[Want | Alike | Poker], amount: str, least: int, most: int | None) -> Condition:
+    if isinstance(alike := parts[0], Alike):
+        words = "of the same" if alike.how == "same" else "in a run by"
+        return Alike(f"{amount} {words} {alike.attribute}", alike.how, alike.attribute, least, most)
+    hands = [replace(it, label=it.category + " or better" * it.or_better) for it in parts if isinstance(it, Poker)]
+    held = Joined(" or ".join(hand.label for hand in hands), "or", tuple(hands)) if hands[1:] else hands[0]
+    if most == 0:
+        return Joined(f"not ({held.label})", "not", (held,))
+    if least != 1:
+        raise InputError("the cards make one poker hand", hint="want at least 1 of it, or exactly 0")
+    return held
+
+
+def _amount(row: Wanted, what: str) -> tuple[str, int, int | None]:
+    count = _whole(row.count, f"the count of {what}")
+    if row.how in ("between", "not between"):
+        up_to = _whole(row.up_to, f"the upper count of {what}")
         if up_to < count:
             raise InputError(f"no count is between {count} and {up_to}", hint="put the lower number first")
-        amount, bounds = f"{count} to {up_to}", (count, up_to)
-    return questions.Want(f"{amount} of {what}", tuple(test for part in parts for test in part.tests), *bounds)
+        return f"{count} to {up_to}", count, up_to
+    if row.how in ("exactly", "not exactly"):
+        return f"exactly {count}", count, count
+    return (f"at least {count}", count, None) if row.how == "at least" else (f"at most {count}", 0, count)
 
 
 def _whole(text: str, what: str) -> int:
@@ -143,9 +108,8 @@ def _whole(text: str, what: str) -> int:
 
 
 def as_draft(question: Question, source: Source) -> Draft:
-    """A short list of names is written into the model, where it is easy to change."""
-    deck = source.deck
-    if len(deck.deck) <= _FEW_KINDS and not source.reading.types:
-        deck = questions.written_out(deck)
-    text = questions.write_model(deck, wants(question, deck.deck), [cards_seen(question)])
-    return Draft(text, source.files if deck is source.deck else {})
+    """A short list of names is written into the model, where it is easy to change. All of its code is our own."""
+    whole = asked(question, source)
+    if len(whole.source.deck) <= _FEW_KINDS and not source.reading.types:
+        whole = replace(whole, source=questions.written_out(whole.source))
+    return Draft(whole.text([cards_seen(question)]), source.files if whole.source.loads else {}, trusted=True)

@@ -1,10 +1,11 @@
 """Turns the panels that a plot would have into options for ECharts.
 
-A key that starts with a colon is evaluated as JavaScript, so its value is always a constant of this file. Names go only
-where ECharts draws them as text, or into a point's `tip`, which page.js shows as text.
+A key that starts with a colon names a function of chart.js. Names go only where ECharts draws them as text, or into a
+point's `tip`, which chart.js shows as text.
 """
 
 import math
+import textwrap
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, TypeAlias
@@ -22,6 +23,7 @@ _VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 _INK = "currentColor"
 _RULE = {"lineStyle": {"color": "rgba(128,128,128,0.2)"}}
 _HEIGHT = 300
+_LABEL_LETTERS = 24
 _STILL = {"emphasis": {"disabled": True}}
 
 
@@ -45,7 +47,7 @@ def _frame(across: Options, up: Options, series: list[Options], trigger: str = "
         "animation": False,
         "grid": {"left": 4, "right": 16, "top": 24, "bottom": 28, "containLabel": True},
         "textStyle": {"color": _INK, "fontFamily": "Roboto, sans-serif"},
-        "tooltip": {"trigger": trigger, "confine": True, "className": "chart-tip", ":formatter": "deckodds.tip"},
+        "tooltip": {"trigger": trigger, "confine": True, "className": "chart-tip", ":formatter": "tip"},
         "xAxis": across,
         "yAxis": up,
         "series": series,
@@ -67,8 +69,8 @@ def _axis(type: str, name: str = "", label: Options | None = None, **more: objec
 
 
 def _scale(is_chance: bool, from_zero: bool = True) -> Options:
-    label = {":formatter": "deckodds.percent" if is_chance else "deckodds.number"}
-    ends = {":max": "deckodds.ceiling" if is_chance else "null"}
+    label = {":formatter": "percent" if is_chance else "number"}
+    ends = {":max": "ceiling"} if is_chance else {}
     axis = _axis("value", label=label, splitLine=_RULE, scale=not from_zero)
     return axis | ends | {"axisLine": {"show": False}, "axisTick": {"show": False}}
 
@@ -82,7 +84,7 @@ def _whiskers(points: Sequence[tuple[float, Mark]], colour: str = _INK, upright:
     spans = [(at, *mark.interval) for at, mark in points if mark.interval and all(map(math.isfinite, mark.interval))]
     return {
         "type": "custom",
-        ":renderItem": "deckodds.whisker(true)" if upright else "deckodds.whisker(false)",
+        ":renderItem": "upright" if upright else "lying",
         "encode": {"x": 0, "y": [1, 2]} if upright else {"y": 0, "x": [1, 2]},
         "itemStyle": {"color": colour},
         "data": spans,
@@ -127,7 +129,7 @@ def _converging(panel: Converging) -> Chart:
     line = _line(panel.points, 0, "estimate", "trials")
     exact = panel.exact and _finite(panel.exact.value)
     line["markLine"] = _rule("yAxis", exact, f"exact: {panel.exact.text}" if panel.exact else "")
-    across = _axis("log", "trials", {":formatter": "deckodds.number"})
+    across = _axis("log", "trials", {":formatter": "number"})
     options = _frame(across, _scale(panel.is_chance, False), [line, _whiskers(panel.points, COLOURS[0])])
     options["grid"]["right"] = 32
     return Chart("converging", f"{panel.title}: the estimate and its 95% interval", _HEIGHT, {"": options})
@@ -181,17 +183,18 @@ def _bars(panel: Bars) -> Chart:
     ]
     label = {"show": True, "position": "right", "color": _INK, "formatter": "{b}", "distance": 8}
     bars = {"type": "bar", "data": data, "color": COLOURS[0], "barWidth": "65%", "label": label, **_STILL}
+    wrapped = [textwrap.wrap(name, _LABEL_LETTERS) for name, _ in panel.bars]
     names = _axis(
         "category",
-        label={"width": 130, "overflow": "truncate", "interval": 0},
-        data=[name for name, _ in panel.bars],
+        label={"interval": 0, "hideOverlap": False, "lineHeight": 14},
+        data=["\n".join(lines) for lines in wrapped],
         inverse=True,
         axisTick={"show": False},
     )
     whiskers = _whiskers([(row, mark) for row, (_, mark) in enumerate(panel.bars)], upright=False)
     options = _frame(_scale(panel.is_chance), names, [bars, whiskers], "item")
     options["grid"] |= {"top": 4, "bottom": 4, "right": 24 + 6 * min(20, max(len(mark.text) for _, mark in panel.bars))}
-    return Chart("bars", panel.title, 36 + 26 * len(panel.bars), {"": options})
+    return Chart("bars", panel.title, 36 + (12 + 14 * max(1, *map(len, wrapped))) * len(wrapped), {"": options})
 
 
 def _heat_map(panel: HeatMap) -> Chart:

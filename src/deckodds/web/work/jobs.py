@@ -1,30 +1,32 @@
-"""The jobs that the page asks a worker for. Each yields updates."""
+"""The jobs that the page asks a worker for. Each yields updates.
 
-import io
+A view is given `kept`, the pickled results of the answer that is shown, and the number of a point among them. They come
+from an earlier job, by way of the server's memory and never of the browser.
+"""
+
+import math
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deckodds import DeckoddsError, Model, Sweep, questions
+from deckodds import DeckoddsError, InputError, Model, Result, Strategy, Sweep
+from deckodds.api import checked_control
 from deckodds.control import Progress
-from deckodds.questions.chances import chances
-from deckodds.render import Readable, render
-from deckodds.render.plot.choose import panels
-from deckodds.render.plot.panels import Curves
-from deckodds.render.values import settings as in_words
+from deckodds.explain.working.build import explain
+from deckodds.explain.working.words import AUTHOR, Voice
+from deckodds.questions import SEEN, Asked
+from deckodds.render import render
 from deckodds.web.limits import Limits
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question
-from deckodds.web.updates import Download, Parameters, Shown
-from deckodds.web.work import asking, settings, showing
-from deckodds.web.work.charts import chart
+from deckodds.web.updates import Download, Opened, Parameters, Shown
+from deckodds.web.work import asking, decks, quick, saving, settings, showing
 
 ESTIMATE_TRIALS = 100_000
 ESTIMATE_SECONDS = 3
 CONVERGENCE_TRIALS = 1_000_000
-_QUICK_POINT = 0.1
-"""Seconds for one point of a curve, below which the whole curve is soon there."""
+_HAND = "the hand"
 
 
 class Setting(NamedTuple):
@@ -34,102 +36,102 @@ class Setting(NamedTuple):
     progress: Progress
 
     def options(self, **changes: object) -> dict[str, Any]:
-        return {"jobs": self.limits.jobs, "time_limit": self.limits.seconds, "progress": self.progress, **changes}
+        return {"jobs": self.limits.jobs, **self.watched(), **changes}
+
+    def watched(self) -> dict[str, Any]:
+        return {"time_limit": self.limits.seconds, "progress": self.progress}
 
 
 def answer(setting: Setting, request: Request) -> Iterator[object]:
     """First what the form needs to know, which an error later on does not take back. Then the results."""
     if isinstance(request, Question):
-        yield from _answer_question(setting, request)
+        yield from quick.answer(request, setting.options())
         return
     model = _model(request)
     defaults = model.defaults
     yield Parameters(settings.parameters(defaults))
     values = settings.values(request.params, defaults)
-    yield showing.shown(_sweep(model, values, setting.options(method=request.method)))
+    if request.method != "simulate" and (solved := _solved_game(setting, model, values)):
+        yield showing.shown(Sweep([replace(solved, _decisions=())]), in_full=Sweep([solved]))
+    else:
+        yield showing.shown(_sweep(model, values, setting.options(method=request.method)))
 
 
-def _answer_question(setting: Setting, question: Question) -> Iterator[object]:
-    source = asking.read_deck(question)
-    yield asking.described(question, source.reading)
-    deck, seen = source.deck.deck, asking.cards_seen(question)
-    wants = asking.wants(question, deck)
-    # The deck goes in as a parameter, so that its file is not read a second time.
-    model = Model(questions.write_model(replace(source.deck, expression="param(Pile())"), wants, [seen]), files={})
-    given = {name: deck for name in model.defaults if name != questions.SEEN}
-
-    def at(points: list[int]) -> Sweep:
-        results = model.sweep({questions.SEEN: points}, given, **setting.options())
-        return Sweep(replace(result, params={questions.SEEN: n}) for n, result in zip(points, results, strict=True))
-
-    first = at([seen])
-    if not wants:
-        yield showing.with_body(first, list(chances(first, deck)))
-        return
-    preview = showing.shown(first)
-    yield replace(preview, figures_only=bool(preview.figures) and first[0].seconds < _QUICK_POINT)
-    points = asking.curve(seen, deck)
-    results = at(points)
-    result = results[points.index(seen)]
-    charts = [
-        chart(panel._replace(across="cards seen"), seen)
-        if isinstance(panel, Curves) and panel.across == questions.SEEN
-        else chart(panel)
-        for panel in panels(results)
-    ]
-    figures = showing.figures(result) or [showing.figure(result.answers[0])]
-    yield replace(showing.shown(results), figures=figures, charts=charts)
+def _solved_game(setting: Setting, model: Model, values: dict[str, list[object]]) -> Result | None:
+    """One game is solved with its decisions kept, which costs little more, and spares Strategy the solving."""
+    if math.prod(map(len, values.values())) > 1 or "choose" not in model.text:
+        return None
+    params = {name: column[0] for name, column in values.items()}
+    return model.strategy(params, **setting.options()).result if model._program(params).has_choices else None
 
 
 def estimate(setting: Setting, request: Request) -> Iterator[Shown]:
     """A short simulation, to look at while a count runs."""
-    model, values = _prepared(request)
     seconds = min(ESTIMATE_SECONDS, setting.limits.seconds)
     options = setting.options(method="simulate", trials=ESTIMATE_TRIALS, time_limit=seconds, jobs=1)
-    yield showing.shown(_sweep(model, values, options))
-
-
-def convergence(setting: Setting, request: Request) -> Iterator[Shown]:
-    model, params, note = _one_point(request)
-    result = model.run(params, **setting.options(convergence=True, trials=CONVERGENCE_TRIALS))
-    page = showing.converging(result)
-    yield replace(page, caption=f"{page.caption} {note}")
-
-
-def working(setting: Setting, request: Request) -> Iterator[Shown]:
-    model, params, note = _one_point(request)
-    method = request.method if isinstance(request, Draft) else "auto"
-    found = model.explain(params, method=method, time_limit=setting.limits.seconds, progress=setting.progress)
-    yield _document(found, note)
-
-
-def strategy(setting: Setting, request: Request) -> Iterator[Shown]:
-    model, params, note = _one_point(request)
-    found = model.strategy(params, **setting.options())
-    yield replace(_document(found, note), download=Download("strategy.csv", found.to_csv().encode()))
-
-
-def play(setting: Setting, request: Request, seed: int, where: str) -> Iterator[Shown]:
-    model, params, note = _one_point(request)
-    found = model.play(
-        params, seed=seed, where=where or None, time_limit=setting.limits.seconds, progress=setting.progress
-    )
-    yield _document(found, note)
-
-
-def open_as_model(setting: Setting, question: Question) -> Iterator[Draft]:
-    yield asking.as_draft(question, asking.read_deck(question))
-
-
-def export(setting: Setting, pickled: bytes, format: str) -> Iterator[Download]:
-    """`pickled` comes from an earlier job, by way of the server's memory and never of the browser."""
-    results: Sweep = pickle.loads(pickled)
-    if format == "png":
-        picture = io.BytesIO()
-        results.plot().savefig(picture, format="png", dpi=150, bbox_inches="tight")
-        yield Download("odds.png", picture.getvalue())
+    if isinstance(request, Question):
+        results = _asked(request).answer([asking.cards_seen(request)], **options)
     else:
-        yield Download(f"odds.{format}", render(results, format).encode())
+        model = _model(request)
+        results = _sweep(model, settings.values(request.params, model.defaults), options)
+    yield replace(showing.shown(results), mark="Quick estimate")
+
+
+def convergence(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
+    model, params, result = _at(request, kept, point)
+    found = model.run(params, **setting.options(convergence=True, trials=CONVERGENCE_TRIALS, seed=result.seed))
+    yield showing.converging(replace(found, params=result.params))
+
+
+def working(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
+    model, params, result = _at(request, kept, point)
+    voice = Voice(_asked(request).words, lines=False) if isinstance(request, Question) else AUTHOR
+    found = explain(model._program(params), result, checked_control(**setting.watched()), voice)
+    yield Shown(html=showing.as_html(found._blocks()))
+
+
+def strategy(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
+    model, params, result = _at(request, kept, point)
+    found = Strategy(result) if result._decisions else model.strategy(params, **setting.options())
+    yield Shown(html=showing.as_html(found._blocks()), download=Download("strategy.csv", found.to_csv().encode()))
+
+
+def play(setting: Setting, request: Request, kept: bytes, point: int, seed: int, where: str) -> Iterator[Shown]:
+    options = {"seed": seed, "where": where or None, **setting.watched()}
+    if isinstance(request, Draft):
+        model, params, _ = _at(request, kept, point)
+        yield Shown(html=showing.as_html(model.play(params, **options)._blocks()))
+        return
+    asked = _asked(request)
+    model, params = asked.model([asking.cards_seen(request)], with_hand=_HAND)
+    answers = dict(model.play(params, **options).answers)
+    yield showing.dealt(answers.pop(_HAND), answers)
+
+
+def open_as_model(setting: Setting, question: Question) -> Iterator[Opened]:
+    yield Opened("model", asking.as_draft(question, decks.read_deck(question)))
+
+
+def open_deck(setting: Setting, name: str, data: bytes) -> Iterator[Opened]:
+    """The deck comes before any error in it, so that the visitor can open it all the same and correct it."""
+    yield Opened("question", question := decks.opened(name, data))
+    decks.read_deck(question)
+
+
+def open_model(setting: Setting, name: str, data: bytes) -> Iterator[Opened]:
+    opened = saving.opened(name, data)
+    decks.check_length(opened.form.text, "use deckodds run")
+    yield opened
+
+
+def save_model(setting: Setting, draft: Draft) -> Iterator[Download]:
+    yield saving.saved(draft)
+
+
+def export(setting: Setting, kept: bytes, format: str) -> Iterator[Download]:
+    if format not in ("csv", "json"):
+        raise InputError("a download is CSV or JSON")
+    yield Download(f"odds.{format}", render(pickle.loads(kept).exported, format).encode())
 
 
 def warm_up(setting: Setting) -> None:
@@ -140,14 +142,12 @@ def warm_up(setting: Setting) -> None:
 
 
 def _model(draft: Draft) -> Model:
-    asking.check_length(draft.text, "use deckodds run")
+    decks.check_length(draft.text, "use deckodds run")
     return Model(draft.text, name=MODEL_NAME, files=draft.files)
 
 
-def _prepared(request: Request) -> tuple[Model, dict[str, list[object]]]:
-    draft = request if isinstance(request, Draft) else asking.as_draft(request, asking.read_deck(request))
-    model = _model(draft)
-    return model, settings.values(draft.params, model.defaults)
+def _asked(question: Question) -> Asked:
+    return asking.asked(question, decks.read_deck(question))
 
 
 def _sweep(model: Model, values: dict[str, list[object]], options: dict[str, Any]) -> Sweep:
@@ -158,13 +158,11 @@ def _sweep(model: Model, values: dict[str, list[object]], options: dict[str, Any
     return results
 
 
-def _one_point(request: Request) -> tuple[Model, dict[str, object], str]:
-    """The first point of a sweep, and a note that says so."""
-    model, values = _prepared(request)
-    swept = {name: column[0] for name, column in values.items() if len(column) > 1}
-    note = f"This is the sweep's first point: {in_words(swept)}." if swept else ""
-    return model, {name: column[0] for name, column in values.items()}, note
-
-
-def _document(view: Readable, note: str) -> Shown:
-    return Shown(caption=note, html=showing.as_html(view._blocks()))
+def _at(request: Request, kept: bytes, point: int) -> tuple[Model, dict[str, object], Result]:
+    """The model, and its parameters and result at that point."""
+    points: Sweep = pickle.loads(kept).points
+    result = points[min(point, len(points) - 1)]
+    if isinstance(request, Question):
+        return *_asked(request).model([result.params[SEEN]]), result
+    typed = [name for name, value in request.params.items() if value.strip() and name in result.params]
+    return _model(request), {name: result.params[name] for name in typed}, result

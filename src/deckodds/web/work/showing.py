@@ -1,12 +1,15 @@
 """Lays results out for the page."""
 
 import pickle
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from deckodds import Answer, InputError, Result, Sweep
 from deckodds.render import cells, write
-from deckodds.render.document import Block, Table, Text
+from deckodds.render.document import Block, Column, Heading, Table, Text
+from deckodds.render.numbers import plural
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Bars
 from deckodds.render.report import convergence_tables, findings, how_answered
@@ -17,13 +20,22 @@ from deckodds.web.work.charts import chart
 
 MOST_FIGURES = 6
 MOST_CHARTS = 12
+MOST_LINES = 8
 MOST_CELLS = 10_000
 """Of all the tables together."""
 MOST_LABELS = 200
 MOST_WARNINGS = 10
 
 
-def shown(results: Sweep) -> Shown:
+class Kept(NamedTuple):
+    """The results behind an answer."""
+
+    points: Sweep
+    """Those that the other views can be of."""
+    exported: Sweep
+
+
+def shown(results: Sweep, in_full: Sweep | None = None) -> Shown:
     """Everything about the results: the main figures, the charts that fit them, and the tables."""
     lead = figures(results[0]) if len(results) == 1 else []
     pictures = [panel for panel in panels(results) if not (lead and isinstance(panel, Bars) and not panel.title)]
@@ -32,23 +44,37 @@ def shown(results: Sweep) -> Shown:
         blocks.insert(0, Text(f"These are the first {MOST_CHARTS} of {len(pictures):,} charts.", quiet=True))
     if lead and len(blocks) == 1 and all(answer.kind == "boolean" for answer in results[0].answers):
         blocks = []  # The figures say it all.
-    skipped = [f"Left out {settings(params)}: {error.message}" for params, error in results.skipped]
+    skipped = [f"Left out {settings(params)}: {for_page(error.message, True)}" for params, error in results.skipped]
     return Shown(
         mark=mark(results),
         caption=" ".join(map(for_page, how_answered(results))),
         figures=lead,
         charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
         html=as_html(blocks),
-        warnings=_some([*results.warnings, *skipped]),
+        warnings=_some([*(for_page(warning, in_model=True) for warning in results.warnings), *skipped]),
         has_choices=any(result.seen is not None for result in results),
         yes_or_no=[answer.label for answer in results[0].answers if answer.kind == "boolean"][:MOST_LABELS],
-        results=pickle.dumps(Sweep(results)),
+        points=[settings({name: r.params.get(name) for name in results.varied}) for r in results if results.varied],
+        results=pickle.dumps(Kept(in_full or Sweep(results), Sweep(results))),
     )
 
 
-def with_body(results: Sweep, body: Sequence[Block]) -> Shown:
+def with_body(results: Sweep, body: Sequence[Block], warnings: Sequence[str]) -> Shown:
     """Only these blocks, in place of the usual report."""
-    return Shown(mark=mark(results), html=as_html(body), results=pickle.dumps(results))
+    return Shown(
+        mark=mark(results), html=as_html(body), warnings=warnings, results=pickle.dumps(Kept(results, results))
+    )
+
+
+def dealt(hand: Sequence[str], wants: Mapping[str, bool]) -> Shown:
+    """One hand, and which wants it meets."""
+    rows = [(str(copies), name) for name, copies in Counter(hand).most_common()]
+    blocks: list[Block] = [Heading(f"A hand of {plural(len(hand), 'card')}, dealt at random")]
+    blocks.append(Table([Column("copies", "right"), Column("card", strong=True)], rows))
+    if wants:
+        met = [(label, "yes" if holds else "no") for label, holds in wants.items()]
+        blocks.append(Table([Column("want"), Column("met", strong=True)], met))
+    return Shown(html=as_html(blocks))
 
 
 def converging(result: Result) -> Shown:
@@ -56,7 +82,7 @@ def converging(result: Result) -> Shown:
     tables = list(convergence_tables(result.convergence)) if result.convergence else []
     if not tables:
         raise InputError("convergence follows a chance or a mean", hint="ask a yes-or-no question, or for a number")
-    return replace(shown(Sweep([result])), figures=(), html=as_html(tables))
+    return replace(shown(Sweep([result])), figures=(), html=as_html(tables), results=b"")
 
 
 def mark(results: Sweep) -> str:

@@ -21,6 +21,7 @@ TOO_LARGE = {
     "columns": lambda: "name,qty" + ",a" * limits.COLUMNS + "\nOwl,1",
     "cards: the count": lambda: "9" * 900 + " Owl",
     "cards": lambda: f"{limits.CARDS} Owl\n1 Elk",
+    "cells$": lambda: "- name: &a0 x\n" + "".join(f"- name: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
     "characters in the name": lambda: f"name,qty\n{'a' * 2000},1",
     "bytes when unpacked": lambda: zipped({"xl/sharedStrings.xml": b" " * (limits.UNPACKED_BYTES + 1)}),
     "cells in the sheet 'Corner'": lambda: workbook(Corner=with_cell_at("XFD", 1048576)),

@@ -49,6 +49,7 @@ SIDEBOARD = {"sideboard": 3}
         ("60 Owl\nSIDEBOARD (3):\n3 Elk", 60, SIDEBOARD, ""),
         ("// 60 Maindeck\n60 Owl\n// 3 Sideboard\n3 Elk", 60, SIDEBOARD, ""),
         ("60 Owl\n== Sideboard ==\n\n3 Elk", 60, SIDEBOARD, ""),
+        ("60 Owl\nSB:\n3 Elk", 60, SIDEBOARD, ""),
         ("SB: 3 Elk\n60 Owl", 60, SIDEBOARD, ""),
         ("Sideboard\n3 Elk\n\nDeck\n60 Owl", 60, SIDEBOARD, ""),
         ("60 Owl\n\nSideboard\nBeasts:\n2 Elk\n\nBirds:\n1 Wren", 60, SIDEBOARD, ""),

@@ -115,6 +115,7 @@ def test_several_sheets_are_joined_with_one_type_for_a_column(cli, tmp_path):
         (",Name\n0,Owl\n1,Elk\n2,Yak", {"Owl": 1, "Elk": 1, "Yak": 1}, "each row is one card"),
         (",Name\n0,A\n2,B\n3,C\n7,D\n9,E", dict.fromkeys("ABCDE", 1), "each row is one card"),
         ("Suit,Value\nLeaf,1\nLeaf,2", {"Leaf 1": 1, "Leaf 2": 1}, "no name column"),
+        ("Suit,Value,Qty\nLeaf,1.0,3\nLeaf,2,2\nTotal,3,5", {"Leaf 1": 3, "Leaf 2": 2}, "no name column"),
         ("Name,Number\nRed 2,2\nBlue 2,2", {"Red 2": 1, "Blue 2": 1}, "each row is one card"),
         ("Qty,Name,Category\n4,Owl,Ramp\n2,Elk,Maybeboard", {"Owl": 4}, "outside the deck"),
         ("Qty,Name,Deck\n4,Owl,Red\n2,Elk,Blue", {"Owl": 4, "Elk": 2}, "are read as one"),
@@ -133,6 +134,8 @@ def test_more_shapes_of_sheet(text, counts, warning):
     [
         ("Name,Number in deck\nOwl,4\nElk,2", '--quantity-column "Number in deck"'),
         ("Name,#\nOwl,4\nElk,4", '--quantity-column "#"'),
+        (",Name\n4,Owl\n4,Elk\nn/a,Yak", "'n/a' is not a number on line 4"),
+        ("Name,,Type\nOwl,4,Bird\nElk,4,Beast", "the column 2 may hold the counts"),
         ("Owl,Bird,3\nElk,Beast,4", "no name column"),
         ("4,Owl\n2,Orla, Warden\n4,Elk", "more cells"),
         ("Qty,Name,Section\n1,Ann,Hero\n4,Owl,Deck", "'hero', which may be outside the deck, on line 2"),
@@ -140,3 +143,10 @@ def test_more_shapes_of_sheet(text, counts, warning):
 )
 def test_a_sheet_that_could_be_misread_is_refused(text, cause):
     assert cause in refusal(text)
+
+
+def test_columns_without_a_header_can_be_chosen_by_place():
+    text = "Owl,Bird,3\nElk,Beast,4"
+    assert '--name-column "column 1"' in refusal(text)
+    assert read(text, name_column="column 1", quantity_column="column 3").counts == {"Owl": 3, "Elk": 4}
+    assert "no header says 'Karte'" in refusal("Owl,3\nElk,4", name_column="Karte")

@@ -1,6 +1,7 @@
 """Cuts a list into the blocks between its blank lines, and finds where its lines have their counts."""
 
 import re
+from collections import Counter
 
 from deckodds.decks.lines import (
     DECORATION,
@@ -69,9 +70,10 @@ def _blocks(lines: list[str]) -> list[list[Line]]:
         if not text:
             blocks.append([])
         elif text.strip(DECORATION) and not (about or is_detail or TOTAL.fullmatch(text)):
+            text = "Sideboard" if _SIDEBOARD_MARK.fullmatch(text) else text
             rest, marked = (text[found.end() :], True) if (found := _SIDEBOARD_MARK.match(text)) else (text, False)
             card = None if text.startswith(("//", "#")) else card_line(rest, 2 * last > len(counted))
-            blocks[-1].append(Line(index + 1, rest, card or (Counted("1", rest) if marked and rest else None), marked))
+            blocks[-1].append(Line(index + 1, rest, card or (Counted("1", rest) if marked else None), marked))
     return [block for block in blocks if block]
 
 
@@ -96,6 +98,7 @@ def _count_last(blocks: list[list[Line]], listing: Listing) -> None:
     """Finds the counts of a list in which every card ends like "Owl (4)", "Owl - 4" or "Owl 4"."""
     plain = [[line for line in block if not is_comment(line) and not section_of(line)] for block in blocks]
     lines = [line for block in plain for line in block]
+    has_sections = any(section_of(line) for block in blocks for line in block)
     headings = {block[0].number for block in plain if block}
     headings |= {line.number for line in lines if is_marked_heading(line.text) or TYPES.fullmatch(line.text.lower())}
     for pattern in (_MARKED_LAST, _PLAIN_LAST):
@@ -107,7 +110,9 @@ def _count_last(blocks: list[list[Line]], listing: Listing) -> None:
             or any(line.number not in headings for line in lines if line.number not in cards)
         ):
             continue
-        if pattern is _PLAIN_LAST and _are_ranks([*cards.values()], len(lines) - len(cards), len(blocks)):
+        if pattern is _PLAIN_LAST and (
+            len(lines) == 2 * len(cards) == 2 or _are_ranks([*cards.values()], has_sections)
+        ):
             return
         for line in lines:
             line.card = cards.get(line.number)
@@ -116,8 +121,8 @@ def _count_last(blocks: list[list[Line]], listing: Listing) -> None:
         return
 
 
-def _are_ranks(cards: list[Counted], headings: int, blocks: int) -> bool:
+def _are_ranks(cards: list[Counted], has_sections: bool) -> bool:
     """Whether the numbers are parts of names: they run 1, 2, 3..., or few names go with many, as suits do."""
-    suits = len({card.rest for card in cards})
-    is_grid = len(cards) > 3 and 2 * suits <= len(cards) and len(set(cards)) > suits
-    return runs_on([int(card.copies) for card in cards]) or is_grid or (blocks == 1 and len(cards) == headings)
+    ranks = Counter(card.rest for card in set(cards))
+    is_grid = len(cards) > 3 and 2 * sum(n for n in ranks.values() if n > 1) >= len(cards) and not has_sections
+    return runs_on([int(card.copies) for card in cards]) or is_grid

@@ -41,7 +41,7 @@ def delimited_table(lines: list[str], options: Options, listing: Listing) -> Tab
     if 2 * sum(1 for line in filled if _COUNTED.match(line)) > len(filled) and not _is_wide(samples.get("\t", [])):
         return None
     for mark, rows in (samples | {":": _sample(head, ":")}).items():
-        if headerless_table(rows) and (table := headerless_table(_rows(lines, mark, listing), mark)):
+        if headerless_table(rows, options) and (table := headerless_table(_rows(lines, mark, listing), options, mark)):
             return table
         if mark != ":" and _is_table(rows, filled, mark):
             return nameless_table(_rows(lines, mark, listing), options, listing, mark)

@@ -14,7 +14,7 @@ USUAL_SIZES = (30, 40, 50, 60, 99, 100)
 
 _LINK = re.compile(r"://|\bwww\.\w")
 _CODE = re.compile(
-    r"[{};=]$|^[{<$]|\S ?= ?\S|\w\(.*\)|^\[.*\]$| @ |\\|\w[/_]\w+[/.]\w|^(?=\S*\d)[A-Za-z0-9+/_=-]{24,}$"
+    r"[{};=]$|^[{<$]|\S ?= ?\S|\w\([^()]*\)|^\[.*\]$| @ |\\|\w[/_]\w+[/.]\w|^(?=\S*\d)[A-Za-z0-9+/_=-]{24,}$"
     r"|^[A-Za-z+/]{40,}|^[\w ]+: ?([$€£]?\d|true$|false$)|^[a-z_]+: |\d:\d\d|\S ?\| ?\S"
 )
 _HIDDEN_COUNT = re.compile(
@@ -52,7 +52,7 @@ class Heading:
 
 def is_name(text: str) -> bool:
     """Whether a line without a count could be a card."""
-    if _is_role(fold(text)) or is_zone(text) or text[0].isdigit():
+    if _is_role(fold(text)) or is_zone(text) or is_apart(fold(text), 1) or text[0].isdigit():
         return False
     return not (_is_prose(text) or _LINK.search(text) or _CODE.search(text) or _HIDDEN_COUNT.search(text))
 
@@ -110,7 +110,8 @@ def is_apart(title: str, held: int) -> bool:
 
 
 def is_zone(text: str) -> bool:
-    return is_apart(fold(text), 1) or bool(_ANOTHER_DECK.fullmatch(fold(text)))
+    """Whether this names a part of a deck, and could hardly be a card."""
+    return bool(_ALL_APART.fullmatch(fold(text)) or _ANOTHER_DECK.fullmatch(fold(text)))
 
 
 def check_headings(headings: Sequence[Heading], listing: Listing) -> None:

@@ -39,9 +39,13 @@ def one_deck(lines: list[str], options: Options, listing: Listing) -> range:
 def _opened(lines: list[str]) -> list[int]:
     found: dict[str, list[int]] = {}
     opener = re.compile(_OPENERS, re.IGNORECASE)
+    last_card = -1
     for index, line in enumerate(lines):
         if opener.fullmatch(line):
-            found.setdefault(line.lower().partition(":")[0], []).append(index)
+            same = found.setdefault(line.lower().partition(":")[0], [])
+            same += [index] if not same or last_card > same[-1] else []
+        elif re.search(r"^\W{0,2}x?\d|\d$", line):
+            last_card = index
     return next((indexes[1:] for indexes in found.values() if len(indexes) > 1), [])
 
 
@@ -54,7 +58,7 @@ def _closed(lines: list[str]) -> list[int]:
 
 
 def _alike(lines: list[str]) -> list[int]:
-    """Blocks between titles of one style, of which two have the same total and a name in common."""
+    """Blocks between titles of one style, of which two have the same total and a name in common, or are headed Deck."""
     cards = [card_line(without_bullet(line)) if len(line) <= limits.LINE_LENGTH else None for line in lines]
     counts = [
         (card and line[0] not in "#/" and numerals.copies(card.copies)) or 0
@@ -63,7 +67,7 @@ def _alike(lines: list[str]) -> list[int]:
     if sum(counts) < 40:
         return []
     others = {index: section_named(line) for index, line in enumerate(lines) if not counts[index]}
-    styles = [([index for index, section in others.items() if section == MAIN], 40)]
+    styles = [(mains := [index for index, section in others.items() if section == MAIN], 30)]
     for pattern, least in _TITLES.items():
         styles.append(([n for n, section in others.items() if not section and re.fullmatch(pattern, lines[n])], least))
     for titles, least in styles:
@@ -77,7 +81,7 @@ def _alike(lines: list[str]) -> list[int]:
         seen: dict[object, set[str]] = {}
         for start in large if len(large) > 1 else ():
             names = {fold(describe(card.rest).name) for n in blocks[start] if (card := cards[n])}
-            if names & seen.setdefault(totals[start], set()):
+            if names & seen.setdefault(totals[start], set()) or (titles is mains and start in mains[1:]):
                 return [next(n for n in range(each, len(lines)) if lines[n]) for each in large[1:]]
             seen[totals[start]] |= names
     return []

@@ -13,6 +13,7 @@ from deckodds.decks.placing import place
 from deckodds.decks.table import (
     LAST_NAME_HEADER,
     QUANTITY_HEADERS,
+    TOTAL,
     UNCALCULATED,
     Row,
     Stored,
@@ -22,7 +23,6 @@ from deckodds.decks.table import (
 )
 from deckodds.decks.unheaded import check_headerless, is_lone_comment
 
-_TOTAL = re.compile(r"(grand|sub|deck)?totals?(cards|count)?|sum|summe|gesamt|合計")
 _LIKE_QUANTITY = re.compile(
     r"(#|n|no\.?|nr\.?|num|number|total|card|deck|print|main)?(of|in|per)?(qty|quantity|copies|count|cards|deck)"
     r"|(qty|quantity|copies|count|amount|num|number|#)(in|per|of)(the)?(deck|cards?|set|box|game)|(card|deck)amount"
@@ -46,7 +46,7 @@ def read_sheets(tables: list[Table], options: Options, listing: Listing, *, coun
         if len(table.rows) * sum(map(bool, table.header.cells)) > limits.CELLS:
             raise listing.too_large("cells", limits.CELLS)
         own = replace(listing, file=f"{listing.file}[{table.title}]") if len(tables) > 1 else listing
-        if not table.header.line:
+        if not table.header.line and "count" in table.header.cells:
             check_headerless(table, own)
         sheet = _Sheet(table, options, own, counted)
         sheet.read(columns)
@@ -64,6 +64,12 @@ def _fill(key: str, cells: list[tuple[Entry, str]], decimal: str, options: Optio
     for entry, text in cells:
         if text in values:
             entry.attributes[key] = values[text]
+
+
+def _are_row_numbers(numbers: list[int]) -> bool:
+    """They run 0, 1, 2... or 1, 2, 3..., or did so before the rows were sorted or sifted."""
+    least = 5 if numbers == sorted(numbers) else 8
+    return numerals.runs_on(numbers, (0, 1)) or len(set(numbers)) == len(numbers) >= least
 
 
 @dataclass
@@ -119,7 +125,7 @@ class _Sheet:
         return found[0] if found else None if asked else self._unheaded_counts()
 
     def _unheaded_counts(self) -> int | None:
-        """A first column of whole numbers under a blank header, unless they number the rows, even sorted or sifted."""
+        """A first column of whole numbers under a blank header, unless they number the rows."""
         first = next(
             (n for n in range(self.name) if self.headers[n] or any(row.at(n) for row in self.table.rows)), None
         )
@@ -128,9 +134,7 @@ class _Sheet:
         cells = [row.at(first) for row in self._uncommented(quietly=True) if self._is_named(row)]
         values = [numerals.copies(cell) for cell in cells if cell]
         numbers = [value for value in values if isinstance(value, int)]
-        if not numbers or len(numbers) < len(values) or numerals.runs_on(numbers, (0, 1)):
-            return None
-        if len(set(numbers)) == len(numbers) >= (5 if numbers == sorted(numbers) else 8):
+        if 2 * len(numbers) <= len(values) or _are_row_numbers(numbers):
             return None
         fix = setting("quantity_column", "none")
         self.listing.warn("the first column has no header, and is read as the count; if it is not, use ", fix)
@@ -213,7 +217,7 @@ class _Sheet:
     def _is_named(self, row: Row) -> bool:
         """Whether the row names a card. "Sum" does, if there are more words in its row."""
         name = heading(row.at(self.name))
-        if not _TOTAL.fullmatch(name):
+        if not TOTAL.fullmatch(name):
             return bool(row.at(self.name))
         return "total" not in name and sum(1 for cell in row.cells if cell and numerals.copies(cell) is None) > 1
 
@@ -221,7 +225,7 @@ class _Sheet:
         return self.quantity is not None and sum(map(bool, row.cells)) == 1
 
     def _says_total(self, row: Row) -> bool:
-        return any(_TOTAL.fullmatch(heading(cell)) for cell in row.cells)
+        return any(TOTAL.fullmatch(heading(cell)) for cell in row.cells)
 
     def _is_subtotal(self, row: Row) -> bool:
         return self._says_total(row) or all(numerals.copies(cell) is not None for cell in row.cells if cell)
@@ -290,21 +294,26 @@ class _Sheet:
             none = setting("quantity_column", "none")
             for column, header in enumerate(self.table.header.cells):
                 if column != self.name and self._may_be_counts(column, rows):
-                    hint = Phrase("if so, use ", setting("quantity_column", header), ", and if not, ", none)
-                    raise self.listing.error(f"the column {header!r} may hold the counts", self.table.header.line, hint)
+                    use = Phrase("use ", setting("quantity_column", header)) if header else "head it Qty"
+                    cause = f"the column {header or column + 1!r} may hold the counts"
+                    raise self.listing.error(
+                        cause, self.table.header.line, Phrase("if so, ", use, "; if not, use ", none)
+                    )
             fix = "settle it with ", none, " or the column's name"
             self.listing.warn("there is no quantity column, so each row is one card; ", *fix)
 
     def _may_be_counts(self, column: int, rows: list[Row]) -> bool:
         """A header such as # or Number is as often a rank or an id, so its numbers must repeat where no name does."""
         header = self.headers[column]
-        is_vague = header in ("#", "n", "x", "no", "nr", "num", "number", "nombre")
+        is_vague = header in ("", "#", "n", "cards", "no", "nr", "num", "number", "nombre")
         if not (is_vague or _LIKE_QUANTITY.fullmatch(header)) or header == "deck":
             return False
         numbers = [numerals.copies(row.at(column)) for row in rows if row.at(column)]
         names = {fold(row.at(self.name)) for row in rows}
         is_rank = all(row.at(column) in row.at(self.name) for row in rows)
-        if is_vague and (is_rank or len(names) < len(rows) or len(set(numbers)) == len(numbers)):
+        if is_vague and (is_rank or 0 in numbers or len(names) < len(rows) or len(set(numbers)) == len(numbers)):
+            return False
+        if not header and len(numbers) < len(rows):
             return False
         return all(isinstance(each, int) for each in numbers) and any(each != 1 for each in numbers)
 

@@ -13,6 +13,7 @@ NAME_HEADERS = ("name", "cardname", "card", "title", "cardtitle")
 """As `heading` gives them, the best first."""
 LAST_NAME_HEADER = "label"
 QUANTITY_HEADERS = ("qty", "quantity", "count", "#count", "copies", "amount", "duplication", "@count", "itemcount")
+TOTAL = re.compile(r"(grand|sub|deck)?totals?(cards|count)?|sum|summe|gesamt|合計")
 COMMENT_MARKS = ("#", "//", "--", "==")
 UNCALCULATED = "#UNCALCULATED!"
 """Stands in the cell of a formula that was saved without its value."""

@@ -10,7 +10,7 @@ from deckodds.decks import limits
 from deckodds.decks.listing import Listing
 from deckodds.decks.table import LAST_NAME_HEADER, NAME_HEADERS, Stored, heading
 
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]]|\[[-\d\s.]*,[-\d\s.,]*\]\s*\Z)')
+_JSON = re.compile(r'\s*+(?://.*\n\s*+)*+(\{\s*["}]|\[\s*["{\[\]]|\[[-\d\s.]*,[-\d\s.,]*\]\s*\Z)')
 _BRACES = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\n]')
 _KEY = re.compile(r"""( *)(- +)?(\{ ?)?["']?:?([^\W\d][\w '@#-]{0,40}|\d+)["']?:(?: +(.*))?""")
 
@@ -94,39 +94,42 @@ def parse_json(text: str, listing: Listing) -> Tree:
 
 
 def parse_yaml(text: str, listing: Listing) -> Tree:
-    """Built from the parser's events: no tag is acted on, and an alias is shared, not copied."""
+    """Built from the parser's events: no tag is acted on, and an alias counts for all that it stands for."""
     import yaml
 
     documents: list[Any] = []
-    opened: list[tuple[Any, list[Any]]] = [(None, documents)]
-    anchors: dict[str, Tree] = {}
-    room = 4 * limits.CELLS
+    opened: list[tuple[Any, list[Any], int]] = [(None, documents, 0)]
+    anchors: dict[str, tuple[Tree, int]] = {}
+    size = 0
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             line = _line(event)
             value: Tree
+            before = size
             if isinstance(event, yaml.CollectionStartEvent):
                 if len(opened) > limits.DEPTH:
                     raise listing.error("the YAML is nested too deeply for a deck", line)
-                opened.append((event, []))
+                opened.append((event, [], size))
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
-                event, value = opened.pop()
+                event, value, before = opened.pop()
                 if isinstance(event, yaml.MappingStartEvent):
                     value = _mapping(value, _line(event), listing)
             elif isinstance(event, yaml.ScalarEvent):
                 is_null = not event.style and event.value in ("~", "null", "Null", "NULL")
                 value = Null(event.value) if is_null else event.value
+                size += len(value) // 100
             elif isinstance(event, yaml.AliasEvent):
                 if event.anchor not in anchors:
                     raise listing.error(f"the YAML alias *{event.anchor} has no anchor", line)
-                value = anchors[event.anchor]
+                value, held = anchors[event.anchor]
+                size += held
             else:
                 continue
-            if (room := room - (1 if isinstance(value, str) else len(value))) < 0:
+            if (size := size + 1) > 2 * limits.CELLS:
                 raise listing.too_large("cells", limits.CELLS)
-            if event.anchor:
-                anchors[event.anchor] = value
+            if event.anchor and not isinstance(event, yaml.AliasEvent):
+                anchors[event.anchor] = value, size - before
             opened[-1][1].append(value)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)

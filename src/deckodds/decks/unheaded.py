@@ -1,16 +1,20 @@
 """Sheets with no header, or with no column of names."""
 
+import re
 from collections import Counter
 
 from deckodds.advice import Phrase
+from deckodds.decks.columns import SHEET_ERROR
 from deckodds.decks.listing import Listing, some
 from deckodds.decks.numerals import copies, number, runs_on
 from deckodds.decks.options import Options, setting
-from deckodds.decks.table import COMMENT_MARKS, QUANTITY_HEADERS, Row, Table, heading
+from deckodds.decks.table import COMMENT_MARKS, QUANTITY_HEADERS, TOTAL, Row, Table, heading, name_headers
 
 
-def headerless_table(rows: list[Row], separator: str | None = None) -> Table | None:
+def headerless_table(rows: list[Row], options: Options, separator: str | None = None) -> Table | None:
     """Counts and then names, whatever follows; or names and then counts, with nothing more."""
+    if "name" not in name_headers(options):
+        return None
     rows = _uncommented(rows)
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     counts = [column for column in used[:2] if all(copies(row.at(column)) is not None for row in rows)]
@@ -37,6 +41,9 @@ def check_headerless(table: Table, listing: Listing) -> None:
 def nameless_table(rows: list[Row], options: Options, listing: Listing, separator: str | None = None) -> Table:
     """A sheet such as Suit, Value, Qty, with a column added that names each card by its cells."""
     rows = _uncommented(rows)
+    by_place = [f"column {column + 1}" for column in range(max(len(row.cells) for row in rows))]
+    if heading(options.name_column or "") in map(heading, by_place):
+        return Table(Row(0, by_place), rows, separator)
     start = next((index for index, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), 0)
     header, body = rows[start], [row for row in rows[start + 1 :] if row.cells != rows[start].cells]
     counts = (heading(options.quantity_column),) if options.quantity_column else QUANTITY_HEADERS
@@ -44,10 +51,11 @@ def nameless_table(rows: list[Row], options: Options, listing: Listing, separato
     parts = [column for column in headed if heading(header.cells[column]) not in counts]
     filled = {column: [row.at(column) for row in body if row.at(column)] for column in headed}
     numeric = [column for column, cells in filled.items() if cells and all(copies(c) is not None for c in cells)]
+    words = [column for column in parts if column not in numeric and filled[column]]
     is_header = numeric and parts and all(number(cell) is None for cell in header.cells)
     # With no known count either, a column that tells all the rows apart is a name column under another word.
     is_foreign = parts == headed and not options.quantity_column
-    is_foreign = is_foreign and any(len(set(filled[c])) == len(body) for c in parts if c not in numeric)
+    is_foreign = is_foreign and any(len(set(filled[column])) == len(body) for column in words)
     if options.name_column or not is_header or is_foreign or parts == numeric == headed:
         raise no_name_column(rows, options, listing)
     shown, width = some(repr(header.cells[column]) for column in parts), len(header.cells)
@@ -55,15 +63,34 @@ def nameless_table(rows: list[Row], options: Options, listing: Listing, separato
     listing.warn(f"there is no name column, so a card is named by its {shown}; to name it by one, use ", fix)
 
     def named(row: Row) -> Row:
-        name = " ".join(filter(None, map(row.at, parts)))
+        cells = [_plain(cell) for cell in map(row.at, parts) if cell]
+        whole = next((cell for cell in cells if TOTAL.fullmatch(heading(cell)) or SHEET_ERROR.fullmatch(cell)), None)
+        is_sum = row is body[-1] and words and not any(map(row.at, words)) and _sums(body, {*headed} - {*parts})
+        name = whole or ("" if is_sum else " ".join(cells))
         return row._replace(cells=[*map(row.at, range(width)), name, *row.cells[width:]])
 
     return Table(header._replace(cells=[*header.cells, "name"]), [*map(named, body)], separator)
 
 
+def _sums(rows: list[Row], columns: set[int]) -> bool:
+    """Whether the last row has the sum of the others in these columns."""
+    return all(2 * (copies(rows[-1].at(n)) or 0) == sum(copies(row.at(n)) or 0 for row in rows) for n in columns)
+
+
+def _plain(cell: str) -> str:
+    """1.0 is 1 in a name."""
+    return str(int(cell[:-2])) if re.fullmatch(r"\d{1,9}[.,]0", cell) else cell
+
+
 def no_name_column(rows: list[Row], options: Options, listing: Listing) -> Exception:
     header = max(rows[:10], key=lambda row: sum(map(bool, row.cells)))
     cells = [cell for cell in header.cells if cell] or [""]
+    if any(number(cell) is not None for cell in cells) and not options.name_column:
+        name = next((column for column, cell in enumerate(header.cells) if cell and number(cell) is None), 0)
+        by_place = setting("name_column", f"column {name + 1}"), " and ", setting("quantity_column", "column N")
+        cause = "the sheet has no name column and no header, and its rows are not all a count and then a name"
+        odd = next((row for row in rows if copies(row.at(0)) is None or not row.at(1)), header)
+        return listing.error(f"{cause}, as", odd.line, Phrase("add a header, or choose by place, with ", *by_place))
     wanted = repr(options.name_column) if options.name_column else "Name, Card, Card Name or Title"
     guess = next((cell for cell in cells if heading(cell) not in QUANTITY_HEADERS), cells[0])
     found = f"line {header.line} has {some(map(repr, cells), 8)}"

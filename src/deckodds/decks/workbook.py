@@ -76,7 +76,7 @@ def _joinable(name: str, rows: list[Row], table: Table | None, options: Options,
     if not rows:
         raise listing.error(f"the sheet {name!r} is empty")
     own = replace(listing, file=f"{listing.file}[{name}]") if len(options.sheet) > 1 else listing
-    table = table or (None if options.name_column else headerless_table(rows)) or nameless_table(rows, options, own)
+    table = table or headerless_table(rows, options) or nameless_table(rows, options, own)
     return replace(table, title=name)
 
 

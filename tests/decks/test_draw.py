@@ -89,7 +89,7 @@ def test_a_named_group():
         ("A|trap", "did you mean 'type:Trap'"),
         ("type:Trip", "type:Trap"),
         ("cost:9", "values are"),
-        ("cost>=2", "cost:"),
+        ("cost>=9", "cost:"),
         ("A=>2", "end a want with"),
         ("A>=-1", "end a want with"),
         ("A=3..1", "lower end first"),

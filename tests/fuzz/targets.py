@@ -34,10 +34,19 @@ SETTINGS = [
     "costs={a: 2}",
 ]
 WANTS = ["Land=2..4", "Land|Bolt>=2", "cost:1..2<=1", "type:instant", '"Bolt"=1', "tags:burn"]
+WANTS += [
+    "(Land>=2 and not Bolt) or Ogre",
+    "same:type>=2",
+    "run:cost=2",
+    "cost<=1",
+    "cost:1-2>=2",
+    "poker:pair or better",
+]
 SHEET = b"name,qty,type,cost,tags\nLand,9,land,,\nBolt,4,instant,1,burn\nOgre,3,creature,2,\n"
 LINKS = [
     '{"model":{"text":"ask(1)","files":{"a.csv":{"text":"name"}},"params":{"n":"2"}}}',
     '{"question":{"deck":"4 Land","wants":[{"cards":["Land"]}],"groups":[{"name":"g","cards":["Land"]}]}}',
+    '{"question":{"others":[[{"terms":["A"]}]],"changes":{"A":1},"pins":[{"name":"p","question":{"without":"A"}}]}}',
 ]
 
 
@@ -115,7 +124,7 @@ def use_want(given):
 
 def shared_link(dice):
     packed = zlib.compress(damage.text(dice, dice.choice(LINKS)).encode())
-    whole = "1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    whole = dice.choice(["1.", "2."]) + base64.urlsafe_b64encode(packed).decode().rstrip("=")
     return damage.text(dice, whole) if dice.random() < 0.3 else whole
 
 

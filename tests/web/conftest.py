@@ -2,7 +2,11 @@ import os
 
 import pytest
 
-from tests.web.harness import NO_BROWSER, address_of, find_browser, running_browser, running_server
+from tests.web.harness import NO_BROWSER, address_of, find_browser, find_firefox, running_browser, running_server
+from tests.web.relay import running_relay
+
+_NO_EMULATION = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+"""Firefox's own driver has none."""
 
 
 @pytest.fixture(scope="package")
@@ -15,40 +19,44 @@ def server(tmp_path_factory):
     assert sorted(path.name for path in folder.iterdir()) == ["errors.txt", "secret.txt"]
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture
+def relay(server):
+    with running_relay(server) as relay:
+        yield relay
+
+
+@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
+def browser(request):
+    if request.param == "firefox" and not find_firefox():
+        pytest.skip("no Firefox is on PATH")
     if not find_browser():
         if os.environ.get("DECKODDS_REQUIRE_BROWSER"):
             pytest.fail(NO_BROWSER)
         pytest.skip(f"the browser tests were skipped: {NO_BROWSER}")
-    with running_browser() as browser:
+    with running_browser(request.param) as browser:
         yield browser
 
 
-@pytest.fixture(scope="module")
-def window(browser):
-    """Tabs of one window share its cache, and so open much faster."""
-    return browser.new_context(reduced_motion="reduce")
-
-
 @pytest.fixture
-def visit(browser, window, server):
-    """Opens the page, or a link to a question or model, in a new tab; with `options`, in a new browser context.
+def visit(browser, server):
+    """Opens the page, or a link to a question or model, in a new tab; with `options`, in another browser's window.
 
     No script may fail, and nothing may be fetched from elsewhere.
     """
-    pages, faults = [], []
+    windows, faults = [], []
 
-    def visit(what=None, **options):
-        pages.append(page := browser.new_page(reduced_motion="reduce", **options) if options else window.new_page())
+    def visit(what=None, at=server, **options):
+        if options or not windows:
+            windows.append(browser.new_context(**_NO_EMULATION | options))
+        page = windows[-1 if options else 0].new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith((server, "blob:")) or faults.append(request.url))
-        page.goto(server if what is None else what if isinstance(what, str) else address_of(server, what))
+        page.on("console", lambda it: it.type == "error" and "ws://" not in it.text and faults.append(it.text))
+        page.on("request", lambda it: it.url.startswith((at, "blob:", "data:")) or faults.append(it.url))
+        page.goto(at if what is None else what if isinstance(what, str) else address_of(at, what))
         return page
 
     yield visit
     seen = list(faults)
-    for page in pages:
-        page.close()
+    for window in windows:
+        window.close()
     assert seen == []

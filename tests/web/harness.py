@@ -6,6 +6,9 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from fractions import Fraction
+from math import comb
+from pathlib import Path
 
 from deckodds.web import link
 
@@ -15,6 +18,10 @@ NO_BROWSER = "no Chromium or Chrome is on PATH, and DECKODDS_BROWSER names none"
 def find_browser():
     names = os.environ.get("DECKODDS_BROWSER", "chromium"), "chromium-browser", "google-chrome", "chrome"
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def find_firefox():
+    return next(filter(None, map(shutil.which, ("firefox", "firefox-esr"))), None)
 
 
 @contextmanager
@@ -34,12 +41,16 @@ def running_server(folder, *flags):
 
 
 @contextmanager
-def running_browser():
+def running_browser(kind="chromium"):
+    """Firefox is the system's own, driven over WebDriver BiDi."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
+        if kind == "firefox":
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
+        else:
+            yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
 
 
 def address_of(server, request):
@@ -55,3 +66,35 @@ def type_model(page, text):
     page.locator(".cm-content").click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(text)
+
+
+def any_of(copies, size, drawn):
+    return 1 - Fraction(comb(size - copies, drawn), comb(size, drawn))
+
+
+def expect_fraction(page, fraction):
+    from playwright.sync_api import expect
+
+    expect(current(page, ".figure .detail > :first-child").first).to_have_text(str(fraction))
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def pick(page, label, text, key="Enter"):
+    page.get_by_role("combobox", name=label).last.focus()
+    page.keyboard.type(text)
+    page.keyboard.press(key)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        click(page, name)
+    return Path(started.value.path()).read_bytes()
+
+
+def upload(page, name, data):
+    page.locator("main:visible input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "x/y", "buffer": data}
+    )

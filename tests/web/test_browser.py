@@ -1,7 +1,6 @@
 """The page as visitors use it, in a headless browser against the real server."""
 
 import json
-import re
 from fractions import Fraction
 from math import comb
 from pathlib import Path
@@ -9,34 +8,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from deckodds.web.state import Draft, Question, Wanted
-from tests.web.harness import current, type_model
+from tests.web.harness import any_of, click, current, download, expect_fraction, pick, type_model, upload
 from tests.web.models import ACE, RUNAWAY
 
 DECKS = Path(__file__).parents[1] / "decks" / "files"
-
-
-def any_of(copies, size, drawn):
-    return str(1 - Fraction(comb(size - copies, drawn), comb(size, drawn)))
-
-
-def expect_fraction(page, fraction):
-    expect(current(page, ".figure .detail > :first-child").first).to_have_text(str(fraction))
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
-
-
-def pick(page, label, text):
-    page.get_by_role("combobox", name=label).last.focus()
-    page.keyboard.type(text)
-    page.keyboard.press("Enter")
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        click(page, name)
-    return Path(started.value.path()).read_bytes()
 
 
 def test_a_first_visit_on_a_phone_shows_a_worked_answer_that_follows_the_form(visit):
@@ -44,14 +19,13 @@ def test_a_first_visit_on_a_phone_shows_a_worked_answer_that_follows_the_form(vi
         ways = (comb(24, n) * (comb(36, drawn - n) - comb(28, drawn - n)) for n in (2, 3, 4))
         return Fraction(sum(ways), comb(60, drawn))
 
-    page = visit(viewport={"width": 360, "height": 700}, color_scheme="dark")
+    page = visit(viewport={"width": 360, "height": 700})
     expect_fraction(page, lands_and_a_spell(7))
     expect(current(page, ".mark")).to_have_text("Exact")
     expect(current(page, ".chart svg")).to_contain_text("7 drawn")
     expect(page.locator(".peek")).to_contain_text("50.69%")
     expect(page.locator(".peek")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    expect(page.locator("body")).to_have_class(re.compile("body--dark"))
     page.get_by_label("Cards drawn").fill("9")
     expect_fraction(page, lands_and_a_spell(9))
 
@@ -71,15 +45,16 @@ def test_from_an_upload_to_an_answer_and_its_link_in_a_new_browser(visit):
     click(page, "Add a group")
     expect(page.get_by_label("Group name")).to_be_focused()
     page.keyboard.type("Events")
-    pick(page, "Its cards", "stoker")
-    expect(page.locator(".group .q-chip")).to_have_count(1)
+    pick(page, "Its cards", "stoker", "ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".group .chip")).to_have_count(1)
     pick(page, "Its cards", "1848")
-    expect(page.locator(".group .q-chip")).to_have_count(2)
+    expect(page.locator(".group .chip")).to_have_count(2)
     pick(page, "of these cards", "Events")
     expect_fraction(page, any_of(5, 23, 7))
 
     click(page, "Share")
-    other = visit(page.get_by_label("Link", exact=True).input_value(), locale="de-DE")
+    other = visit(page.get_by_label("Link", exact=True).input_value(), viewport={"width": 900, "height": 700})
     expect_fraction(other, any_of(5, 23, 7))
     expect(other.get_by_label("Group name")).to_have_value("Events")
 
@@ -123,9 +98,9 @@ def test_a_sweep_is_drawn_downloaded_and_kept_over_a_reload(visit):
     expect(current(page, ".chart svg")).to_be_visible()
     runs = json.loads(download(page, "JSON"))["runs"]
     assert {run["params"]["n"]: run["answers"][0]["exact"] for run in runs} == {
-        n: any_of(4, 52, n) for n in range(1, 7)
+        n: str(any_of(4, 52, n)) for n in range(1, 7)
     }
-    assert any_of(4, 52, 6) in download(page, "CSV").decode()
+    assert str(any_of(4, 52, 6)) in download(page, "CSV").decode()
     assert download(page, "PNG").startswith(b"\x89PNG")
 
     click(page, "Quick question", "tab")
@@ -181,8 +156,7 @@ def test_load_sees_only_this_visitors_files(visit):
     model = Draft('ask("size", len(load("secret.txt")) == 2 and chance(1 / 7))')
     page = visit(model)
     expect(page.locator(".message")).to_contain_text("no deck file 'secret.txt'")
-    upload = {"name": "secret.txt", "mimeType": "text/plain", "buffer": b"1 A\n1 B\n"}
-    page.locator("input[type=file]").set_input_files(upload)
+    upload(page, "secret.txt", b"1 A\n1 B\n")
     expect_fraction(page, "1/7")
     expect(visit(model).locator(".message")).to_contain_text("no deck file 'secret.txt'")
 
@@ -204,6 +178,5 @@ def test_from_a_damaged_link_by_the_gallery_to_the_other_views(visit, server):
     assert "2/3" in download(page, "CSV").decode()
     expect(page.get_by_role("tab", name="Convergence")).to_be_hidden()
     click(page, "Sample play", "tab")
-    page.get_by_role("combobox", name="Show").press("ArrowDown")
-    click(page, "a play where: win", "option")
+    page.get_by_label("Show").select_option(label="a play where: win")
     expect(current(page, "table")).to_contain_text('"win": True')

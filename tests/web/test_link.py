@@ -2,13 +2,14 @@ import base64
 import json
 import tracemalloc
 import zlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from deckodds import InputError
 from deckodds.web import link
-from deckodds.web.state import Draft, Group, Question, Wanted, first_question
+from deckodds.web.state import Draft, Group, Pin, Question, Wanted, first_question
 
 quick = settings(max_examples=150, derandomize=True, deadline=None)
 
@@ -37,6 +38,46 @@ def test_links_of_version_1_open_as_they_always_did():
         "1.eNpNjDEKwzAQBL9ybCWBEBh3hhTOO9QckUJMpFOwD2Iw_ntkVakWZoc5UGpMGdMBTbtigtCNPrxyMYMNwtvbBMwBjvrQIpQrxw"
         "aj110DrI8rf41YC4fnktN2xfr5Vx1oDjLSHefp0PNdk-vyfkSjJemrxgbSzg9t4g-Mby9l"
     ) == Draft('n = param(1)\nask("A", "A" in load("d.txt").draw(n))', {"d.txt": b"1 A\n3 B"}, {"n": "1..3"}, "exact")
+
+
+EVERYTHING = Question(
+    text="4 A\n6 B",
+    groups=[Group("g", ["cost<=2"])],
+    seen="5",
+    wants=[Wanted(["A"], "not between", "1", "2")],
+    others=[[Wanted(["same:name"], count="2")]],
+    name="mine.txt",
+    without="2 B",
+    mulligans="1",
+    opening="4",
+    keep=[Wanted(["B"])],
+    changes={"A": -1},
+    pins=[Pin("before", Question(file="d", files={"d": b"\xff"}, seen="4", without="A"))],
+)
+
+
+def test_links_of_version_2_open_as_they_always_did():
+    """Never change it."""
+    assert EVERYTHING == link.decode(
+        "2.eNpVUNFugzAM_BXkZ7qpFesDGg_0NzpUBXAhGtiMOGISyr_PodVUXqLYdz6fb4Ufj04sE-QrCP4K5JAl5Redkwuk0M3sJwf5dQUyIy"
+        "rYabcxcxub0LCTz-IEVahScIiqAh9KWAzJY0pwHjdqCUrpeVEGsSQ1yhL5KfjpJqzdE0QRlh7nOPA663R1vu1XRsOe5MnX8mlrtIRvov"
+        "Z1uZWe_UbZbhj9MNjOkErBUWuekCx18VCtvhGnvdPL45ymN9Shi7mUkB-OIYXJ0i6LGu88o4q8hni3Q8RabcfvJtDGpzYOz5lC70tRQA"
+        "j_iWU706VCVQh_1hN_lg"
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["wants", "others", "name", "without", "mulligans", "opening", "keep", "changes", "pins"]
+)
+def test_only_what_version_1_cannot_hold_needs_version_2(name):
+    question = replace(first_question(), **{name: getattr(EVERYTHING, name)})
+    assert link.encode(first_question()).startswith("1.") and link.encode(question).startswith("2.")
+    assert link.decode(link.encode(question)) == question
+
+
+def test_no_link_holds_trust():
+    assert link.encode(Draft("x", trusted=True)) == link.encode(Draft("x"))
+    assert not link.decode(link.encode(Draft("x", trusted=True))).trusted
 
 
 texts = st.text(max_size=8)
@@ -87,7 +128,15 @@ def test_junk_inside_is_refused(content):
         link.decode(link_of(content.encode()))
 
 
-@pytest.mark.parametrize("text", ["2.AAAA", link_of(b'{"model": {"trials": 5}}')])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3.AAAA",
+        link_of(b'{"question": {"without": "A"}}'),
+        link_of(b'{"model": {"trusted": true}}'),
+        link_of(b'{"model": {"trials": 5}}'),
+    ],
+)
 def test_a_link_from_a_later_version_says_so(text):
     with pytest.raises(InputError, match="newer deckodds"):
         link.decode(text)

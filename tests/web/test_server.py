@@ -10,7 +10,6 @@ from starlette.datastructures import Headers
 
 from deckodds.web.guard import Guard
 
-SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport="
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -29,7 +28,7 @@ def get(server, path, headers):
 
 @pytest.mark.parametrize(
     ("path", "headers", "status"),
-    [("/", {}, 200), (f"{SOCKET}polling", {}, 200), (f"{SOCKET}websocket", UPGRADE, 101)],
+    [("/", {}, 200), ("/static/page.js", {}, 200), ("/socket", UPGRADE, 101)],
 )
 def test_foreign_hosts_and_origins_are_refused_on_the_page_and_its_socket(server, path, headers, status):
     assert get(server, path, headers | {"Origin": server.rstrip("/")}).status == status

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from deckodds.cards import Attribute
@@ -51,7 +52,7 @@ def draw_names(draws: Sequence[tuple[Expr, Place]]) -> dict[Expr, str]:
 class Voice(NamedTuple):
     """How to speak to the reader."""
 
-    called: Called = {}
+    called: Called = MappingProxyType({})
     lines: bool = True
     """Whether the reader sees the model."""
 

@@ -52,9 +52,9 @@ def test_the_rows_of_every_example_add_up_to_its_answers(name, params):
 def test_pocket_pairs_are_counted_as_in_a_textbook():
     said = text(Model.example("pocket_pairs").explain())
 
-    for line in ["78 of 1,326 hands", "13 × C(4,2) 78", "78 × 73 out of 1,326 × 1,225", "1/17 × 1/17 = 1/289"]:
+    for line in ["78 of 1,326 hands", "13 × C(4,2) 78", "78 × 73 out of 1,326 × 1,225", "alone, for 1/289"]:
         assert line in said
-    assert "The true chance is 73/20825" in said
+    assert "1/17 × 73/1225 = 73/20825" in said
 
 
 def test_a_third_players_favourable_hands_are_an_average():
@@ -95,21 +95,22 @@ def test_at_least_one_is_all_less_none():
 
     assert [(case["case"], case["ways"]) for case in cases] == [
         ("all", ""),
-        ("minus diamonds/hearts/spades ×9", "C(39,9)"),
+        ("minus no clubs", "C(39,9)"),
     ]
 
 
 def test_given_shrinks_the_sample_space():
     said = text(Model("a, b = roll(6), roll(6)\ngiven(a != b)\nask('q', a + b == 8)").explain())
 
-    assert "6 × 6 = 36 equally likely outcomes The `given` keeps 30 of them. Favourable: 4 of 30 outcomes" in said
+    assert "6 × 6 = 36 equally likely outcomes The condition holds in 30 of them." in said
+    assert "Favourable: 4 of 30 outcomes" in said
 
 
 def test_branches_are_among_the_plays_that_given_keeps():
     working = Model("n = roll(2)\nm = roll(2 * n)\ngiven(m == 1)\nask('q', n == 1)").explain()
 
     assert [branch["chance"] for branch in question(working)["branches"]] == ["2/3", "1/3"]
-    assert "among the plays that the `given` keeps" in text(working)
+    assert "(1/2 × 1/2) / (3/8) = 2/3" in text(working)
 
 
 def test_best_play_is_split_into_branches():
@@ -130,10 +131,11 @@ def test_a_goal_is_split_as_any_other_question_is(monkeypatch):
     assert by_goal == question(model.explain())
 
 
-def test_questions_are_set_beside_independence():
+def test_only_json_sets_questions_beside_independence():
     model = Model("deck = standard()\nask('a', deck.draw().rank == 14)\nask('b', deck.draw().rank == 14)")
 
     assert fields(model.explain())["together"] == [{"labels": ["a", "b"], "independent": "1/169", "exact": "1/221"}]
+    assert "independent" not in text(model.explain())
 
 
 def test_a_simulation_says_why_and_how():
@@ -177,7 +179,7 @@ def test_markdown_has_formulas_and_keeps_users_text_out_of_them(cli):
     model = "ask('$q$', Pile({'$a$': 4, 'b': 5}).draw(2).count('$a$') == 2)"
     out = cli("run", "model.odds", "--explain", "--format", "markdown", model=model).out
 
-    assert r"| \$a\$ ×2 | $\binom{4}{2}$ | 6 |" in out and r"Working: \$q\$" in out
+    assert r"| 2 \$a\$ | $\binom{4}{2}$ | 6 |" in out and r"Working: \$q\$" in out
     assert "$$\n\\binom{9}{2} = 36\\text{ equally likely hands}\n$$" in out
 
 

@@ -17,6 +17,7 @@ from deckodds.errors import InputError
 from deckodds.files import write_whole
 from deckodds.questions import compare
 from deckodds.questions.chances import chances
+from deckodds.questions.terms import UnknownTerm
 from deckodds.questions.typed import Typed, ask_each, read_groups
 from deckodds.results import Sweep
 from deckodds.runs.literals import read_values
@@ -68,7 +69,10 @@ def draw(
         raise InputError("a model has one deck, so leave out --compare" if show_model else "--compare needs a --want")
     opening = min(seen) if opening is None else opening
     typed = Typed(wants, read_groups(groups), ",".join(without), mulligans or 0, keep, opening)
-    asked = ask_each(typed, _sources([deck, *others], reading, portable=show_model))
+    try:
+        asked = ask_each(typed, _sources([deck, *others], reading, portable=show_model))
+    except UnknownTerm as error:
+        raise InputError(error.message, hint=f"{error.hint}\n      --group gives one name to several cards") from None
     first = next(iter(asked.values()))
     if show_model:
         text = first.text(seen)
@@ -91,7 +95,9 @@ def _answers(asked: Mapping[str, questions.Asked], seen: list[int], options: dic
     for name, each in asked.items():
         with compare.about(name, len(asked) > 1):
             found = each.answer(seen, **options | {"time_limit": limit})
-        results[name] = Sweep(replace(r, warnings=(*dict.fromkeys(each.source.warnings + r.warnings),)) for r in found)
+        doubts = (*dict.fromkeys(each.source.warnings + found.warnings),)
+        doubts = tuple(f"{name}: " * (len(asked) > 1) + doubt for doubt in doubts)
+        results[name] = Sweep(replace(result, warnings=doubts) for result in found)
     return results
 
 

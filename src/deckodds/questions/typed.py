@@ -1,19 +1,21 @@
 """Reads a question that is typed as texts, against one deck or several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from deckodds.cards import Deck, fold
+from deckodds.decks.listing import some
 from deckodds.errors import InputError
 from deckodds.questions.asked import Asked
 from deckodds.questions.compare import about
-from deckodds.questions.conditions import Alike, Condition, Want, simple_parts
+from deckodds.questions.conditions import Alike, Condition, Match, Want, simple_parts
 from deckodds.questions.seen import read_seen
 from deckodds.questions.sources import DeckSource
 from deckodds.questions.terms import Groups, Terms, UnknownTerm
 from deckodds.questions.wants import read_want
 from deckodds.questions.writer import Mulligan
+from deckodds.render.values import shown
 
 
 class Typed(NamedTuple):
@@ -49,30 +51,30 @@ def ask_each(typed: Typed, sources: Mapping[str, DeckSource]) -> dict[str, Asked
         try:
             with about(name, len(sources) > 1):
                 asked[name] = _ask(typed, source, source.deck)
-        except UnknownTerm as lacking:
+        except UnknownTerm:
             if len(sources) == 1:
                 raise
-            warnings = (*source.warnings, f"{lacking.message}, so that counts as 0 there")
             with about(name):
-                asked[name] = _ask(
-                    typed, replace(source, deck=Deck(every | source.deck), warnings=warnings), source.deck
-                )
+                asked[name] = _ask(typed, replace(source, deck=Deck(every | source.deck)), source.deck)
     return asked
 
 
 def _ask(typed: Typed, source: DeckSource, own: Deck) -> Asked:
     terms = Terms(source.deck, typed.groups)
     wants, keep = ([read_want(text, terms) for text in texts] for texts in (typed.wants, typed.keep))
-    _check_attributes([*wants, *keep], own)
+    lacking = some(dict.fromkeys(_lacking([*wants, *keep], own)), 20)
+    doubts = [*terms.warnings, *[f"no card is {lacking}, so that counts as 0"] * bool(lacking)]
     mulligan = Mulligan(typed.mulligans, keep or wants, typed.opening) if typed.mulligans else None
     without = read_seen(typed.without, terms)
-    return Asked(replace(source, warnings=(*source.warnings, *terms.warnings)), wants, without, mulligan)
+    return Asked(replace(source, warnings=(*source.warnings, *doubts)), wants, without, mulligan)
 
 
-def _check_attributes(wants: Sequence[Condition], deck: Deck) -> None:
-    """A list without types does not hold no lands. It does not say."""
+def _lacking(wants: Sequence[Condition], deck: Deck) -> Iterator[str]:
+    """What the wants name and the deck lacks. Lacking a whole attribute is an error: the deck then does not say."""
     known = {"name", *(name for card in deck for name, _ in card.attributes)}
     for part in simple_parts(*wants):
         for test in part.tests if isinstance(part, Want) else [part] if isinstance(part, Alike) else ():
             if test.attribute not in known:
                 raise InputError(f"no card has the attribute {test.attribute!r}, which {part.label!r} asks about")
+            if isinstance(test, Match) and not isinstance(test.values[0], bool) and not any(map(test.holds, deck)):
+                yield f"{test.attribute}:" * (test.attribute != "name") + shown(test.values[0])

@@ -13,6 +13,8 @@ from deckodds.questions.terms import Groups, Terms
 
 MAX_LENGTH = 5_000
 MAX_JOINTS = 100
+_MOST_IN_NAMES = 12
+"""Of those, in the names of one part."""
 
 _AMOUNT = re.compile(r"(.*?) ?(>=|<=|==|=|>|<|≥|≤) ?(\d{1,9})(?: ?\.\. ?(\d{1,9}))?")
 _JOINT = re.compile(r"([()]|(?<![^ ()])(?:and|or|not)(?![^ ()]))", re.IGNORECASE)
@@ -127,6 +129,7 @@ class _Parser:
 
     def _single(self) -> Condition:
         ends = [at for at in range(self.at + 1, len(self.pieces) + 1) if self._word(at) in ("and", "or", ")", "")]
+        del ends[_MOST_IN_NAMES + 1 :]
         texts = {end: self.text[self.pieces[self.at].start() : self.pieces[end - 1].end()] for end in ends}
         for end in reversed(ends):
             try:

@@ -14,7 +14,7 @@ from deckodds.errors import InputError
 from deckodds.files import reason
 from deckodds.web.limits import Limits
 
-_LARGEST_ORDER = 32 << 20
+_LARGEST_ORDER = 64 << 20
 
 
 def listen(host: str, port: int) -> socket.socket:

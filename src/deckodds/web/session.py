@@ -7,20 +7,20 @@ from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
-from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from deckodds.errors import DeckoddsError, InputError
 from deckodds.web import link
 from deckodds.web.pool import Pool
 from deckodds.web.state import Draft, Question, Request
-from deckodds.web.updates import Done, Linked, Opened, Shown
+from deckodds.web.updates import Done, Linked, Opened, Shown, as_json
 from deckodds.web.wording import failure
 
 BEAT_SECONDS = 1
 """The browser takes a few seconds of silence for a lost connection."""
 PATIENCE_SECONDS = 0.4
 """Before an estimate is made."""
+_BEAT = "{}"
 _MOST_SLOTS = 32
 
 Tell = Callable[[object], None]
@@ -60,7 +60,7 @@ class Session:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._results: dict[str, tuple[int, bytes]] = {}
         """Of the last answer in each slot."""
-        self._outbox: asyncio.Queue[object] = asyncio.Queue()
+        self._outbox: asyncio.Queue[str] = asyncio.Queue()
 
     async def run(self) -> None:
         """A closed tab's runs stop."""
@@ -74,11 +74,11 @@ class Session:
                 task.cancel()
 
     async def _send(self) -> None:
-        message: object = {}
+        message = _BEAT
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
-                await self._socket.send_text(to_json(message, bytes_mode="base64", inf_nan_mode="null").decode())
-                message = {}
+                await self._socket.send_text(message)
+                message = _BEAT
                 with suppress(TimeoutError):
                     async with asyncio.timeout(BEAT_SECONDS):
                         message = await self._outbox.get()
@@ -96,7 +96,7 @@ class Session:
             if isinstance(update, Shown) and update.results:
                 self._results[address.slot] = address.id, update.results
                 update = replace(update, results=b"")
-            self._outbox.put_nowait({"slot": address.slot, "id": address.id, type(update).__name__: update})
+            self._outbox.put_nowait(as_json({"slot": address.slot, "id": address.id, type(update).__name__: update}))
 
         try:
             order = Order.model_validate_json(text)
@@ -136,7 +136,7 @@ class Session:
         for number, results in self._results.values():
             if number == order.answer:
                 return results
-        raise InputError("that answer is out of date", hint="wait for the new one")
+        raise InputError("that answer is out of date", hint="run it again")
 
     async def _answer(self, request: Request, tell: Tell) -> None:
         """While a count is slow, an estimate is shown."""

@@ -4,7 +4,6 @@ import mimetypes
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic_core import to_json
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
@@ -13,6 +12,7 @@ from starlette.websockets import WebSocket
 from deckodds.web.catalogue import catalogue, language_page
 from deckodds.web.pool import Pool
 from deckodds.web.session import Session
+from deckodds.web.updates import as_json
 
 _STATIC = Path(__file__).with_name("static")
 _LIBRARIES = {"base": "static", "codemirror": "elements/codemirror/dist", "echarts": "elements/echart/dist"}
@@ -24,7 +24,7 @@ def routes(pool: Pool) -> list[BaseRoute]:
         await Session(pool, websocket).run()
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may be set otherwise, and a module needs its type.
-    listed, shipped = to_json(catalogue(), bytes_mode="base64"), Path(str(files("nicegui")))
+    listed, shipped = as_json(catalogue()), Path(str(files("nicegui")))
     return [
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Route("/catalogue.json", lambda _: Response(listed, media_type="application/json")),

@@ -1,10 +1,17 @@
 """What the page is told. It is all plain data, ready to show."""
 
+import base64
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from deckodds.web.state import Request
+
+
+def as_json(data: object) -> str:
+    """Bytes go as base64."""
+    return json.dumps(data, default=lambda it: base64.b64encode(it).decode() if isinstance(it, bytes) else vars(it))
 
 
 @dataclass(frozen=True)

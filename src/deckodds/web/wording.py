@@ -55,7 +55,8 @@ def _setting(setting: advice.Setting, in_model: bool) -> str:
 
 
 def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
+    """One that starts with a file's name, or another of the visitor's, stays as it is."""
+    return words if {".", ":"} & set(words.partition(" ")[0]) else words[:1].upper() + words[1:]
 
 
 def failure(error: DeckoddsError, in_model: bool = False) -> Failed:

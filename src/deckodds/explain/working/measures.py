@@ -74,10 +74,20 @@ def _by_pattern(deal: Deal, words: Words, prober: Prober) -> Breakdown | None:
         (pattern,) = measured
         kinds, cards = list(spread(values, pattern)), [(copies, size) for size in pattern]
         some = spelt("some of ") if deals < product(kinds + cards) else ""
-        return f"{' + '.join(map(str, pattern))} by {name}", formula("{}{}", some, written(kinds, cards))
+        return _in_words(pattern, name), formula("{}{}", some, written(kinds, cards))
 
     note = f"There are too many hands to list, so the engine counted them by their groups of equal {name}."
     return Breakdown(_cases(counts, text), (note,))
+
+
+def _in_words(pattern: Sequence[int], name: str) -> str:
+    """
+    >>> _in_words((3, 2), "rank"), _in_words((2, 1, 1, 1), "rank"), _in_words((1, 1), "suit")
+    ('3 of one rank, 2 of another', '2 of one rank, 1 each of 3 others', '1 each of 2 suits')
+    """
+    singles = pattern.count(1) if pattern.count(1) > 1 else 0
+    groups = [f"{n} of another" if at else f"{n} of one {name}" for at, n in enumerate(pattern[: len(pattern) - singles])]
+    return ", ".join(groups + [f"1 each of {singles} {'other' if groups else name}s"] * bool(singles))
 
 
 def _even_attributes(deal: Deal, words: Words) -> Iterator[tuple[str, tuple[int, ...], int, int]]:

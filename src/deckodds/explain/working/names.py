@@ -22,13 +22,13 @@ class Name(NamedTuple):
     one: str
     many: str
 
-    def of(self, count: int) -> str:
-        """As part of a hand. One card that is called by its name needs no count.
+    def of(self, count: int, always: bool = False) -> str:
+        """As part of a hand. One card that is called by its name has a count only if `always`.
 
         >>> _noun("ace").of(1), Name("Bolt", "Bolt").of(1), Name("Bolt", "Bolt").of(2), Name("10", "10").of(2)
         ('1 ace', 'Bolt', '2 Bolt', '10 ×2')
         """
-        if count == 1 and self.one == self.many:
+        if count == 1 and self.one == self.many and (not always or self.one[:1].isdigit()):
             return self.one
         return f"{self.one} ×{count}" if self.one[:1].isdigit() else self.counted(count)
 

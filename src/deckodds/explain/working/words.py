@@ -92,7 +92,8 @@ class Words:
 
     def pile(self, cards: Value) -> str:
         held = sorted(((self._nouns[kind], n) for kind, n in cards), key=lambda pair: pair[0] == OTHER)
-        return self._comma.join(noun.of(n) for noun, n in held) or "nothing"
+        counts = any(n > 1 and noun.one == noun.many for noun, n in held)
+        return self._comma.join(noun.of(n, counts) for noun, n in held) or "nothing"
 
     def hand(self, cards: Value) -> str:
         """As `pile`, but "no aces" for a hand that holds only the other cards."""
@@ -104,7 +105,8 @@ class Words:
         """Hands as "3 of one rank, 2 of a second rank", where any ranks would do. None if no word says that."""
         alike, *others = [members for members in classes if len(members) > 1] or [()]
         telling = (name for name, table in self.attributes.items() if len({table[k] for k in alike}) == len(alike))
-        if others or not alike or not (attribute := next(telling, None)):
+        has_singles = len(piles) > 1 and any(n == 1 < sum(dict(cards).values()) for cards in piles for _, n in cards)
+        if others or has_singles or not alike or not (attribute := next(telling, None)):
             return None
         met: list[int] = []
 
@@ -117,7 +119,7 @@ class Words:
         def hand(cards: Value) -> str:
             free = sorted((pair for pair in cards if pair[0] in alike), key=lambda pair: -pair[1])
             fixed = [pair for pair in cards if pair not in free]
-            singles = [pair for pair in free if pair[1] == 1 and len(piles) == 1]
+            singles = [pair for pair in free if pair[1] == 1]
             words = [group(*pair) for pair in free if pair not in singles or len(singles) == 1]
             words += [f"1 each of {len(singles)} {'other ' * bool(met)}{attribute}s"] * (len(singles) > 1)
             return self._comma.join(words + [self.pile(fixed)] * bool(fixed))

@@ -3,6 +3,8 @@ import { reactive } from "vue";
 
 const SILENCE_MS = 5000; // The server speaks every second.
 const RETRY_MS = 500;
+const LONGEST_ORDER = 16e6; // The server would hang up on one that is far longer.
+const TOO_LONG = { message: "This is far more than the page can hold", hint: "Undo it, and use the command line" };
 
 export const connection = reactive({ isLost: false, returns: 0 });
 const unfinished = new Map(); // By slot.
@@ -42,21 +44,28 @@ function lose() {
   setTimeout(connect, RETRY_MS);
 }
 
-function send(order) {
-  const text = JSON.stringify(order, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+const asText = (order) => JSON.stringify(order, (_, it) => (typeof it === "string" ? it.toWellFormed() : it));
+
+function send(text) {
   if (socket.readyState === WebSocket.OPEN) socket.send(text);
-  return text;
 }
 
 // Takes the place of the last order in the slot, of which nothing more is heard. Gives the order's number.
 export function order(slot, fields, hear) {
   const id = ++lastId;
-  unfinished.set(slot, { id, hear, text: send({ slot, id, ...fields }) });
+  const text = asText({ slot, id, ...fields });
+  if (text.length > LONGEST_ORDER) {
+    stop(slot);
+    queueMicrotask(() => hear({ Failed: TOO_LONG }));
+    return id;
+  }
+  unfinished.set(slot, { id, hear, text });
+  send(text);
   return id;
 }
 
 export function stop(slot) {
-  if (unfinished.delete(slot)) send({ slot, id: 0, job: "stop" });
+  if (unfinished.delete(slot)) send(asText({ slot, id: 0, job: "stop" }));
 }
 
 // Gives all of an order's updates as one object. That of an order that is replaced never comes.

@@ -92,6 +92,7 @@ export default {
     },
     // A file that is refused replaces nothing, unless the visitor wants to correct how it is read.
     async take(name, data) {
+      if (!fit(sizes({ data }))) return;
       if (connection.isLost) tell(`${name} will be opened when the server answers again.`);
       const { Opened, Failed } = await ask("open_deck", { text: name, data });
       const open = () => {

@@ -25,7 +25,7 @@ export const sizes = (files) => Object.values(files).map((data) => Math.floor(da
 
 export async function takeEach(files, take) {
   for (const file of files) {
-    if (!fit([file.size])) return;
+    if (file.size > 2 * MOST_BYTES) return fit([file.size]); // A saved model is larger than its files.
     const data = await read(file).catch(() => tell(`${file.name} could not be read.`));
     if (data === undefined) return;
     await take(file.name || "deck", file.size ? data : "");
@@ -39,7 +39,7 @@ export function saveBlob(name, blob) {
 }
 
 export function save({ name, data }) {
-  const bytes = atob(data.replaceAll("-", "+").replaceAll("_", "/"));
+  const bytes = atob(data);
   saveBlob(name, new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))]));
 }
 

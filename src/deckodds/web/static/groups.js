@@ -1,6 +1,5 @@
 // Names for several cards. The wants that use a group follow it through a change of name.
 import Picker from "./picker.js";
-import { keyOf } from "./wants.js";
 
 export const wantRows = (form) => [form.wants, ...form.others, form.keep].flat();
 const same = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
@@ -11,7 +10,7 @@ export default {
   template: `
     <div v-if="form.groups.length" class="stack groups">
       <h3>Groups, to use in wants</h3>
-      <div v-for="(group, n) in form.groups" :key="keyOf(group)" class="line group">
+      <div v-for="(group, n) in form.groups" class="line group">
         <Field class="name" label="Group name" :modelValue="group.name" @update:modelValue="rename(group, $event)" @focusout="renamed = null" />
         <div class="line rest">
           <Picker class="grow" label="Its cards" :options v-model="group.cards" />
@@ -21,7 +20,6 @@ export default {
     </div>`,
   data: () => ({ renamed: null, uses: [] }),
   methods: {
-    keyOf,
     // The uses are found at the first letter, so a name that passes through a card's name takes none of its wants.
     rename(group, name) {
       if (this.renamed !== group) {

@@ -30,6 +30,7 @@ const Page = {
     isNoticed: ({ notice }) => notice.text && (notice.action?.stands?.() ?? true),
   },
   watch: {
+    "connection.returns": () => notice.action || tell(""),
     tab: { handler: (tab) => (page.built[tab] = true), immediate: true },
     "page.dark": { handler: (dark) => (document.documentElement.style.colorScheme = dark ? "dark" : "light"), immediate: true },
   },
@@ -44,6 +45,7 @@ const Page = {
       if (["historyUndo", "historyRedo"].includes(event.inputType)) this.takeOver(event, event.inputType === "historyUndo");
     }, true);
     addEventListener("input", () => [tell(""), (page.linkFault = "")]);
+    addEventListener("click", ({ target }) => target.closest(".toast") || tell(""), true);
     addEventListener("dragleave", () => (page.isDropping = false));
     for (const type of ["dragover", "drop"]) addEventListener(type, this.dragged, true);
   },

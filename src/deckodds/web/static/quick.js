@@ -4,7 +4,7 @@ import Deck from "./deck.js";
 import Groups, { wantRows } from "./groups.js";
 import { inWords, serverIsThere, tell } from "./notice.js";
 import Results from "./results.js";
-import Wants, { hasRoom, keyOf, newWant } from "./wants.js";
+import Wants, { hasRoom, newWant } from "./wants.js";
 import { catalogue, copy, replace, works } from "./work.js";
 
 const { rows: MOST_ROWS, hands: MOST_HANDS, pins: MOST_PINS } = catalogue.most;
@@ -31,7 +31,7 @@ export default {
         <Wants class="first" first="I want" :rows="form.wants" :options />
         <div v-if="!hasWants" class="quiet">With no want, each card’s chances are shown.</div>
         <div class="line"><Btn icon="add" @click="addWant(form.wants, '.first')">Add a want</Btn></div>
-        <div v-for="(rows, n) in form.others" :key="keyOf(rows)" class="stack part other" :data-hand="n">
+        <div v-for="(rows, n) in form.others" class="stack part other" :data-hand="n">
           <div class="line spread"><h3>Or this hand</h3><Btn icon="close" label="Remove this hand" @click="form.others.splice(n, 1)" /></div>
           <Wants first="I want" :rows :options />
           <div class="line"><Btn icon="add" @click="addWant(rows, '[data-hand=\\'' + n + '\\']')">Add a want to this hand</Btn></div>
@@ -74,7 +74,7 @@ export default {
       </section>
       <section v-if="form.pins.length" class="card">
         <h2>Pinned answers</h2>
-        <div v-for="(pin, n) in form.pins" :key="keyOf(pin)" class="line pin">
+        <div v-for="(pin, n) in form.pins" class="line pin">
           <Field class="grow" label="Its name" v-model="pin.name" />
           <Btn icon="history" @click="goBack(pin)">Go back to it</Btn>
           <Btn icon="close" label="Remove this pin" @click="form.pins.splice(n, 1)" />
@@ -88,7 +88,6 @@ export default {
       </template>
     </Results>`,
   methods: {
-    keyOf,
     take(name, data) {
       return this.$refs.deck.take(name, data);
     },

@@ -52,7 +52,7 @@ export default {
     "work.edits": { handler: "refresh", immediate: true, flush: "sync" },
     // The server has forgotten the results that the views and downloads are of.
     "connection.returns"() {
-      if (this.answer.state === "done") this.refresh();
+      if (this.answer.state !== "cancelled") this.refresh();
     },
     views(views) {
       if (!views.some(([view]) => view === this.view)) this.view = "answer";

@@ -43,7 +43,10 @@ export function newRun(slot, hear = () => {}) {
     if (Failed) {
       // An estimate outlasts a limit, but not a fault in the model that its trials missed.
       run.isFresh &&= Failed.is_limit;
-      onPatience = () => hear(update, Object.assign(run, { state: "failed", error: Failed }));
+      onPatience = () => {
+        Object.assign(run, { state: "failed", error: Failed });
+        hear(update);
+      };
       return run.state === "running" && onPatience();
     }
     if (Progressed) run.progress = Progressed;

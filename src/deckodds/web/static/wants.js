@@ -11,17 +11,13 @@ export function hasRoom(list, most, what) {
   return list.length < most;
 }
 
-const keys = new WeakMap();
-let made = 0;
-export const keyOf = (row) => keys.get(row) ?? keys.set(row, ++made).get(row);
-
 export default {
   components: { Picker },
   props: { rows: Array, options: Array, first: String },
   data: () => ({ hows: catalogue.hows.map((how) => [how, how]) }),
   template: `
     <div class="stack">
-      <div v-for="(row, n) in rows" :key="keyOf(row)" class="line want">
+      <div v-for="(row, n) in rows" class="line want">
         <Choice class="how" :label="n ? 'and' : first" :options="hows" :modelValue="row.how" @update:modelValue="setHow(row, $event)" />
         <Field count label="count" :modelValue="row.count" @update:modelValue="edit(row, { count: $event })" />
         <Field v-if="isRange(row.how)" count label="up to" :modelValue="row.up_to" @update:modelValue="edit(row, { up_to: $event })" />
@@ -32,7 +28,6 @@ export default {
       </div>
     </div>`,
   methods: {
-    keyOf,
     isRange: (how) => ["between", "not between"].includes(how),
     edit(row, fields) {
       delete row.sample;

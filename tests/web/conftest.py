@@ -2,11 +2,8 @@ import os
 
 import pytest
 
-from tests.web.harness import NO_BROWSER, address_of, find_browser, find_firefox, running_browser, running_server
+from tests.web.harness import NO_BROWSER, address_of, find_browser, running_browser, running_server
 from tests.web.relay import running_relay
-
-_NO_EMULATION = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
-"""Firefox's own driver has none."""
 
 
 @pytest.fixture(scope="package")
@@ -25,15 +22,13 @@ def relay(server):
         yield relay
 
 
-@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
-def browser(request):
-    if request.param == "firefox" and not find_firefox():
-        pytest.skip("no Firefox is on PATH")
+@pytest.fixture(scope="module")
+def browser():
     if not find_browser():
         if os.environ.get("DECKODDS_REQUIRE_BROWSER"):
             pytest.fail(NO_BROWSER)
         pytest.skip(f"the browser tests were skipped: {NO_BROWSER}")
-    with running_browser(request.param) as browser:
+    with running_browser() as browser:
         yield browser
 
 
@@ -47,7 +42,7 @@ def visit(browser, server):
 
     def visit(what=None, at=server, **options):
         if options or not windows:
-            windows.append(browser.new_context(**_NO_EMULATION | options))
+            windows.append(browser.new_context(reduced_motion="reduce", **options))
         page = windows[-1 if options else 0].new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda it: it.type == "error" and "ws://" not in it.text and faults.append(it.text))

@@ -20,10 +20,6 @@ def find_browser():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def find_firefox():
-    return next(filter(None, map(shutil.which, ("firefox", "firefox-esr"))), None)
-
-
 @contextmanager
 def running_server(folder, *flags):
     """Gives the address of `deckodds serve`, started in the folder. Its standard error goes to `errors.txt` there."""
@@ -41,16 +37,12 @@ def running_server(folder, *flags):
 
 
 @contextmanager
-def running_browser(kind="chromium"):
-    """Firefox is the system's own, driven over WebDriver BiDi."""
+def running_browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        if kind == "firefox":
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
-        else:
-            yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
 
 
 def address_of(server, request):

@@ -67,10 +67,8 @@ def test_what_is_typed_without_the_server_outlives_the_tab(visit, relay):
     expect(page.locator(".chip")).to_have_count(1)
     type_model(page, LOADS.text)
     expect(page.locator(".cm-content")).to_contain_text("d.txt")
-    other = visit("about:blank")
     page.close()
     relay.stopped = False
-    other.close()
     expect_fraction(visit(at=relay.address), "1/4")
 
 

@@ -56,7 +56,8 @@ def test_quick_picks_on_a_slow_socket_all_count_and_nothing_else_is_ever_fresh(v
         window.wrong = [];
         new MutationObserver(() => {
             const label = document.querySelector(".run[data-fresh=yes] .label")?.textContent;
-            const terms = [...document.querySelectorAll(".chip > span, .picker input")].map((it) => it.value ?? it.textContent);
+            const fields = document.querySelectorAll(".chip > span, .picker input");
+            const terms = [...fields].map((it) => it.value ?? it.textContent);
             if (label && label !== `2 to 4 of ${terms.filter(Boolean).join(" or ")}`) wrong.push(label);
         }).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
     }""")

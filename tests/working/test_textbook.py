@@ -20,7 +20,7 @@ PROBLEMS = {
         ["3 of one rank, 2 of a second rank 13 × 12 × C(4,3) × C(4,2) 3,744"],
     ),
     "lands": (
-        'deck = sum([cards(4, name, type="land", cost=0) for name in ["Island", "Mountain", "A", "B", "C", "D"]], Pile())\n'
+        'deck = sum([cards(12, name, type="land", cost=0) for name in ["Island", "Mountain"]], Pile())\n'
         'deck += cards(20, "Bolt", type="instant", cost=1) + cards(16, "Ogre", type="creature", cost=3)\n'
         'ask("three lands", deck.draw(7).count(type="land") == 3)',
         Fraction(comb(24, 3) * comb(36, 4), comb(60, 7)),
@@ -38,7 +38,7 @@ PROBLEMS = {
         ["ill 1/100 9/10 9/1000 yes", "not ill 99/100 1/20 99/2000 no", "117/2000, is the chance that the condition"],
     ),
     "the host opens a door": (
-        "car = roll(3)\nopened = 5 - car if car > 1 else 1 + roll(2)\ngiven(opened == 3)\nask('switching wins', car == 2)",
+        "car = roll(3)\nopened = 5 - car if car > 1 else 1 + roll(2)\ngiven(opened == 3)\nask('switch', car == 2)",
         Fraction(2, 3),
         ["car = 1 1/3 1/2 1/6 no", "car = 2 1/3 1 1/3 yes", "car = 3 1/3 0 0"],
     ),

@@ -9,11 +9,11 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from deckodds.errors import DeckoddsError, InputError
+from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.web import link
 from deckodds.web.pool import Pool
 from deckodds.web.state import Draft, Question, Request
-from deckodds.web.updates import Done, Linked, Opened, Shown, as_json
+from deckodds.web.updates import Done, KeepingDecisions, Linked, Opened, Shown, as_json
 from deckodds.web.wording import failure
 
 BEAT_SECONDS = 1
@@ -139,7 +139,8 @@ class Session:
         raise InputError("that answer is out of date", hint="run it again")
 
     async def _answer(self, request: Request, tell: Tell) -> None:
-        """While a count is slow, an estimate is shown."""
+        """While a count is slow, an estimate is shown. A game too large to keep its strategy is solved without."""
+        kinds: set[type] = set()
 
         async def estimate() -> None:
             await asyncio.sleep(PATIENCE_SECONDS)
@@ -149,6 +150,7 @@ class Session:
         def heard(update: object) -> None:
             if isinstance(update, Shown):
                 meanwhile.cancel()
+            kinds.add(type(update))
             tell(update)
 
         meanwhile = asyncio.create_task(estimate())
@@ -156,5 +158,9 @@ class Session:
             meanwhile.cancel()
         try:
             await self._pool.run("answer", request, tell=heard)
+        except LimitError:
+            if KeepingDecisions not in kinds:
+                raise
+            await self._pool.run("answer", request, False, tell=heard)
         finally:
             meanwhile.cancel()

@@ -109,6 +109,11 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class KeepingDecisions:
+    """A game is being solved with its whole strategy, which takes more time and memory than its answers alone."""
+
+
+@dataclass(frozen=True)
 class Done:
     pass
 

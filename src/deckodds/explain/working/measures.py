@@ -86,7 +86,9 @@ def _in_words(pattern: Sequence[int], name: str) -> str:
     ('3 of one rank, 2 of another', '2 of one rank, 1 each of 3 others', '1 each of 2 suits')
     """
     singles = pattern.count(1) if pattern.count(1) > 1 else 0
-    groups = [f"{n} of another" if at else f"{n} of one {name}" for at, n in enumerate(pattern[: len(pattern) - singles])]
+    groups = [
+        f"{n} of another" if at else f"{n} of one {name}" for at, n in enumerate(pattern[: len(pattern) - singles])
+    ]
     return ", ".join(groups + [f"1 each of {singles} {'other' if groups else name}s"] * bool(singles))
 
 

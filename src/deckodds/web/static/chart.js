@@ -48,9 +48,12 @@ export default {
   computed: { readings: ({ chart }) => Object.keys(chart.options).map((name) => [name, name]) },
   template: `
     <div class="chart" :data-reading="reading">
-      <div class="line spread"><h3>{{ chart.title }}</h3><Toggle v-if="readings.length > 1" label="Reading" :options="readings" v-model="reading" /></div>
-      <div ref="drawn" class="drawn" role="img" :aria-label="'Chart: ' + chart.title" :style="{ height: chart.height + 'px' }"></div>
-      <div class="legend"><div v-for="[name, colour] in chart.legend" :style="{ '--line': colour }">{{ name }}</div></div>
+      <div class="line spread"><h3>{{ chart.title }}</h3><Toggle v-if="readings.length > 1" label="Reading"
+        :options="readings" v-model="reading" /></div>
+      <div ref="drawn" class="drawn" role="img" :aria-label="'Chart: ' + chart.title"
+        :style="{ height: chart.height + 'px' }"></div>
+      <div class="legend"><div v-for="[name, colour] in chart.legend" :style="{ '--line': colour }">{{ name
+        }}</div></div>
     </div>`,
   async mounted() {
     const { echarts } = await loading;
@@ -97,10 +100,14 @@ export async function picture(card, mark) {
   const [width, height] = [first.width + 2 * MARGIN, last.bottom - top + MARGIN + FOOT];
   const scale = Math.min(SCALE, MOST_PIXELS / height);
   const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
-  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: getComputedStyle(card).backgroundColor, textBaseline: "middle" });
+  const pen = Object.assign(canvas.getContext("2d"), {
+    fillStyle: getComputedStyle(card).backgroundColor,
+    textBaseline: "middle",
+  });
   pen.scale(scale, scale);
   pen.fillRect(0, 0, width, height);
-  for (const text of card.querySelectorAll(".chart h3, .chart [aria-pressed=true], .legend > div")) writeAsShown(pen, text, left, top);
+  for (const text of card.querySelectorAll(".chart h3, .chart [aria-pressed=true], .legend > div"))
+    writeAsShown(pen, text, left, top);
   for (const key of card.querySelectorAll(".legend > div")) {
     const box = key.getBoundingClientRect();
     pen.fillStyle = key.style.getPropertyValue("--line");

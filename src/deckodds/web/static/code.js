@@ -70,7 +70,8 @@ export default {
         provide: (it) => CM.EditorView.decorations.from(it),
       });
       const dom = Object.assign(document.createElement("div"), { textContent: this.fault.text });
-      const tip = (_, pos) => (pos >= line.from && pos <= line.to ? { pos, above: true, create: () => ({ dom }) } : null);
+      const tip = (_, pos) =>
+        pos >= line.from && pos <= line.to ? { pos, above: true, create: () => ({ dom }) } : null;
       return [field, CM.hoverTooltip(tip)];
     },
   },

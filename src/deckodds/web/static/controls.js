@@ -1,7 +1,11 @@
 // A control for each parameter of a model.
 import { set, setting } from "./parts.js";
 
-const BOOLEANS = [["no", "no"], ["yes", "yes"], ["no, yes", "sweep both"]];
+const BOOLEANS = [
+  ["no", "no"],
+  ["yes", "yes"],
+  ["no, yes", "sweep both"],
+];
 const NUMBER = /^\s*(-?\d{1,15}(?:\.\d{1,15})?)(?:\/([1-9]\d{0,14}))?/;
 
 // The number that the first fitting text starts with, as [above, below]. A third stays a third.
@@ -25,7 +29,8 @@ export default {
       <div v-for="it in found" :key="it.name" class="line parameter">
         <template v-if="it.kind === 'boolean'">
           <span class="grow">{{ it.name }}</span>
-          <Toggle :label="it.name" :options="choices(it)" :modelValue="value(it)" @update:modelValue="change(it, $event)" />
+          <Toggle :label="it.name" :options="choices(it)" :modelValue="value(it)"
+            @update:modelValue="change(it, $event)" />
         </template>
         <template v-else>
           <Field class="grow" :label="it.name" :placeholder="it.default" :modelValue="shown(it)"
@@ -39,7 +44,8 @@ export default {
       </div>
       <div class="quiet small">
         A range such as 20..26, or values between commas, sweeps into a curve.
-        <template v-if="found.some((it) => it.kind === 'deck')">A deck is 24 Land, 36 Spell, or the names of added files.</template>
+        <template v-if="found.some((it) => it.kind === 'deck')">A deck is 24 Land, 36 Spell, or the names of added
+          files.</template>
       </div>
     </section>`,
   methods: {

@@ -28,7 +28,8 @@ export default {
     <section class="card">
       <div class="line spread">
         <h2>Deck</h2>
-        <Toggle label="Kind of deck" :options="[[false, 'My deck'], [true, '52 playing cards']]" :modelValue="form.standard"
+        <Toggle label="Kind of deck" :options="[[false, 'My deck'], [true, '52 playing cards']]"
+          :modelValue="form.standard"
           @update:modelValue="setStandard" />
       </div>
       <textarea v-if="!form.standard && !form.file" class="deck-list" rows="5" spellcheck="false" aria-label="Deck list"
@@ -48,7 +49,8 @@ export default {
             <component v-for="([label, choices], name) in catalogue.reading" :is="choices ? 'Choice' : 'Field'" :label
               v-bind="choices ? { options: [...GUESS, ...Object.entries(choices)] } : {}"
               :modelValue="setting(form.reading, name)" @update:modelValue="set(form.reading, name, $event)" />
-            <Choice v-for="column in columns" :label="'Type of ' + column" :options="[...GUESS, ...Object.entries(catalogue.types)]"
+            <Choice v-for="column in columns" :label="'Type of ' + column"
+              :options="[...GUESS, ...Object.entries(catalogue.types)]"
               :modelValue="setting(form.types, column)" @update:modelValue="set(form.types, column, $event)" />
           </div>
           <div class="line"><Upload :take="takeAttributes">Add attributes from a sheet</Upload></div>
@@ -63,11 +65,13 @@ export default {
             <span class="grow">{{ name }}</span>
           </div>
         </div>
-        <div v-if="read.counts.length > MOST_COUNTS" class="quiet small">These are the first {{ MOST_COUNTS }} names.</div>
+        <div v-if="read.counts.length > MOST_COUNTS" class="quiet small">These are the first {{ MOST_COUNTS }}
+          names.</div>
       </Fold>
       <div v-if="Object.keys(form.changes).length" class="line changes">
         <span class="quiet">Changed:</span>
-        <Chip v-for="(by, name) in form.changes" :text="(by > 0 ? '+' : '−') + Math.abs(by) + ' ' + name" @remove="delete form.changes[name]" />
+        <Chip v-for="(by, name) in form.changes" :text="(by > 0 ? '+' : '−') + Math.abs(by) + ' ' + name"
+          @remove="delete form.changes[name]" />
       </div>
     </section>`,
   methods: {

@@ -11,7 +11,8 @@ export default {
     <div v-if="form.groups.length" class="stack groups">
       <h3>Groups, to use in wants</h3>
       <div v-for="(group, n) in form.groups" class="line group">
-        <Field class="name" label="Group name" :modelValue="group.name" @update:modelValue="rename(group, $event)" @focusout="renamed = null" />
+        <Field class="name" label="Group name" :modelValue="group.name" @update:modelValue="rename(group, $event)"
+          @focusout="renamed = null" />
         <div class="line rest">
           <Picker class="grow" label="Its cards" :options v-model="group.cards" />
           <Btn icon="close" label="Remove this group" @click="form.groups.splice(n, 1)" />

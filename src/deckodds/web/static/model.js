@@ -7,7 +7,11 @@ import { inWords, tell } from "./notice.js";
 import Results from "./results.js";
 import { catalogue, replace, works } from "./work.js";
 
-const METHODS = [["auto", "Auto"], ["exact", "Exact"], ["simulate", "Simulate"]];
+const METHODS = [
+  ["auto", "Auto"],
+  ["exact", "Exact"],
+  ["simulate", "Simulate"],
+];
 
 export default {
   components: { Editor: Code, Controls, Results },
@@ -37,7 +41,8 @@ export default {
           <Choice class="how" label="Method" :options="METHODS" v-model="form.method" />
         </div>
         <Fold title="The language in brief">
-          <div v-for="(meaning, phrase) in catalogue.phrases" class="phrase"><code>{{ phrase }}</code><div class="quiet small">{{ meaning }}</div></div>
+          <div v-for="(meaning, phrase) in catalogue.phrases" class="phrase"><code>{{ phrase }}</code><div
+            class="quiet small">{{ meaning }}</div></div>
           <div class="small">
             Write if, for, while and def as in Python. The examples show mulligans and best play.
             <a href="/language" target="_blank">The whole language</a>
@@ -67,7 +72,9 @@ export default {
       if (Shown || Failed) this.fault = Failed?.at ? { at: Failed.at, text: inWords(Failed) } : null;
       if (!Parameters) return;
       // A default that is edited in the model takes effect, so what was set in its place goes.
-      const edited = Parameters.found.filter((now) => this.found.some((it) => it.name === now.name && it.default !== now.default));
+      const edited = Parameters.found.filter((now) =>
+        this.found.some((it) => it.name === now.name && it.default !== now.default),
+      );
       this.found = Parameters.found;
       this.work.tidy((form) => edited.forEach(({ name }) => delete form.params[name]));
     },

@@ -9,7 +9,10 @@ export function tell(text, action = null) {
 }
 
 export const inWords = ({ message, hint }) =>
-  [message, hint].filter(Boolean).map((part) => (/[.?]$/.test(part) ? part : `${part}.`)).join(" ");
+  [message, hint]
+    .filter(Boolean)
+    .map((part) => (/[.?]$/.test(part) ? part : `${part}.`))
+    .join(" ");
 
 export function serverIsThere() {
   if (connection.isLost) tell("That needs the server, which does not answer. Is deckodds serve still running?");

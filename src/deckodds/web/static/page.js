@@ -11,7 +11,10 @@ import Recent from "./recent.js";
 import { note } from "./storage.js";
 import { openTab, works } from "./work.js";
 
-const TABS = [["question", "Quick question"], ["model", "Model"]];
+const TABS = [
+  ["question", "Quick question"],
+  ["model", "Model"],
+];
 const chosenDark = note("localStorage", "dark");
 const page = reactive({
   dark: chosenDark ? chosenDark === "yes" : matchMedia("(prefers-color-scheme: dark)").matches,
@@ -32,18 +35,36 @@ const Page = {
   watch: {
     "connection.returns": () => notice.action || tell(""),
     tab: { handler: (tab) => (page.built[tab] = true), immediate: true },
-    "page.dark": { handler: (dark) => (document.documentElement.style.colorScheme = dark ? "dark" : "light"), immediate: true },
+    "page.dark": {
+      handler: (dark) => (document.documentElement.style.colorScheme = dark ? "dark" : "light"),
+      immediate: true,
+    },
   },
   mounted() {
     // These come before any field's own undo, which knows only of its text.
-    addEventListener("keydown", (event) => {
-      const key = event.key?.toLowerCase();
-      if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key) || event.target.closest("dialog")) return;
-      this.takeOver(event, key === "z" && !event.shiftKey);
-    }, true);
-    addEventListener("beforeinput", (event) => {
-      if (["historyUndo", "historyRedo"].includes(event.inputType)) this.takeOver(event, event.inputType === "historyUndo");
-    }, true);
+    addEventListener(
+      "keydown",
+      (event) => {
+        const key = event.key?.toLowerCase();
+        if (
+          !(event.ctrlKey || event.metaKey) ||
+          event.altKey ||
+          !["z", "y"].includes(key) ||
+          event.target.closest("dialog")
+        )
+          return;
+        this.takeOver(event, key === "z" && !event.shiftKey);
+      },
+      true,
+    );
+    addEventListener(
+      "beforeinput",
+      (event) => {
+        if (["historyUndo", "historyRedo"].includes(event.inputType))
+          this.takeOver(event, event.inputType === "historyUndo");
+      },
+      true,
+    );
     addEventListener("input", () => [tell(""), (page.linkFault = "")]);
     addEventListener("click", ({ target }) => target.closest(".toast") || tell(""), true);
     addEventListener("dragleave", () => (page.isDropping = false));
@@ -66,7 +87,8 @@ const Page = {
     </div>
     <div v-if="page.linkFault" class="problem notice" role="alert">{{ page.linkFault }}</div>
     <main v-if="page.built.question" v-show="tab === 'question'" class="sides"><QuickForm ref="question" /></main>
-    <main v-if="page.built.model" v-show="tab === 'model'" class="sides"><ModelForm ref="model" :dark="page.dark" /></main>
+    <main v-if="page.built.model" v-show="tab === 'model'" class="sides"><ModelForm ref="model" :dark="page.dark"
+      /></main>
     <div role="status">
       <div v-if="isNoticed" class="line toast">
         <span class="grow">{{ notice.text }}</span>
@@ -115,7 +137,10 @@ const Page = {
     async copyLink() {
       this.$refs.link.select();
       const written = navigator.clipboard?.writeText(page.link) ?? Promise.reject();
-      const isCopied = await written.then(() => true, () => document.execCommand("copy"));
+      const isCopied = await written.then(
+        () => true,
+        () => document.execCommand("copy"),
+      );
       if (isCopied) page.link = "";
       tell(isCopied ? "The link is copied." : "Press Ctrl+C to copy it.");
     },

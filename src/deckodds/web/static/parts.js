@@ -15,8 +15,10 @@ const Field = {
   emits: ["update:modelValue"],
   template: `
     <label class="field" :class="{ count }"><span>{{ label }}</span>
-      <input :value="modelValue" :placeholder :inputmode="count ? 'numeric' : null" autocomplete="off" spellcheck="false"
-        @input="$emit('update:modelValue', $event.target.value)" @keydown.up="step($event, 1)" @keydown.down="step($event, -1)">
+      <input :value="modelValue" :placeholder :inputmode="count ? 'numeric' : null" autocomplete="off"
+        spellcheck="false"
+        @input="$emit('update:modelValue', $event.target.value)" @keydown.up="step($event, 1)"
+          @keydown.down="step($event, -1)">
     </label>`,
   methods: {
     step(event, by) {
@@ -60,7 +62,8 @@ const Tabs = {
   emits: ["update:modelValue"],
   template: `
     <div class="tabs" role="tablist" @keydown.left="move(-1)" @keydown.right="move(1)">
-      <button v-for="[value, words] in options" :key="value" type="button" role="tab" :aria-selected="value === modelValue"
+      <button v-for="[value, words] in options" :key="value" type="button" role="tab"
+        :aria-selected="value === modelValue"
         @click="$emit('update:modelValue', value)">{{ words }}</button>
     </div>`,
   methods: {
@@ -76,7 +79,8 @@ const Tabs = {
 const Chip = {
   props: { text: String },
   emits: ["remove"],
-  template: `<span class="chip"><span>{{ text }}</span><Btn icon="cancel" :label="'Remove ' + text" @click.prevent="$emit('remove')" /></span>`,
+  template: `<span class="chip"><span>{{ text }}</span><Btn icon="cancel" :label="'Remove ' + text"
+    @click.prevent="$emit('remove')" /></span>`,
 };
 
 const Upload = {
@@ -110,12 +114,14 @@ const Fold = {
   props: { title: String },
   data: () => ({ isOpen: false }),
   template: `
-    <details @toggle="isOpen = $el.open"><summary>{{ title }}</summary><div v-if="isOpen" class="stack"><slot /></div></details>`,
+    <details @toggle="isOpen = $el.open"><summary>{{ title }}</summary><div v-if="isOpen" class="stack"><slot
+      /></div></details>`,
 };
 
 const Warnings = {
   props: { of: Array },
-  template: `<div v-if="of?.length" class="warnings"><div v-for="warning in of" class="warning">{{ warning }}</div></div>`,
+  template: `<div v-if="of?.length" class="warnings"><div v-for="warning in of" class="warning">{{ warning
+    }}</div></div>`,
 };
 
 export default { Btn, Field, Choice, Toggle, Tabs, Chip, Upload, Modal, Fold, Warnings };

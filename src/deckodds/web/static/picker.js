@@ -14,7 +14,9 @@ export default {
     matching() {
       const part = this.typed.trim().toLowerCase();
       const rank = (option) => (option.toLowerCase() !== part) + !option.toLowerCase().startsWith(part);
-      const left = this.options.filter((option) => option.toLowerCase().includes(part) && !this.chosen.includes(option));
+      const left = this.options.filter(
+        (option) => option.toLowerCase().includes(part) && !this.chosen.includes(option),
+      );
       return left.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_SHOWN);
     },
   },
@@ -24,12 +26,16 @@ export default {
     },
   },
   template: `
-    <label class="field picker" :for="id" @mousedown="$event.target.id === id || $event.preventDefault()"><span>{{ label }}</span>
+    <label class="field picker" :for="id" @mousedown="$event.target.id === id || $event.preventDefault()"><span>{{ label
+      }}</span>
       <div class="line">
         <Chip v-for="(term, n) in chosen" :text="term" @remove="remove(n)" />
-        <input :id :value="typed" role="combobox" :aria-label="label" :aria-expanded="isOpen" :aria-controls="id + '-list'"
-          :aria-activedescendant="at < 0 ? null : id + '-' + at" aria-autocomplete="list" autocomplete="off" spellcheck="false"
-          @input="type($event.target.value)" @click="isOpen = true" @blur="finish()" @keydown.esc="isOpen = false, at = -1"
+        <input :id :value="typed" role="combobox" :aria-label="label" :aria-expanded="isOpen"
+          :aria-controls="id + '-list'"
+          :aria-activedescendant="at < 0 ? null : id + '-' + at" aria-autocomplete="list" autocomplete="off"
+            spellcheck="false"
+          @input="type($event.target.value)" @click="isOpen = true" @blur="finish()"
+            @keydown.esc="isOpen = false, at = -1"
           @keydown.down.prevent="move(1)" @keydown.up.prevent="move(-1)"
           @keydown.enter="$event.isComposing || finish(matching[at])" @keydown.tab="finish(matching[at])"
           @keydown.backspace="typed || $event.repeat || remove(chosen.length - 1)">
@@ -47,7 +53,8 @@ export default {
     },
     finish(option) {
       const text = this.typed.trim();
-      const spelt = this.options.find((it) => it === text) ?? this.options.find((it) => it.toLowerCase() === text.toLowerCase());
+      const spelt =
+        this.options.find((it) => it === text) ?? this.options.find((it) => it.toLowerCase() === text.toLowerCase());
       const terms = [...new Set([...this.chosen, option ?? spelt ?? text])].filter(Boolean);
       Object.assign(this, { typed: "", isOpen: false, at: -1 });
       if (option || text) this.$emit("update:modelValue", terms);

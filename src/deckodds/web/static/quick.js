@@ -32,26 +32,31 @@ export default {
         <div v-if="!hasWants" class="quiet">With no want, each card’s chances are shown.</div>
         <div class="line"><Btn icon="add" @click="addWant(form.wants, '.first')">Add a want</Btn></div>
         <div v-for="(rows, n) in form.others" class="stack part other" :data-hand="n">
-          <div class="line spread"><h3>Or this hand</h3><Btn icon="close" label="Remove this hand" @click="form.others.splice(n, 1)" /></div>
+          <div class="line spread"><h3>Or this hand</h3><Btn icon="close" label="Remove this hand"
+            @click="form.others.splice(n, 1)" /></div>
           <Wants first="I want" :rows :options />
-          <div class="line"><Btn icon="add" @click="addWant(rows, '[data-hand=\\'' + n + '\\']')">Add a want to this hand</Btn></div>
+          <div class="line"><Btn icon="add" @click="addWant(rows, '[data-hand=\\'' + n + '\\']')">Add a want to this
+            hand</Btn></div>
         </div>
         <div v-if="hasMulligan" class="stack part mulligan" @focusin="showsMulligan = true">
-          <div class="line spread"><h3>Mulligan</h3><Btn icon="close" label="Remove the mulligan" @click="removeMulligan" /></div>
+          <div class="line spread"><h3>Mulligan</h3><Btn icon="close" label="Remove the mulligan"
+            @click="removeMulligan" /></div>
           <div class="line">
             <Field count class="wide" label="Most redraws" v-model="form.mulligans" />
             <Field count class="wide" label="Opening hand" :placeholder="form.seen" v-model="form.opening" />
           </div>
           <Wants class="keep" first="Keep" :rows="form.keep" :options />
           <div class="quiet small">
-            The opening hand is shuffled back and drawn again until it {{ form.keep.some((row) => row.terms.length) ? "holds these" : "is one that you want" }}.
+            The opening hand is shuffled back and drawn again until it {{ form.keep.some((row) => row.terms.length) ?
+              "holds these" : "is one that you want" }}.
             The last is kept. Any further cards are drawn after that.
           </div>
           <div class="line"><Btn icon="add" @click="addWant(form.keep, '.keep')">Add a rule for keeping</Btn></div>
         </div>
         <div v-if="showsSeen || form.without" class="stack part seen" @focusin="showsSeen = true">
           <div class="line rest">
-            <Field class="grow" label="Already seen, and out of the deck" placeholder="2 Land, Bolt" v-model="form.without" />
+            <Field class="grow" label="Already seen, and out of the deck" placeholder="2 Land, Bolt"
+              v-model="form.without" />
             <Btn icon="close" label="Put those cards back" @click="form.without = '', showsSeen = false" />
           </div>
           <div class="quiet small">They do not count towards the wants. Ask for what you still need.</div>
@@ -60,8 +65,10 @@ export default {
         <div class="line part">
           <Btn icon="alt_route" @click="addHand">Or another hand</Btn>
           <Btn icon="add" @click="addGroup('')">Add a group</Btn>
-          <Btn v-if="!hasMulligan" icon="replay" @click="form.mulligans = '1', focusLast('.mulligan .field:first-child input')">Mulligan</Btn>
-          <Btn v-if="!showsSeen && !form.without" icon="visibility" @click="showsSeen = true, focusLast('.seen input')">Cards already seen</Btn>
+          <Btn v-if="!hasMulligan" icon="replay"
+            @click="form.mulligans = '1', focusLast('.mulligan .field:first-child input')">Mulligan</Btn>
+          <Btn v-if="!showsSeen && !form.without" icon="visibility"
+            @click="showsSeen = true, focusLast('.seen input')">Cards already seen</Btn>
         </div>
         <div class="quiet small">
           Cards can be a name, <code>type:land</code>, a range such as <code>cost:1-3</code> or <code>cost&lt;=3</code>,

@@ -3,16 +3,25 @@ import { wantRows } from "./groups.js";
 import { forget, records } from "./storage.js";
 import { replace, works } from "./work.js";
 
-const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 function described({ tab, form }) {
   if (tab === "model") {
     const [first, ...others] = lines(form.text);
     const settings = Object.entries(form.params).map(([name, value]) => `${name} = ${value}`);
-    return [first?.replace(/^# */, "") ?? "An empty model", [...settings, ...Object.keys(form.files), others.at(-1)].filter(Boolean).join(", ")];
+    return [
+      first?.replace(/^# */, "") ?? "An empty model",
+      [...settings, ...Object.keys(form.files), others.at(-1)].filter(Boolean).join(", "),
+    ];
   }
   const deck = form.standard ? "52 playing cards" : form.file || form.name || lines(form.text).slice(0, 5).join(", ");
-  const wants = wantRows(form).filter((row) => row.terms.length).map((row) => row.terms.join(" or "));
+  const wants = wantRows(form)
+    .filter((row) => row.terms.length)
+    .map((row) => row.terms.join(" or "));
   return [deck || "No deck", [`${form.seen} drawn`, ...wants].join("; ")];
 }
 
@@ -30,10 +39,12 @@ export default {
         <button type="button" class="example grow" @click="open(record)">
           <span class="name">{{ record.words[0] }}</span>
           <span class="quiet small">{{ record.words[1] }}</span>
-          <span class="quiet small">{{ record.tab === "model" ? "Model" : "Question" }}, {{ new Date(record.time).toLocaleString() }}
+          <span class="quiet small">{{ record.tab === "model" ? "Model" : "Question" }}, {{ new
+            Date(record.time).toLocaleString() }}
             {{ works[record.tab].id === record.id ? "(open now)" : "" }}</span>
         </button>
-        <Btn v-if="works[record.tab].id !== record.id" icon="delete_outline" label="Forget this" @click="remove(record)" />
+        <Btn v-if="works[record.tab].id !== record.id" icon="delete_outline" label="Forget this" @click="remove(record)"
+          />
       </div>
     </Modal>`,
   methods: {

@@ -5,7 +5,13 @@ import { download, save, saveBlob } from "./files.js";
 import { inWords, tell } from "./notice.js";
 import { cancelAll, newRun } from "./run.js";
 
-const VIEWS = { answer: "Answer", working: "Working", strategy: "Strategy", play: "Sample play", convergence: "Convergence" };
+const VIEWS = {
+  answer: "Answer",
+  working: "Working",
+  strategy: "Strategy",
+  play: "Sample play",
+  convergence: "Convergence",
+};
 
 // The answer always follows the form. Another view is made from that answer, only while it is open, and only once.
 export default {
@@ -14,7 +20,9 @@ export default {
   emits: ["heard"],
   data() {
     const hear = (view) => (view === "answer" ? (update) => this.$emit("heard", update) : undefined);
-    const runs = Object.fromEntries(Object.keys(VIEWS).map((view) => [view, newRun(`${this.work.tab} ${view}`, hear(view))]));
+    const runs = Object.fromEntries(
+      Object.keys(VIEWS).map((view) => [view, newRun(`${this.work.tab} ${view}`, hear(view))]),
+    );
     return { runs, connection, view: "answer", picked: "", seed: 1, label: "" };
   },
   computed: {
@@ -30,7 +38,10 @@ export default {
     },
     points: ({ answer }) => (answer.shown?.points ?? []).map((name, n) => [n, name]),
     point: ({ answer, picked }) => Math.max(0, answer.shown?.points.indexOf(picked) ?? 0),
-    plays: ({ answer }) => [["", "any play"], ...(answer.shown?.yes_or_no ?? []).map((it) => [it, `a play where: ${it}`])],
+    plays: ({ answer }) => [
+      ["", "any play"],
+      ...(answer.shown?.yes_or_no ?? []).map((it) => [it, `a play where: ${it}`]),
+    ],
     where: ({ plays, label }) => (plays.some(([it]) => it === label) ? label : ""),
     isDue() {
       const canStart = ["play", "convergence"].includes(this.view) || this.answer.state === "done";
@@ -68,7 +79,11 @@ export default {
     },
   },
   created() {
-    this.$watch(() => this.isDue && [this.view, this.run.id], (isDue) => isDue && this.startView(), { flush: "post" });
+    this.$watch(
+      () => this.isDue && [this.view, this.run.id],
+      (isDue) => isDue && this.startView(),
+      { flush: "post" },
+    );
   },
   template: `
     <button type="button" class="peek" @click="$refs.card.scrollIntoView()">{{ peek }}</button>
@@ -78,11 +93,13 @@ export default {
         <Choice v-if="points.length" class="grow" label="Point of the sweep" :options="points" :modelValue="point"
           @update:modelValue="picked = points[$event][1]" />
         <template v-if="view === 'play'">
-          <Choice v-if="plays.length > 1" class="grow" label="Show" :options="plays" :modelValue="where" @update:modelValue="label = $event" />
+          <Choice v-if="plays.length > 1" class="grow" label="Show" :options="plays" :modelValue="where"
+            @update:modelValue="label = $event" />
           <Btn icon="shuffle" @click="dealAgain">Deal again</Btn>
         </template>
       </div>
-      <div class="run" :data-view="view" :data-tab="work.tab" :data-state="awaited.state" :data-fresh="run.isFresh ? 'yes' : 'no'">
+      <div class="run" :data-view="view" :data-tab="work.tab" :data-state="awaited.state"
+        :data-fresh="run.isFresh ? 'yes' : 'no'">
         <div class="line status">
           <span class="line" role="status">
             <span v-if="mark" class="mark" :data-mark="mark">{{ mark }}</span><span class="quiet">{{ doing }}</span>
@@ -99,7 +116,9 @@ export default {
             <Btn v-if="view === 'answer' || view === 'convergence'" icon="download" @click="savePicture">PNG</Btn>
           </div>
         </div>
-        <progress v-if="awaited.state === 'running'" aria-label="Progress" v-bind="awaited.progress?.share ? { value: awaited.progress.share } : {}" :key="!awaited.progress?.share"></progress>
+        <progress v-if="awaited.state === 'running'" aria-label="Progress"
+          v-bind="awaited.progress?.share ? { value: awaited.progress.share } : {}"
+          :key="!awaited.progress?.share"></progress>
         <div v-if="awaited.error" class="problem" role="alert">
           <div class="message">{{ awaited.error.message }}</div>
           <div>{{ awaited.error.hint }}</div>

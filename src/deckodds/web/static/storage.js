@@ -48,7 +48,9 @@ export async function records() {
 // Reads a short text, or with a value writes it. A browser may refuse either.
 export function note(storage, key, value) {
   try {
-    return value === undefined ? window[storage].getItem(`deckodds.${key}`) : window[storage].setItem(`deckodds.${key}`, value);
+    return value === undefined
+      ? window[storage].getItem(`deckodds.${key}`)
+      : window[storage].setItem(`deckodds.${key}`, value);
   } catch {
     return null;
   }

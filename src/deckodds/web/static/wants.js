@@ -18,11 +18,14 @@ export default {
   template: `
     <div class="stack">
       <div v-for="(row, n) in rows" class="line want">
-        <Choice class="how" :label="n ? 'and' : first" :options="hows" :modelValue="row.how" @update:modelValue="setHow(row, $event)" />
+        <Choice class="how" :label="n ? 'and' : first" :options="hows" :modelValue="row.how"
+          @update:modelValue="setHow(row, $event)" />
         <Field count label="count" :modelValue="row.count" @update:modelValue="edit(row, { count: $event })" />
-        <Field v-if="isRange(row.how)" count label="up to" :modelValue="row.up_to" @update:modelValue="edit(row, { up_to: $event })" />
+        <Field v-if="isRange(row.how)" count label="up to" :modelValue="row.up_to"
+          @update:modelValue="edit(row, { up_to: $event })" />
         <div class="line rest">
-          <Picker class="grow" label="of these cards" :options :modelValue="row.terms" @update:modelValue="edit(row, { terms: $event })" />
+          <Picker class="grow" label="of these cards" :options :modelValue="row.terms"
+            @update:modelValue="edit(row, { terms: $event })" />
           <Btn icon="close" label="Remove this want" @click="rows.splice(n, 1)" />
         </div>
       </div>

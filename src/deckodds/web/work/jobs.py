@@ -4,7 +4,6 @@ A view is given `kept`, the pickled results of the answer that is shown, and the
 from an earlier job, by way of the server's memory and never of the browser.
 """
 
-import math
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,7 +19,7 @@ from deckodds.questions import SEEN, Asked
 from deckodds.render import render
 from deckodds.web.limits import Limits
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question
-from deckodds.web.updates import Download, Opened, Parameters, Shown
+from deckodds.web.updates import Download, KeepingDecisions, Opened, Parameters, Shown
 from deckodds.web.work import asking, decks, quick, saving, settings, showing
 
 ESTIMATE_TRIALS = 100_000
@@ -42,7 +41,7 @@ class Setting(NamedTuple):
         return {"time_limit": self.limits.seconds, "progress": self.progress}
 
 
-def answer(setting: Setting, request: Request) -> Iterator[object]:
+def answer(setting: Setting, request: Request, keeps_decisions: bool = True) -> Iterator[object]:
     """First what the form needs to know, which an error later on does not take back. Then the results."""
     if isinstance(request, Question):
         yield from quick.answer(request, setting.options())
@@ -51,18 +50,19 @@ def answer(setting: Setting, request: Request) -> Iterator[object]:
     defaults = model.defaults
     yield Parameters(settings.parameters(defaults))
     values = settings.values(request.params, defaults)
-    if request.method != "simulate" and (solved := _solved_game(setting, model, values)):
+    params = {name: column[0] for name, column in values.items()}
+    is_one_count = request.method != "simulate" and all(len(column) == 1 for column in values.values())
+    if keeps_decisions and is_one_count and _has_choices(model, params):
+        yield KeepingDecisions()
+        solved = model.strategy(params, **setting.options()).result
         yield showing.shown(Sweep([replace(solved, _decisions=())]), in_full=Sweep([solved]))
     else:
         yield showing.shown(_sweep(model, values, setting.options(method=request.method)))
 
 
-def _solved_game(setting: Setting, model: Model, values: dict[str, list[object]]) -> Result | None:
-    """One game is solved with its decisions kept, which costs little more, and spares Strategy the solving."""
-    if math.prod(map(len, values.values())) > 1 or "choose" not in model.text:
-        return None
-    params = {name: column[0] for name, column in values.items()}
-    return model.strategy(params, **setting.options()).result if model._program(params).has_choices else None
+def _has_choices(model: Model, params: dict[str, object]) -> bool:
+    """The first test only spares most models a second compiling."""
+    return "choose" in model.text and model._program(params).has_choices
 
 
 def estimate(setting: Setting, request: Request) -> Iterator[Shown]:

@@ -1,12 +1,15 @@
 """The page as visitors use it, in a headless browser against the real server."""
 
 import json
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from deckodds.web.catalogue import example
 from deckodds.web.state import Draft, Question, Wanted
 from tests.web.harness import any_of, click, current, download, expect_fraction, pick, type_model, upload
 from tests.web.models import ACE, RUNAWAY
@@ -180,3 +183,11 @@ def test_from_a_damaged_link_by_the_gallery_to_the_other_views(visit, server):
     click(page, "Sample play", "tab")
     page.get_by_label("Show").select_option(label="a play where: win")
     expect(current(page, "table")).to_contain_text('"win": True')
+
+
+@pytest.mark.slow
+def test_no_column_of_a_blackjack_strategy_is_clipped(visit):
+    page = visit(replace(example("blackjack_without_splits"), params={"counts": "[2,2,2,2,2,2,2,2,2,8]"}))
+    page.get_by_role("tab", name="Strategy").click(timeout=120_000)
+    expect(current(page, "table").first).to_be_visible()
+    assert set(current(page, "table").evaluate_all("all => all.map((it) => it.scrollWidth - it.clientWidth)")) == {0}

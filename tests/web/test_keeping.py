@@ -48,6 +48,7 @@ def test_whatever_replaces_a_model_can_be_undone_whole(visit):
     expect_all_of_it(page)
 
 
+@pytest.mark.slow
 def test_a_saved_model_keeps_its_files_values_and_method(visit):
     page = visit(LOADS)
     saved = download(page, "Save the model")
@@ -84,6 +85,7 @@ def test_the_page_goes_on_when_the_server_is_started_again(visit, tmp_path):
         page.close()
 
 
+@pytest.mark.slow
 def test_two_tabs_keep_their_own_work(visit):
     first = visit()
     first.get_by_label("Cards drawn").fill("3")
@@ -144,6 +146,7 @@ def test_a_linked_model_is_not_trusted_until_the_visitor_says_so(visit):
     expect_trusted(False)
 
 
+@pytest.mark.slow
 def test_cancel_stops_every_run(visit):
     page = visit(Draft(RUNAWAY, method="exact"))
     expect(current(page, ".mark")).to_have_text("Quick estimate")

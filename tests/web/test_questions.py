@@ -92,6 +92,7 @@ def test_without_the_server_an_edit_greys_the_answer_at_once_and_is_answered_lat
     expect(current(page, ".tables")).to_contain_text("C(56,10)")
 
 
+@pytest.mark.slow
 def test_another_hand_seen_cards_and_a_mulligan_by_keyboard(visit):
     def press(name):
         page.get_by_role("button", name=name, exact=True).press("Enter")
@@ -111,6 +112,7 @@ def test_another_hand_seen_cards_and_a_mulligan_by_keyboard(visit):
     expect(current(visit(page.url), ".value").first).to_have_text(f"{float(chance):.2f}%")
 
 
+@pytest.mark.slow
 def test_a_changed_count_and_a_pin_show_their_differences(visit):
     page = visit(lands(Wanted(["Bolt"])))
     expect(current(page, ".chart")).to_be_visible()
@@ -146,6 +148,7 @@ def test_the_samples_and_reading_options_go_with_their_deck(visit):
     assert sum(map(int, current(page, "td:first-child").all_inner_texts())) == 7
 
 
+@pytest.mark.slow
 def test_like_cards_and_ranges_are_offered(visit):
     page = visit(Question(standard=True, seen="2", wants=[Wanted(count="2")], groups=[Group("low", ["rank<=3"])]))
     page.get_by_role("combobox", name="of these cards").fill("rank")

@@ -80,9 +80,9 @@ def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: 
     if stages and any(isinstance(s, Given) for s in program.statements()):
         stages = replace(stages, has_given=True)
     parts = parts_of(program, deal, answer, words, prober) if answer.kind == "boolean" else None
-    is_one_hand = deal is not None and len(deal.hands) < 2
-    evidence = None if is_one_hand else find_evidence(program, answer, words, prober, deal is not None)
-    wait = None if deal else find_wait(program, answer, prober)
+    has_steps = len(deal.hands) > 1 if deal else stages is not None
+    evidence = find_evidence(program, answer, words, prober, deal is not None) if has_steps else None
+    wait = find_wait(program, answer, prober) if stages and not deal else None
     return Explained(answer, words.kinds(), space, count, stages, parts, evidence, wait)
 
 

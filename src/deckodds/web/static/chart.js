@@ -47,7 +47,7 @@ export default {
   data: (self) => ({ reading: Object.keys(self.chart.options)[0] }),
   computed: { readings: ({ chart }) => Object.keys(chart.options).map((name) => [name, name]) },
   template: `
-    <div class="chart" :data-reading="reading">
+    <div class="chart">
       <div class="line spread"><h3>{{ chart.title }}</h3><Toggle v-if="readings.length > 1" label="Reading"
         :options="readings" v-model="reading" /></div>
       <div ref="drawn" class="drawn" role="img" :aria-label="'Chart: ' + chart.title"

@@ -14,10 +14,12 @@ function first(...texts) {
   return [Number(above ?? 0), Number(below ?? 1)];
 }
 
+const divisor = (a, b) => (b ? divisor(b, a % b) : Math.abs(a));
+
 function moved([above, below], by) {
-  const isWhole = below === 1 || Number.isInteger(by);
-  const top = String(Number((isWhole ? above + by * below : 10 * above + 10 * by * below).toFixed(12)));
-  return below === 1 ? top : `${top}/${isWhole ? below : 10 * below}`;
+  if (below === 1) return String(Number((above + by).toFixed(12)));
+  const [top, bottom] = [Math.round(10 * (above + by * below)), 10 * below];
+  return `${top / divisor(top, bottom)}/${bottom / divisor(top, bottom)}`;
 }
 
 export default {

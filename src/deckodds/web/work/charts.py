@@ -45,7 +45,7 @@ def chart(panel: Panel, marker: float | None = None) -> Chart:
 def _frame(across: Options, up: Options, series: list[Options], trigger: str = "axis") -> Options:
     return {
         "animation": False,
-        "grid": {"left": 4, "right": 16, "top": 24, "bottom": 28, "containLabel": True},
+        "grid": {"left": 4, "right": 28, "top": 24, "bottom": 28, "containLabel": True},
         "textStyle": {"color": _INK, "fontFamily": "Roboto, sans-serif"},
         "tooltip": {"trigger": trigger, "confine": True, "className": "chart-tip", ":formatter": "tip"},
         "xAxis": across,

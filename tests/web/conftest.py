@@ -45,7 +45,10 @@ def visit(browser, server):
             windows.append(browser.new_context(reduced_motion="reduce", **options))
         page = windows[-1 if options else 0].new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda it: it.type == "error" and "ws://" not in it.text and faults.append(it.text))
+        page.on(
+            "console",
+            lambda it: it.type == "error" and "ws://" not in it.text and faults.append((it.text, it.location)),
+        )
         page.on("request", lambda it: it.url.startswith((at, "blob:", "data:")) or faults.append(it.url))
         page.goto(at if what is None else what if isinstance(what, str) else address_of(at, what))
         return page

@@ -78,6 +78,8 @@ def test_the_page_goes_on_when_the_server_is_started_again(visit, tmp_path):
     with running_server(tmp_path) as address:
         page = visit(Draft(ACE), at=address)
         expect_fraction(page, "1/13")
+        expect(page.locator(".cm-content")).to_be_visible()
+        page.wait_for_load_state("networkidle")
     page.get_by_role("textbox", name="n", exact=True).fill("2")
     with running_server(tmp_path, "--port", str(urlsplit(address).port)):
         expect_fraction(page, "33/221")

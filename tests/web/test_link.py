@@ -58,12 +58,15 @@ EVERYTHING = Question(
 
 def test_links_of_version_2_open_as_they_always_did():
     """Never change it."""
-    assert link.decode(
-        "2.eNpVUNFugzAM_BXkZ7qpFesDGg_0NzpUBXAhGtiMOGISyr_PodVUXqLYdz6fb4Ufj04sE-QrCP4K5JAl5Redkwuk0M3sJwf5dQUyIy"
-        "rYabcxcxub0LCTz-IEVahScIiqAh9KWAzJY0pwHjdqCUrpeVEGsSQ1yhL5KfjpJqzdE0QRlh7nOPA663R1vu1XRsOe5MnX8mlrtIRvov"
-        "Z1uZWe_UbZbhj9MNjOkErBUWuekCx18VCtvhGnvdPL45ymN9Shi7mUkB-OIYXJ0i6LGu88o4q8hni3Q8RabcfvJtDGpzYOz5lC70tRQA"
-        "j_iWU706VCVQh_1hN_lg"
-    ) == EVERYTHING
+    assert (
+        link.decode(
+            "2.eNpVUNFugzAM_BXkZ7qpFesDGg_0NzpUBXAhGtiMOGISyr_PodVUXqLYdz6fb4Ufj04sE-QrCP4K5JAl5Redkwuk0M3sJwf5dQUyIy"
+            "rYabcxcxub0LCTz-IEVahScIiqAh9KWAzJY0pwHjdqCUrpeVEGsSQ1yhL5KfjpJqzdE0QRlh7nOPA663R1vu1XRsOe5MnX8mlrtIRvov"
+            "Z1uZWe_UbZbhj9MNjOkErBUWuekCx18VCtvhGnvdPL45ymN9Shi7mUkB-OIYXJ0i6LGu88o4q8hni3Q8RabcfvJtDGpzYOz5lC70tRQA"
+            "j_iWU706VCVQh_1hN_lg"
+        )
+        == EVERYTHING
+    )
 
 
 @pytest.mark.parametrize(

@@ -150,4 +150,8 @@ const Page = {
 await followAddress((fault) => (page.linkFault = fault));
 const app = createApp(Page);
 Object.entries(parts).forEach(([name, part]) => app.component(name, part));
+app.config.errorHandler = (error) => {
+  console.error(error);
+  tell("Part of the page failed, or did not load. Reload it: your work is kept.");
+};
 app.mount("#page");

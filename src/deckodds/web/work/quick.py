@@ -19,7 +19,7 @@ from deckodds.web.state import Question
 from deckodds.web.updates import Chart, Shown
 from deckodds.web.wording import sentence
 from deckodds.web.work import asking, decks, showing
-from deckodds.web.work.charts import chart
+from deckodds.web.work.charts import COLOURS, chart
 
 NOW, LISTED = "now", "as listed"
 _QUICK_POINT = 0.1
@@ -52,13 +52,11 @@ def answer(question: Question, options: dict[str, Any]) -> Iterator[object]:
     yield replace(preview, figures_only=first[0].seconds < _QUICK_POINT)
     now = _curve(asked, first[0], options)
     others = {name: _earlier(name, other, options) for name, other in _compared(question).items()}
-    lines = [_line(label, label, now.results) for label in now.result][: showing.MOST_LINES]
-    page = replace(
-        showing.shown(now.results), figures=figures, warnings=warnings, points=(), charts=[_chart(lines, seen)]
-    )
-    yield (
-        _beside(page, others, now) if others else replace(page, results=pickle.dumps(showing.Kept(first, now.results)))
-    )
+    lines = [_line(label, label, now.results) for label in now.result]
+    charts = [_chart(lines[at : at + len(COLOURS)], seen) for at in range(0, len(lines), len(COLOURS))]
+    kept = pickle.dumps(showing.Kept(first, now.results))
+    page = replace(showing.shown(now.results), figures=figures, warnings=warnings, points=(), charts=charts)
+    yield _beside(page, others, now) if others else replace(page, results=kept)
 
 
 def _curve(asked: Asked, result: Result, options: dict[str, Any]) -> _Curve:

@@ -20,7 +20,6 @@ from deckodds.web.work.charts import chart
 
 MOST_FIGURES = 6
 MOST_CHARTS = 12
-MOST_LINES = 8
 MOST_CELLS = 10_000
 """Of all the tables together."""
 MOST_LABELS = 200

@@ -106,6 +106,7 @@ def test_what_is_not_understood_is_refused_until_the_user_settles_it(text, line,
         ("50 Owlmon BT1-010\n4 Eggmon BT1-001", "eggs"),
         ("1,Owl,Bird\n2,Elk,Beast\n3,Yak,Beast", "row numbers"),
         ('{"name": "tool", "authors": [{"name": "Sam"}], "needs": {"a": "1"}}', "nothing shows that 'authors'"),
+        ('{"slots": {"01": 2}, "heroes": [{"name": "Ann", "count": 1}]}', "nothing shows that 'heroes'"),
         ("jobs:\n  test:\n    steps:\n      - name: Build\n        run: make", "nothing shows that 'steps'"),
     ],
 )
@@ -175,6 +176,10 @@ def test_like_blocks_without_a_common_name_are_one_deck_and_a_sheet_is_one():
 )
 def test_json_and_yaml_give_one_deck(text):
     assert read(text).deck == read("name,qty,cost\n007,2,1.5\nNo,1,").deck
+
+
+def test_a_deck_shaped_like_swudbs_keeps_its_own_counts():
+    assert read('{"leader": "Ann", "deck": [{"id": "A1", "quantity": 3}]}').counts == {"A1": 3}
 
 
 def test_a_list_of_texts_is_tags_and_no_entry_is_a_total_or_a_comment():

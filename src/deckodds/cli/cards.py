@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from deckodds import __version__
 from deckodds.cli.output import print_text
 from deckodds.cli.progress import progress_bar
 from deckodds.control import Control
@@ -36,7 +37,7 @@ def fetch(game: str, force: bool, url: str | None) -> None:
     """Make the index from Scryfall's newest Oracle Cards file. Only this command uses the network."""
     from deckodds.decks.carddata import sources
 
-    _fill(game, lambda: sources.fetch(game, url or sources.SCRYFALL, force=force))
+    _fill(game, lambda: sources.fetch(game, __version__, url, force=force))
 
 
 def _fill(name: str, work: Callable[[], int | None]) -> None:

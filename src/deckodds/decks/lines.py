@@ -19,7 +19,8 @@ _SIZE = re.compile(r"(?: ?[(\[]\d+(?: cards?)?[)\]]| ?[-:–] ?\d+(?: cards?)?)?
 _SUMMARY = re.compile(
     r"(?i:(total |unique |distinct |main ?deck |sideboard )?cards)"
     r"($|[,.:;]| ?[-(/+|\d]| (in|total|main|and|with|from)\b)"
-    r"|(?i:(agenda |deck |victory )?points|pts|xp|experience|influence|dust|tix)([,.:;]| ?[(/]| (spent|used|total|required)\b)"
+    r"|(?i:(agenda |deck |victory )?points|pts|xp|experience|influence|dust|tix)"
+    r"([,.:;]| ?[(/]| (spent|used|total|required)\b)"
     r"|(points|pts|xp|XP|tix)$"
     r"|.*[,/+|] ?\d+ (?i:cards|side(board)?)\b|/ ?\d"
 )

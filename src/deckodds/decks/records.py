@@ -27,6 +27,7 @@ _MTGJSON = {
 }
 _SWUDB = {"leader": "leader", "secondleader": "leader", "base": "base", "deck": MAIN, "sideboard": "sideboard"}
 _CARDS_KEY = re.compile(r"cards?(list)?|deck(list|cards)?|main(board|deck)?|library")
+_ABOUT_KEY = re.compile(r"meta(data)?|info|settings|config|defaults|authors?|tags", re.IGNORECASE)
 _SEARCHED = 4
 """How many keys deep a list of cards is looked for."""
 
@@ -40,7 +41,9 @@ def read_records(tree: Tree, language: str, options: Options, listing: Listing, 
     elif isinstance(data, Record) and any("count" in card for card in _records(data.get("mainBoard"))):
         listing.format = "MTGJSON deck"
         _read_mtgjson(data, options, listing)
-    elif {"leader", "deck"} <= top.keys() and all("id" in card for card in _records(top["deck"]) or [Record()]):
+    elif {"leader", "deck"} <= top.keys() and all(
+        {"id", "count"} <= card.keys() for card in _records(top["deck"]) or [Record()]
+    ):
         listing.format = "swudb deck"
         for key, section in _SWUDB.items():
             for card in _entries(top.get(key), top.line, listing):
@@ -121,7 +124,8 @@ def _card_table(tree: Tree, language: str, options: Options, listing: Listing) -
     if len(lists) == 1 and SECTIONS.get(key.lower(), MAIN) != MAIN:
         listing.insist(f"the only list of cards is {key[:40]!r}, not the deck,", cards[0].line, "export it again")
     beside = [name for name in _beside(tree, path) if all(name not in other for other, _, _ in lists)]
-    if (beside or len(path) > 1) and not (_CARDS_KEY.fullmatch(heading(key)) or _keys(cards) & set(QUANTITY_HEADERS)):
+    is_alone = all(map(_ABOUT_KEY.fullmatch, beside)) and (len(path) < 2 or _keys(cards) & set(QUANTITY_HEADERS))
+    if not (is_alone or _CARDS_KEY.fullmatch(heading(key))):
         listing.insist(f"nothing shows that {key[:40]!r} lists cards", cards[0].line, "call the key `cards`")
     if beside:
         listing.warn(f"the cards are read from {key!r}, and nothing from {some(map(repr, beside))}")

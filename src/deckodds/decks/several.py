@@ -17,10 +17,13 @@ _TITLES = {r"#(?!#).*": 20, r"##(?!#).*": 20, r"###.*": 20, r"[-=_*~]{3,}.*": 20
 """Lines that may set decks apart, and the least size of two like blocks that shows that they do."""
 
 
-def picked(starts: Sequence[int], options: Options, listing: Listing, which: str = "") -> int:
+def picked(starts: Sequence[int], options: Options, listing: Listing, which: str = "", guessed: bool = False) -> int:
     """Which deck is read, from 0. `starts` has the line of each."""
     if options.pick is None and len(starts) > 1:
         hint = Phrase("read one of them with ", setting("pick", 1))
+        hint = (
+            Phrase(hint, ", or, if they are parts of one, all with ", setting("unclear", "keep")) if guessed else hint
+        )
         raise listing.error(f"there are {len(starts)} decks in one file{which}: the second starts", starts[1], hint)
     if (options.pick or 1) > len(starts):
         raise listing.error(f"there is no deck {options.pick}: the file holds {len(starts)}")
@@ -30,9 +33,9 @@ def picked(starts: Sequence[int], options: Options, listing: Listing, which: str
 
 def one_deck(lines: list[str], options: Options, listing: Listing) -> range:
     """The indexes of the lines of the deck that is to be read."""
-    later = _opened(lines) or _closed(lines) or ([] if options.unclear == "keep" else _alike(lines))
-    bounds = [0, *later, len(lines)]
-    chosen = picked([start + 1 for start in bounds[:-1]], options, listing)
+    marked = _opened(lines) or _closed(lines)
+    bounds = [0, *(marked if marked or options.unclear == "keep" else _alike(lines)), len(lines)]
+    chosen = picked([start + 1 for start in bounds[:-1]], options, listing, guessed=not marked)
     return range(bounds[chosen], bounds[chosen + 1])
 
 

@@ -49,7 +49,8 @@ def _prefix(start: bytes) -> str | None:
     first = start.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
     if first in (b"[", b"{") and _SCRYFALL.search(start) and _MAGIC.search(start):
         return "item" if first == b"[" else "data.item" if re.search(rb'"object"\s*:\s*"list"', start[:200]) else ""
-    return "data" if first == b"{" and _ATOMIC.search(start) and b'"mainBoard"' not in start else None
+    is_atomic = first == b"{" and _ATOMIC.search(start) and re.search(rb'"(types|manaValue|manaCost)"', start)
+    return "data" if is_atomic and b'"mainBoard"' not in start else None
 
 
 def look_up(opened: Callable[[], BinaryIO], file: str, keys: set[str]) -> dict[str, Printed]:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
-from importlib.metadata import version
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
@@ -53,9 +52,10 @@ def import_file(name: str, file: Path) -> int:
         raise InputError(f"cannot read {str(file)!r}: {reason(error)}") from None
 
 
-def fetch(name: str, address: str = SCRYFALL, *, force: bool = False) -> int | None:
+def fetch(name: str, version: str, address: str | None = None, *, force: bool = False) -> int | None:
     """Makes the index of Scryfall's newest file, and says how many names it knows: None if it had that file already."""
-    with _opened(address, "application/json") as source:
+    address = address or SCRYFALL
+    with _opened(address, "application/json", version) as source:
         try:
             about = json.loads(b"".join(iter(lambda: source.read(65_536) if source.done < 1_000_000 else b"", b"")))
             download = about.get("jsonl_download_uri") or about["download_uri"]
@@ -68,14 +68,14 @@ def fetch(name: str, address: str = SCRYFALL, *, force: bool = False) -> int | N
     if edition and not force and edition == index.version(name):
         return None
     time.sleep(_PAUSE)
-    with _opened(download, "*/*") as source:
+    with _opened(download, "*/*", version) as source:
         return index.build(name, bulk.cards(source, download), edition)
 
 
 @contextmanager
-def _opened(address: str, accept: str) -> Iterator[_Source]:
-    """Scryfall requires both headers, and that the first names the program."""
-    headers = {"User-Agent": f"deckodds/{version('deckodds')}", "Accept": accept}
+def _opened(address: str, accept: str, version: str) -> Iterator[_Source]:
+    """Scryfall requires both headers, and that the first names the program and its version."""
+    headers = {"User-Agent": f"deckodds/{version}", "Accept": accept}
     try:
         if urlsplit(address).scheme not in ("http", "https"):
             raise ValueError("it is not a web address")

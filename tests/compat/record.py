@@ -29,6 +29,8 @@ def broken(recorded, facts):
 
 
 def _keeps(new, old):
+    if (old, new) == ("value", "values"):  # An option may come to be repeatable.
+        return True
     if isinstance(old, list) and isinstance(new, list):
         return [item for item in new if item in old] == old
     return type(new) is type(old) and new == old

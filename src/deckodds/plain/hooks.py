@@ -133,6 +133,7 @@ HOOKS: dict[str, Any] = {
         "power": _power,
         "readable": reach.readable,
         "set": Set,
+        "sum": sum,
         "unordered": _unordered,
         "unshared": _unshared,
         "writable": reach.writable,

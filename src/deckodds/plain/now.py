@@ -27,8 +27,9 @@ class Now:
     halt: "Halt | None" = None
     tell: Callable[[str, bool], None] | None = None
     """In a sample play, hears what happens, and whether it was printed."""
+    readable: set[tuple[type, str]]
     settable: set[tuple[type, str]]
-    """The attributes of the model's own objects that it has been allowed to set."""
+    """The attributes of the model's own objects that it has been allowed to read, and to set."""
     classes_changed = False
     """Whether the play has set an attribute of a class, so that none may be kept for the next."""
     params: dict[str, Any]

@@ -75,7 +75,7 @@ class Plays:
         self.builtins = model.names | {"$classes": self.classes}
         self.names: dict[str, Any] = {}
         now.job, now.text, now.stand_ins, now.tell = job, model.text, model.stand_ins, None
-        now.stock, now.settable, now.params = Stock(pile_of, model.attributes), set(), {}
+        now.stock, now.readable, now.settable, now.params = Stock(pile_of, model.attributes), set(), set(), {}
 
     def play(self, dice: Dice) -> Mapping[str, tuple[Any, str]] | ThrownOut:
         """The answers. Raises `Halt` for anything else that ends it."""

@@ -71,6 +71,8 @@ def _is_own(kind: type) -> bool:
 
 def readable(owner: Any, name: str) -> Any:
     """The owner, if this attribute of it may be read."""
+    if (type(owner), name) in now.readable:
+        return owner
     kind = owner.__self_class__ if type(owner) in (super,) else owner if isinstance(owner, type) else type(owner)
     if isinstance(owner, Card | Pile | ModuleType):
         allowed = name[0] != "_"
@@ -81,6 +83,8 @@ def readable(owner: Any, name: str) -> Any:
         inherited = any(name in vars(base) for base in others if not _is_own(base))
         defined = type(owner) is not super and (name in vars(kind) or name in getattr(owner, "__dict__", ()))
         allowed = (defined or not inherited) and not (name[0] == "_" == name[-1])
+        if allowed and type(owner) is kind and (not inherited or name in vars(kind)):
+            now.readable.add((kind, name))
     else:
         allowed = not hasattr(owner, name)  # Python then says that there is none.
     if not allowed:

@@ -65,6 +65,8 @@ class Rewriter(ast.NodeTransformer):
         self.fixed = {name for name in self.fixed if self.bound[name] == 1}
         """The names that hold the same thing in every play."""
         self.columns = self._columns(nodes)
+        self.searched: set[ast.expr] = set()
+        """What stands after `in`, and so is never gone through."""
         self.keeps_classes = True
         self.top = set(tree.body)
         self.in_class = False
@@ -142,6 +144,8 @@ class Rewriter(ast.NodeTransformer):
         sides = [node.left, *node.comparators]
         written = [side for side in sides if isinstance(side, ast.List | ast.Tuple)]
         attributes = [side.attr for side in sides if isinstance(side, ast.Attribute) and side.attr not in self.own]
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            self.searched.add(sides[-1])
         self.generic_visit(node)
         if len(sides) > 2 or not isinstance(node.ops[0], ast.Eq | ast.NotEq):
             return node
@@ -157,12 +161,16 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Set(self, node: ast.Set) -> ast.expr:
         self.generic_visit(node)
+        if node in self.searched:
+            return node
         if all(isinstance(item, ast.Constant) for item in node.elts):
             return _call("set", ast.Tuple(node.elts, ast.Load()))
         return _call("set", ast.List(node.elts, ast.Load()))
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
-        return _call("set", self._in_any_order(ast.copy_location(ast.ListComp(node.elt, node.generators), node)))
+        return _call(
+            "set", self._in_any_order(ast.copy_location(ast.ListComp(node.elt, node.generators), node), is_used_up=True)
+        )
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
         if node in self.columns:
@@ -180,14 +188,19 @@ class Rewriter(ast.NodeTransformer):
         inner = [node.elt, *sources[1:], *(test for clause in node.generators for test in clause.ifs)]
         return not self.in_class and all(map(self.purity.is_pure, inner))
 
-    def _in_any_order(self, node: ast.ListComp | ast.GeneratorExp, has_ties: bool = False) -> ast.expr:
+    def _in_any_order(
+        self, node: ast.ListComp | ast.GeneratorExp, has_ties: bool = False, is_used_up: bool = False
+    ) -> ast.expr:
         """A comprehension that goes straight into a function which does not mind its order."""
         fits = self._may_go_in_any_order(node)
         self.generic_visit(node)
         if not fits:
             return node
-        for clause in node.generators[1:]:
+        is_simple = is_used_up and not has_ties
+        for clause in node.generators[not is_simple :]:
             clause.iter = ast.copy_location(_call("any_order", clause.iter), clause.iter)
+        if is_simple:
+            return node
         items, node.generators[0].iter = node.generators[0].iter, _name("items")
         return ast.copy_location(_call("unordered", items, _lambda(node, "$items"), ast.Constant(not has_ties)), node)
 
@@ -204,9 +217,9 @@ class Rewriter(ast.NodeTransformer):
         if name in _ORDER_FREE and isinstance(first, ast.GeneratorExp | ast.ListComp) and not adds_lists:
             node.args[0] = ast.Constant(None)
             self.generic_visit(node)
-            node.args[0] = self._in_any_order(
-                first, name == "combinations" or any(each.arg == "key" for each in node.keywords)
-            )
+            has_ties = name == "combinations" or any(each.arg == "key" for each in node.keywords)
+            node.args[0] = self._in_any_order(first, has_ties, name not in ("any", "all"))
+            node.func = _name("sum") if name == "sum" and not has_ties else node.func
             return node
         self.generic_visit(node)
         if name == "list":

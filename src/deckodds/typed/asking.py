@@ -112,6 +112,7 @@ def _word(c: Core, word: str | int) -> None:
 
 
 def _record(c: Core, what: Ask | ThrownOut, value: Value | None) -> None:
+    c.has_effect()
     c.asks.append(what)
     start = c.op("call i64 @written(ptr %space)")
     for word in (0, len(c.asks) - 1):

@@ -112,19 +112,15 @@ def _range(c: Core, *ends: Value) -> Value:
     first, last, stride = map(c.whole, (start, stop, step))
     c.require(c.compare("ne", stride, 0))
     rises = c.compare("sgt", stride, 0)
-    span = c.op(f"sub i64 {c.select(rises, last, first)}, {c.select(rises, first, last)}")
-    size = c.select(rises, stride, c.op(f"sub i64 0, {stride}"))
-    rounded = c.op(f"add i64 {span}, {c.op(f'sub i64 {size}, 1')}")
-    length = c.select(c.compare("sgt", span, 0), c.op(f"sdiv i64 {rounded}, {size}"), 0)
+    span = c.plus(c.select(rises, last, first), c.times(c.select(rises, first, last), -1))
+    size = c.select(rises, stride, c.times(stride, -1))
+    steps = span if size == "1" else c.op(f"sdiv i64 {c.plus(span, c.plus(size, -1))}, {size}")
+    length = c.select(c.compare("sgt", span, 0), steps, 0)
 
     def each(body: Body) -> None:
         if not c.frame.in_library:
             _burn(c, "steps", length)
-        c.count_up(
-            (c.site, "range"),
-            lambda: length,
-            lambda at: body(c.integer(c.op(f"add nsw i64 {first}, {c.op(f'mul nsw i64 {at}, {stride}')}"))),
-        )
+        c.count_up((c.site, "range"), lambda: length, lambda at: body(c.integer(c.plus(first, c.times(at, stride)))))
 
     return Value(LAZY, (), Iterator(each, c.depth, range=(start, c.integer(length), step)))
 
@@ -195,6 +191,7 @@ def _select(c: Core, test: Value, yes: Value, no: Value) -> Value:
 
 
 def _below(c: Core, sides: Value) -> Value:
+    c.has_effect()
     c.require(c.compare("ult", c.op(f"sub i64 {c.whole(sides)}, 1"), (1 << 26) - 1))
     return c.integer(c.op(f"call i64 @below(ptr %space, i64 {sides.word})"))
 
@@ -246,8 +243,8 @@ _NATIVE |= {
     "PUT": lambda c, items, at, value: _done(c.put(items, at.word, value)),
     "APPEND": lambda c, items, value: _done(c.append(items, value)),
     "RESERVE": lambda c, items, room: _done(c.reserve(items, room.word)),
-    "RESIZE": lambda c, items, length: _done(c.store(items.word, 0, "length", length.word)),
-    "PLUS": lambda c, a, b: c.integer(c.op(f"add nsw i64 {a.word}, {b.word}")),
+    "RESIZE": lambda c, items, length: _done(c.resize(items, length.word)),
+    "PLUS": lambda c, a, b: c.integer(c.plus(a.word, b.word)),
     "SELECT": _select,
     "BEFORE": lambda c, a, b: c.boolean(less(c, a, b, anything=True)),
     "HOLDS_CARDS": lambda c, value: c.constant(value.kind.holds("card", "pile")),

@@ -79,6 +79,16 @@ def own_nodes(root: ast.AST) -> list[ast.AST]:
     return found
 
 
+def names_in(root: ast.AST) -> set[str]:
+    """Those that it may take from the functions around it."""
+    nodes = list(ast.walk(root))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)}
+    if isinstance(root, ast.FunctionDef | ast.Lambda):
+        defaults = (default for default in (*root.args.defaults, *root.args.kw_defaults) if default)
+        names = names - scope_of(root)[0] | {name for default in defaults for name in names_in(default)}
+    return names | {name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names}
+
+
 def scope_of(node: ast.AST) -> tuple[frozenset[str], frozenset[str]]:
     """The local names, and those of them that may be set again."""
     if isinstance(node, ast.ListComp | ast.DictComp | ast.GeneratorExp):

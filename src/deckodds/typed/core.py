@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from deckodds.model_text import ModelText
-from deckodds.typed.calls import Body, Builtin, Frame, Function, Iterator, bind, own_nodes, scope_of
+from deckodds.typed.calls import Body, Builtin, Frame, Function, Iterator, bind, names_in, own_nodes, scope_of
 from deckodds.typed.classes import Class
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
 from deckodds.typed.kinds import DICTS, INT, Declined, Kind, Knowledge
@@ -28,7 +28,12 @@ class Language:
     outside: Callable[["Core", str, bool], Value]
     """The value of a name that no frame binds, in the model or else in the library."""
     construct: Callable[["Core", Class, Sequence[Value], Mapping[str, Value]], Value]
+    look_up: Callable[["Core", Function, Sequence[Value]], Value | None]
     library: Mapping[str, ast.FunctionDef]
+
+
+class Impure(Exception):
+    """A function that was to be a table does something, or reads what a play may change."""
 
 
 class Core(Memory):
@@ -42,6 +47,9 @@ class Core(Memory):
         self.frame = self.module = self.frame_for(None, tree, None)
         self.library_frame = self.frame_for("library", _NO_TEXT, None, in_library=True)
         self.module.active = True
+        self.is_tabling = False
+        self.worked_out: dict[Any, str] = {}
+        """The address of each function's table."""
         self.facts: dict[Any, int] = {}
         self.asks: list[Any] = []
         self.constants: Mapping[str, Any] = {}
@@ -66,20 +74,12 @@ class Core(Memory):
         caller = getattr(self, "frame", None) if outer else None
         return self.once(("frame", site, node), lambda: Frame(node, outer, caller, scope[0], scope[1], in_library))  # type: ignore[no-any-return]
 
-    @contextmanager
-    def inside(self, frame: Frame, node: ast.AST | None = None) -> Iterates[None]:
-        before = self.frame, self.node, self.line
-        self.frame, self.node = frame, node or self.node
-        try:
-            yield
-        except Dead:
-            self.frame, self.node, self.line = before
-            raise
-        self.frame, self.node, self.line = before
+    def inside(self, frame: Frame, node: ast.AST | None = None) -> "_Inside":
+        return _Inside(self, frame, node or self.node)
 
     def eval(self, node: ast.AST) -> Any:
-        """A statement or expression. After `Declined`, `line` is left at its place."""
-        with self.inside(self.frame, node):
+        """A statement or expression."""
+        with _Inside(self, self.frame, node):
             self.line = self.line if self.frame.in_library else node
             if type(node) not in self.language.handlers:
                 raise Declined(f"`{ast.unparse(node).split()[0].rstrip(':')}`")
@@ -108,6 +108,8 @@ class Core(Memory):
         owner = self.owner(name) or self.module
         if owner is not self.frame:
             self.stored(value)
+        if owner is self.module:
+            self.has_effect()
         is_first_and_last = name not in owner.changed and owner is self.frame
         if is_first_and_last and (owner.in_library or (not value.words and not owner.loops)) and not value.words:
             self.names[owner, name] = value
@@ -119,6 +121,12 @@ class Core(Memory):
         return Value(Kind("function", (), frozenset([function])), words, function)
 
     def function(self, node: ast.FunctionDef | ast.Lambda, frame: Frame, owner: Class | None = None) -> Value:
+        """One that uses no name of the functions around it is as good as one at the top level."""
+        used = self.once(("uses", node), lambda: names_in(node))
+        around: Frame | None = frame
+        while around and around.outer and not used & around.local:
+            around = around.outer
+        frame = around if around and not around.outer else frame
         key = "function", node, frame
         return self.callable(self.once(key, lambda: Function(node, frame, self.number(key), owner)))
 
@@ -159,6 +167,15 @@ class Core(Memory):
             return function.run(*args, **keywords)
         if isinstance(function, Class):
             return self.language.construct(self, function, args, keywords)
+        if not keywords and (looked_up := self.language.look_up(self, function, args)):
+            return looked_up
+        return self.inlined(function, args, keywords)
+
+    def has_effect(self) -> None:
+        if self.is_tabling:
+            raise Impure
+
+    def inlined(self, function: Function, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         node, outer = function.node, function.frame
         caller: Frame | None = self.frame
         for depth in range(_DEEPEST_CALL + 1):
@@ -263,3 +280,20 @@ class Core(Memory):
 
 def _globals(frame: Frame) -> set[str]:
     return {name for part in own_nodes(frame.node) if isinstance(part, ast.Global) for name in part.names}
+
+
+class _Inside:
+    """After `Declined`, the pass is left at its place."""
+
+    __slots__ = ("before", "c")
+
+    def __init__(self, c: Core, frame: Frame, node: ast.AST) -> None:
+        self.c, self.before = c, (c.frame, c.node, c.line)
+        c.frame, c.node = frame, node
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind is not Declined:
+            self.c.frame, self.c.node, self.c.line = self.before

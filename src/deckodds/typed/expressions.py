@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from deckodds.typed import objects
-from deckodds.typed.calls import Body, Iterator
+from deckodds.typed import objects, tables
+from deckodds.typed.calls import Iterator
 from deckodds.typed.classes import Class, word
 from deckodds.typed.comparisons import either, equal, identical, less, negated, truth
-from deckodds.typed.core import Core
+from deckodds.typed.core import Core, Impure
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
 from deckodds.typed.kinds import NUMBERS, Declined, Kind
 from deckodds.typed.memory import NOTHING_VALUE
@@ -39,11 +39,17 @@ def choose(c: Core, node: ast.expr, then: Callable[[], Any], otherwise: Callable
 
 def _name(c: Core, node: ast.Name) -> Value:
     if owner := c.owner(node.id):
+        if c.is_tabling and owner is c.module and not _is_fixed(c, c.names.get((owner, node.id))):
+            raise Impure
         value = c.read((owner, node.id))
         if value.kind.sort == "unknown":
             raise Declined(f"what `{node.id}` holds")
         return value
     return c.language.outside(c, node.id, c.frame.in_library)
+
+
+def _is_fixed(c: Core, held: object) -> bool:
+    return isinstance(held, Value) and tables.is_frozen(c, held.kind)
 
 
 def _boolean(c: Core, node: ast.BoolOp) -> Value:
@@ -92,14 +98,10 @@ def operator_name(operator: ast.operator) -> str:
 def _compare(c: Core, node: ast.Compare) -> Value:
     def rest(n: int, left: Value) -> Value:
         operator, side = node.ops[n], node.comparators[n]
-        written = side.args[0] if isinstance(side, ast.Call) and word(side) == "$set" else side
-        if (
-            isinstance(operator, ast.In | ast.NotIn)
-            and isinstance(written, ast.List | ast.Tuple)
-            and len(node.ops) == 1
-        ):
+        is_written = isinstance(side, ast.List | ast.Tuple | ast.Set) and n + 1 == len(node.ops)
+        if isinstance(operator, ast.In | ast.NotIn) and is_written:
             holds = "false"
-            for item in spread(c, written.elts):
+            for item in spread(c, side.elts):  # type: ignore[attr-defined]
                 holds = either(c, holds, equal(c, left, item))
             return c.boolean(holds if isinstance(operator, ast.In) else negated(c, holds))
         right = c.eval(side)
@@ -196,54 +198,6 @@ def dict_of(c: Core, site: Any, sort: str, pairs: Sequence[tuple[Value, Value]])
     made = c.new_object(c.once(keys, lambda: Class("dict", c.number(keys), "record", fields=dict.fromkeys(keys))))
     for key, value in pairs:
         c.set_field(made, key.known, value)
-    return made
-
-
-def _generator(c: Core, node: ast.GeneratorExp | ast.ListComp | ast.DictComp) -> Value:
-    first = c.sure(node.generators[0].iter)
-    first = c.library("iter_now", first) if first.kind.sort in ("pile", "column", "set", "frozenset") else first
-    frame = c.frame_for(c.site, node, c.frame, c.frame.in_library)
-    if not c.frame.in_library and any(isinstance(part, ast.Yield) for part in ast.walk(node)):
-        raise Declined("`yield` here")
-
-    def clauses(n: int, items: Value, body: Body) -> None:
-        def turn(item: Value) -> None:
-            c.language.handlers[ast.Store](c, (node.generators[n].target, item))
-            tests = ast.BoolOp(ast.And(), [*node.generators[n].ifs, ast.Constant(True)])
-            choose(c, tests, lambda: onward(n, body), lambda: None)
-
-        with c.inside(frame, node.generators[n]):
-            c.each(items, turn)
-
-    def onward(n: int, body: Body) -> None:
-        if n + 1 < len(node.generators):
-            clauses(n + 1, c.eval(node.generators[n + 1].iter), body)
-        else:
-            body(
-                c.tuple_of([c.eval(node.key), c.eval(node.value)])
-                if isinstance(node, ast.DictComp)
-                else c.eval(node.elt)
-            )
-
-    def each(body: Body) -> None:
-        outer = frame.outer
-        assert outer
-        if not outer.active and not _is_lambda_of_hook(outer.node):
-            raise Declined("a generator that is kept for later")
-        with c.entered(frame):
-            clauses(0, first, body)
-
-    return c.lazily(each)
-
-
-def _is_lambda_of_hook(node: ast.AST) -> bool:
-    """Its only name has been read by the time that the generator is made."""
-    return isinstance(node, ast.Lambda) and [arg.arg for arg in node.args.args] == ["$items"]
-
-
-def _list_comprehension(c: Core, node: ast.ListComp) -> Value:
-    items, made = _generator(c, node), c.new_list(c.site, room=16)
-    c.each(items, lambda item: c.append(made, item))
     return made
 
 
@@ -369,9 +323,6 @@ HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
     ast.List: _list,
     ast.Tuple: lambda c, node: c.tuple_of(spread(c, node.elts)),
     ast.Dict: _dict,
-    ast.GeneratorExp: _generator,
-    ast.ListComp: _list_comprehension,
-    ast.DictComp: lambda c, node: c.library("dict", _generator(c, node)),
     ast.Attribute: _attribute,
     ast.Subscript: _subscript,
     ast.Call: _call,

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 from deckodds.control import keep_time
 from deckodds.typed.kinds import NOTHING, Cell, Declined, Kind, Knowledge
 
 UNKNOWN: Any = object()
+_SIGNED = {"eq": eq, "ne": ne, "slt": lt, "sle": le, "sgt": gt, "sge": ge}
 _MOST_LINES = 150_000
-TAGS = {"length": 10, "room": 11, "items": 12, "item": 13, "field": 14, "state": 15}
+TAGS = {"length": 10, "room": 11, "items": 12, "item": 13, "field": 14, "state": 15, "table": 16}
 """The kinds of memory that never overlap, each with its number in `runtime.TEXT`."""
 
 
@@ -53,15 +55,29 @@ class Flow:
         self.lines: list[str] = []
         self.slots: dict[Any, str] = {}
         self.tables: dict[tuple[int, ...], str] = {}
+        self.rooms: list[int] = []
         self.names: Names = {}
         self.depth = 0
         """Of loops."""
+        self.way_out = "give_up"
+        """The label to which a play goes that cannot go on."""
         self._numbers = count()
 
     def op(self, text: str) -> str:
         name = f"%v{next(self._numbers)}"
         self.lines.append(f"{name} = {text}")
         return name
+
+    def plus(self, a: str | int, b: str | int) -> str:
+        """Of numbers that are known to be small, as is `times`."""
+        if _is_number(a) and _is_number(b):
+            return str(int(a) + int(b))
+        return str(a) if str(b) == "0" else str(b) if str(a) == "0" else self.op(f"add nsw i64 {a}, {b}")
+
+    def times(self, a: str | int, b: str | int) -> str:
+        if _is_number(a) and _is_number(b):
+            return str(int(a) * int(b))
+        return str(a) if str(b) == "1" else self.op(f"mul nsw i64 {a}, {b}")
 
     def label(self) -> str:
         if len(self.lines) > _MOST_LINES:
@@ -81,7 +97,8 @@ class Flow:
         self.lines.append(f"store i64 {word}, ptr {slot}")
 
     def _at(self, address: str, offset: str | int) -> str:
-        return self.op(f"getelementptr inbounds i64, ptr {self.op(f'inttoptr i64 {address} to ptr')}, i64 {offset}")
+        start = self.op(f"inttoptr i64 {address} to ptr")
+        return start if str(offset) == "0" else self.op(f"getelementptr inbounds i64, ptr {start}, i64 {offset}")
 
     def load(self, address: str, offset: str | int, tag: str) -> str:
         return self.op(f"load i64, ptr {self._at(address, offset)}, !tbaa !{TAGS[tag]}")
@@ -92,15 +109,24 @@ class Flow:
     def table(self, entries: Sequence[int]) -> str:
         return self.tables.setdefault(tuple(entries) or (0,), f"@t{len(self.tables)}")
 
+    def table_room(self, words: int) -> str:
+        """For a table that is filled before the first play."""
+        self.rooms.append(words)
+        return self.op(f"ptrtoint ptr %room{len(self.rooms) - 1} to i64")
+
     def look_up(self, entries: Sequence[int], index: str) -> str:
         return self.op(
             f"load i64, ptr {self.op(f'getelementptr inbounds i64, ptr {self.table(entries)}, i64 {index}')}"
         )
 
     def compare(self, how: str, a: str | int, b: str | int) -> str:
+        if how in _SIGNED and _is_number(a) and _is_number(b):
+            return "true" if _SIGNED[how](int(a), int(b)) else "false"
         return self.op(f"icmp {how} i64 {a}, {b}")
 
     def select(self, test: str, yes: str | int, no: str | int) -> str:
+        if test in ("true", "false"):
+            return str(yes if test == "true" else no)
         return self.op(f"select i1 {test}, i64 {yes}, i64 {no}")
 
     def require(self, test: str) -> None:
@@ -108,10 +134,13 @@ class Flow:
         if test == "false":
             raise self.give_up()
         if test != "true":
-            self.lines += [f"br i1 {test}, label %{(onward := self.label())}, label %give_up, !prof !0", f"{onward}:"]
+            self.lines += [
+                f"br i1 {test}, label %{(onward := self.label())}, label %{self.way_out}, !prof !0",
+                f"{onward}:",
+            ]
 
-    def give_up(self, where: str = "give_up") -> Dead:
-        self.lines.append(f"br label %{where}")
+    def give_up(self, where: str = "") -> Dead:
+        self.lines.append(f"br label %{where or self.way_out}")
         return Dead()
 
     # Branches.
@@ -190,7 +219,7 @@ class Flow:
         def turn(done: Meeting) -> None:
             self.fork(self.compare("slt", at := self.get(position), length()), more := Meeting(), done)
             self.arrive(more)
-            self.set(position, self.op(f"add nsw i64 {at}, 1"))
+            self.set(position, self.plus(at, 1))
             body(at)
 
         self.loop(key, turn)
@@ -249,6 +278,10 @@ class Flow:
         if own.nullable:
             words[0] = self.select(self.compare("eq", value.word, own.none), kind.none, words[0])
         return tuple(words)
+
+
+def _is_number(word: str | int) -> bool:
+    return isinstance(word, int) or word[0] != "%"
 
 
 def _same_layout(a: Kind, b: Kind) -> bool:

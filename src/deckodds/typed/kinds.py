@@ -71,6 +71,8 @@ class Cell:
 
     _kind: Kind = NOTHING
     _parent: "Cell | None" = None
+    is_changed: bool = False
+    """Of a root: whether a play may store into a list or field that has it."""
 
     @property
     def root(self) -> "Cell":
@@ -105,6 +107,7 @@ class Knowledge:
         a, b = a.root, b.root
         if a is not b:
             b._parent, self.changed = a, True
+            a.is_changed |= b.is_changed
             self.widen(a, b._kind)
 
     def join(self, a: Kind, b: Kind, depth: int = 0) -> Kind:

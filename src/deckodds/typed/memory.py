@@ -39,6 +39,8 @@ class Memory(Flow):
         self._positions: dict[Any, int] = {
             each: at for table in (self.texts, self.cards) for at, each in enumerate(table)
         }
+        self.is_playing = False
+        """Or else the values of the opening lines are being built."""
         self.pile = Kind("pile", (), learnt.cell("pile"))
         learnt.widen(self.pile.of, CARD)
         self.cuts = Kind("list", (), learnt.cell("cuts"), nullable=True)
@@ -118,7 +120,7 @@ class Memory(Flow):
 
     def new_list(self, key: Any, sort: str = "list", room: str | int = _FIRST_ROOM) -> Value:
         kind = self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key))
-        address = self.allot(self.op(f"add i64 4, {self.op(f'mul i64 {room}, {kind.item.width}')}"))
+        address = self.allot(self.plus(4, self.times(room, kind.item.width)))
         self.store(address, 0, "length", 0)
         self.store(address, 1, "room", room)
         self.store(address, 2, "items", self.op(f"add i64 {address}, 32"))
@@ -139,7 +141,7 @@ class Memory(Flow):
             )
         else:
             for at, word in enumerate(words):
-                self.store(self.op(f"add i64 {made.word}, 32"), at, "item", word)
+                self.store(made.word, 4 + at, "item", word)
         self.store(made.word, 0, "length", len(items))
         return made
 
@@ -147,10 +149,8 @@ class Memory(Flow):
         return self.load(items.word, 0, "length")
 
     def _place(self, items: Value, at: str) -> tuple[str, list[str]]:
-        first = self.op(f"mul nsw i64 {at}, {items.kind.item.width}")
-        return self.load(items.word, 2, "items"), [
-            self.op(f"add nsw i64 {first}, {n}") for n in range(items.kind.item.width)
-        ]
+        first = self.times(at, width := items.kind.item.width)
+        return self.load(items.word, 2, "items"), [self.plus(first, n) for n in range(width)]
 
     def item(self, items: Value, at: str) -> Value:
         """`at` is known to be inside the list."""
@@ -162,6 +162,7 @@ class Memory(Flow):
     def put(self, items: Value, at: str, value: Value) -> None:
         words = self.fitted(value, self.learnt.widen(items.kind.of, self.stored(value).kind))
         base, places = self._place(items, at)
+        self.changes(items.kind.of)
         for place, word in zip(places, words, strict=True):
             self.store(base, place, "item", word)
 
@@ -169,11 +170,20 @@ class Memory(Flow):
         call = f"call i1 @reserve(ptr %space, i64 {items.word}, i64 {room}, i64 {items.kind.item.width})"
         self.require(self.op(call))
 
-    def append(self, items: Value, value: Value) -> None:
+    def append(self, items: Value, value: Value, kept: str | None = None) -> None:
+        """`kept` is 0 or 1, for a filter that takes no branch."""
         self.learnt.widen(items.kind.of, self.held(value).kind)
-        self.reserve(items, longer := self.op(f"add nsw i64 {(at := self.length(items))}, 1"))
+        self.reserve(items, longer := self.plus(at := self.length(items), 1))
         self.put(items, at, value)
-        self.store(items.word, 0, "length", longer)
+        self.resize(items, longer if kept is None else self.plus(at, kept))
+
+    def resize(self, items: Value, length: str) -> None:
+        self.changes(items.kind.of)
+        self.store(items.word, 0, "length", length)
+
+    def changes(self, cell: Cell) -> None:
+        if self.is_playing and not cell.root.is_changed:
+            cell.root.is_changed = self.learnt.changed = True
 
     def inside_list(self, index: str, length: str) -> str:
         """The position of an index, which may count from the end."""
@@ -205,5 +215,6 @@ class Memory(Flow):
 
     def set_field(self, owner: Value, name: str, value: Value) -> None:
         cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
+        self.changes(cell)
         for n, word in enumerate(self.fitted(value, self.learnt.widen(cell, self.stored(value).kind))):
             self.store(owner.word, at + n, "field", word)

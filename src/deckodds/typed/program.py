@@ -11,7 +11,9 @@ from deckodds.plain.facts import Made, Opening
 from deckodds.plain.library import Category
 from deckodds.plain.modules import MOST_TURNS
 from deckodds.plain.rewrite import Rewriter
-from deckodds.typed import asking, builtins, expressions, objects, piles, runtime, statements
+from deckodds.plain.scopes import bound_names
+from deckodds.typed import asking, builtins, comprehensions, expressions, objects, piles, runtime, statements, tables
+from deckodds.typed.calls import own_nodes
 from deckodds.typed.classes import Class, read_class
 from deckodds.typed.core import Core, Language
 from deckodds.typed.flow import Dead, Value
@@ -41,9 +43,9 @@ def compile_model(text: ModelText, opening: Opening, params: Mapping[str, Any], 
     later = [part for is_later, new in lines if is_later for part in (new if isinstance(new, list) else [new])]
     tree.body = [part for _, new in lines for part in (new if isinstance(new, list) else [new])]
     ast.fix_missing_locations(tree)
-    handlers = expressions.HANDLERS | statements.HANDLERS
+    handlers = expressions.HANDLERS | comprehensions.HANDLERS | statements.HANDLERS
     language, learnt = (
-        Language(handlers, builtins.outside, objects.construct, builtins.library_functions()),
+        Language(handlers, builtins.outside, objects.construct, tables.look_up, builtins.library_functions()),
         Knowledge(),
     )
     for _ in range(_MOST_PASSES):
@@ -68,31 +70,30 @@ def _play(c: Core, tree: ast.Module, opening: Opening, later: list[ast.stmt]) ->
     declared = _declared(c, tree)
     opener = _Opener(c, tree, opening, declared)
     values = {name: opener.value(each) for name, each in opening.names.items() if name not in declared} | declared
+    shared, varying = c.once("varying", lambda: _set_in_play(tree, later))
+    varying = varying - {name for name in declared if name not in c.module.changed}
+    c.names |= {(c.module, name): value for name, value in values.items() if name not in varying}
+    c.is_playing = True
+    c.lines.append(runtime.AFTER_OPENING)
+    tables.work_out(c)
     c.lines.append(runtime.BEFORE_PLAY)
     c.set(c.slot("turns"), MOST_TURNS)
     c.set(c.slot("steps"), _MOST_STEPS)
-    set_later = {
-        node.id
-        for line in later
-        for node in ast.walk(line)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
-    shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
     for name in c.module.local | shared:
         c.mark((c.module, name), 0)
     with suppress(Dead):
         for name, value in values.items():
-            if name not in set_later | shared and (name not in c.module.changed or not _redefined(name, later)):
-                c.names[c.module, name] = value
-            elif value.words:
+            if name in varying and value.words:
                 c.assign((c.module, name), None, value)
         asking.begin_play(c)
         c.run(later)
         c.give_up("played")
 
 
-def _redefined(name: str, lines: list[ast.stmt]) -> bool:
-    return any(getattr(node, "name", None) == name for line in lines for node in ast.walk(line))
+def _set_in_play(tree: ast.Module, later: list[ast.stmt]) -> tuple[set[str], set[str]]:
+    """The names of the top level that functions declare `global`, and all that a play may set."""
+    shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+    return shared, shared | set(bound_names(own_nodes(ast.Module(later, []))))
 
 
 def _declared(c: Core, tree: ast.Module) -> dict[str, Value]:
@@ -198,10 +199,13 @@ class _Opener:
 
 
 def _assembled(c: Core) -> str:
-    tables = (
+    constants = (
         f"{name} = private constant [{len(t)} x i64] [{', '.join(f'i64 {x}' for x in t)}]"
         for t, name in c.tables.items()
     )
     slots = (f"{name} = alloca i64" for name in c.slots.values())
+    rooms = (f"%room{n} = alloca [{words} x i64]" for n, words in enumerate(c.rooms))
     head = "define i64 @play(ptr %space, ptr %unused, ptr %limit) {"
-    return "\n".join([runtime.TEXT, *tables, head, *slots, runtime.BEFORE_OPENING, *c.lines, runtime.AFTER_PLAY, "}"])
+    return "\n".join(
+        [runtime.TEXT, *constants, head, *slots, *rooms, runtime.BEFORE_OPENING, *c.lines, runtime.AFTER_PLAY, "}"]
+    )

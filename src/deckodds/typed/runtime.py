@@ -364,13 +364,15 @@ BEFORE_OPENING = f"""
   %bottom = ptrtoint ptr %arena to i64
   store i64 %bottom, ptr %top{_OWN}
 """
-BEFORE_PLAY = f"""
+AFTER_OPENING = f"""
   %opened = load i64, ptr %top{_OWN}
   %opening = sub i64 %opened, %bottom
   %small = icmp ule i64 %opening, {8 * (WORDS - SAVED)}
   br i1 %small, label %save, label %give_up
 save:
   call void @llvm.memcpy.p0.p0.i64(ptr %saved, ptr %arena, i64 %opening, i1 0)
+"""
+BEFORE_PLAY = f"""
   br label %next_block
 next_block:
   %wanted = load i64, ptr %wanted_at

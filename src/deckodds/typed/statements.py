@@ -210,7 +210,6 @@ def _pattern(c: Core, pattern: ast.pattern, value: Value, missed: Meeting) -> No
 
 
 HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
-    ast.Store: lambda c, pair: store(c, *pair),
     ast.Expr: lambda c, node: isinstance(node.value, ast.Constant) or c.eval(node.value),
     ast.Assign: _assign,
     ast.AnnAssign: _assign,

@@ -1,0 +1,107 @@
+"""Compiles comprehensions and generator expressions."""
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from deckodds.typed import tables
+from deckodds.typed.calls import Body
+from deckodds.typed.comparisons import truth
+from deckodds.typed.core import Core
+from deckodds.typed.expressions import choose
+from deckodds.typed.flow import Value
+from deckodds.typed.kinds import CARD, TEXT, Declined
+from deckodds.typed.statements import store
+
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.DictComp
+_WORTH_A_TABLE = ast.Subscript | ast.Call | ast.Compare | ast.IfExp
+
+
+def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] | None = None) -> Value:
+    """`sift` takes each item with whether it is kept, where that saves a branch."""
+    first = c.sure(node.generators[0].iter)
+    first = c.library("iter_now", first) if first.kind.sort in ("pile", "column", "set", "frozenset") else first
+    frame = c.frame_for(c.site, node, c.frame, c.frame.in_library)
+
+    def clauses(n: int, items: Value, body: Body) -> None:
+        clause = node.generators[n]
+        tests = c.once(("tests", clause), lambda: _all_of(clause))
+
+        def turn(item: Value) -> None:
+            store(c, clause.target, item)
+            holds = _looked_up(c, clause, tests, item) if clause.ifs else None
+            if sift and clause.ifs and n + 1 == len(node.generators) and _is_target(clause, node):
+                holds = holds or c.eval(tests)
+                sift(item, c.boolean(truth(c, holds)).word)
+            elif holds:
+                c.branch(truth(c, holds), lambda: onward(n, item, body))
+            else:
+                choose(c, tests.test, lambda: onward(n, item, body), lambda: None)
+
+        with c.inside(frame, clause):
+            c.each(items, turn)
+
+    def onward(n: int, item: Value, body: Body) -> None:
+        if n + 1 < len(node.generators):
+            clauses(n + 1, c.eval(node.generators[n + 1].iter), body)
+        elif isinstance(node, ast.DictComp):
+            body(c.tuple_of([c.eval(node.key), c.eval(node.value)]))
+        else:
+            body(_looked_up(c, node.generators[n], node.elt, item) or c.eval(node.elt))
+
+    def each(body: Body) -> None:
+        outer = frame.outer
+        assert outer
+        if not outer.active and not _is_lambda_of_hook(outer.node):
+            raise Declined("a generator that is kept for later")
+        with c.entered(frame):
+            clauses(0, first, body)
+
+    return c.lazily(each)
+
+
+def _all_of(clause: ast.comprehension) -> ast.expr:
+    """Its tests, as True or False."""
+    tests = ast.IfExp(ast.BoolOp(ast.And(), [*clause.ifs, ast.Constant(True)]), ast.Constant(True), ast.Constant(False))
+    return ast.fix_missing_locations(ast.copy_location(tests, clause.target))
+
+
+def _is_target(clause: ast.comprehension, node: Comprehension) -> bool:
+    return isinstance(clause.target, ast.Name) and clause.target.id == getattr(getattr(node, "elt", None), "id", None)
+
+
+def _looked_up(c: Core, clause: ast.comprehension, node: ast.expr, item: Value) -> Value | None:
+    """A part that hangs on the item alone may be a table, as a function may."""
+    if c.frame.in_library or item.kind not in (CARD, TEXT) or not isinstance(target := clause.target, ast.Name):
+        return None
+
+    def as_function() -> ast.Lambda | None:
+        inner = list(ast.walk(node))
+        if any(isinstance(part, ast.NamedExpr) for part in inner) or not any(
+            isinstance(part, _WORTH_A_TABLE) for part in inner
+        ):
+            return None
+        made = ast.Lambda(ast.arguments([], [ast.arg(target.id)], None, [], [], None, []), node)
+        return ast.fix_missing_locations(ast.copy_location(made, clause.target))
+
+    made = c.once(("as function", node), as_function)
+    return tables.look_up(c, c.function(made, c.frame).known, [item]) if made else None
+
+
+def _is_lambda_of_hook(node: ast.AST) -> bool:
+    """Its only name has been read by the time that the generator is made."""
+    return isinstance(node, ast.Lambda) and [arg.arg for arg in node.args.args] == ["$items"]
+
+
+def _list(c: Core, node: ast.ListComp) -> Value:
+    items = _generator(c, node, lambda item, kept: c.append(made, item, kept))
+    made: Value = c.new_list(c.site, room=16)
+    c.each(items, lambda item: c.append(made, item))
+    return made
+
+
+HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
+    ast.GeneratorExp: _generator,
+    ast.ListComp: _list,
+    ast.DictComp: lambda c, node: c.library("dict", _generator(c, node)),
+}

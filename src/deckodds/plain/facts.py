@@ -111,7 +111,8 @@ class Opening(NamedTuple):
     names: dict[str, Any]
     things: list[Any]
     facts: dict[Any, int]
-    classes_changed: bool
+    enums: dict[str, dict[str, dict[str, Any]]]
+    """The members of each, with their attributes."""
 
 
 Tallied = tuple[int, dict[Any, int], DeckoddsError | None]

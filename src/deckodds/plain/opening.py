@@ -1,6 +1,8 @@
 """Runs the first lines of a model, up to the one that first meets chance, and describes the values that they leave."""
 
+import ast
 import dataclasses
+import math
 from collections import Counter, defaultdict, deque
 from enum import Enum
 from fractions import Fraction
@@ -12,16 +14,18 @@ from deckodds.plain.cards import Card, Tags
 from deckodds.plain.dice import Dice
 from deckodds.plain.facts import Job, NeedsDeck, Opening
 from deckodds.plain.library import Category
-from deckodds.plain.now import FILE, MODULE, Halt, now
+from deckodds.plain.now import FILE, MODULE, Halt, mistake, now
 from deckodds.plain.piles import Pile
 from deckodds.plain.play import Plays
+from deckodds.plain.python import NAMES
 from deckodds.plain.unordered import FrozenSet, Set
 
+_CONSTANTS = (bool, int, str, Fraction)
+_FACTORIES: dict[Any, str] = {int: "int", list: "list", Set: "set", Counter: "Counter"}
 _MOST_VALUES = 30_000
 _FLAVOURS: dict[type, str] = {
     list: "list",
     Tags: "list",
-    deque: "deque",
     Set: "set",
     FrozenSet: "frozenset",
     range: "seq",
@@ -36,8 +40,8 @@ class _NoDice(Dice):
         raise Halt(None)
 
 
-def opening(job: Job) -> Opening:
-    lines = len(Plays(job).model.text.tree.body)
+def opening(job: Job, lines: int) -> Opening:
+    """At most so many statements are run."""
     while True:
         plays = Plays(job, lines)
         plays.builtins["ask"] = plays.builtins["given"] = lambda *_: _NoDice().random
@@ -48,11 +52,34 @@ def opening(job: Job) -> Opening:
                 raise
             lines = plays.names["$line"]
         else:
-            describer = _Describer()
-            names = {
-                name: describer.of(value) for name, value in plays.names.items() if name[0] != "$" and name[:2] != "__"
-            }
-            return Opening(lines, names, describer.things, dict(now.stock.facts), now.classes_changed)
+            return _described(
+                lines, {name: value for name, value in plays.names.items() if name[0] != "$" and name[:2] != "__"}
+            )
+
+
+def _described(lines: int, values: dict[str, Any]) -> Opening:
+    """A class's constants are named as in `Card.SUITS`."""
+    if now.classes_changed:
+        raise mistake("the compiler does not take a model that changes a class or function", code="declined")
+    describer, enums = _Describer(), {}
+    for name, kind in list(values.items()):
+        if isinstance(kind, type) and kind.__module__ == MODULE and kind.__name__ == name:
+            if issubclass(kind, Enum):
+                enums[name] = {member._name_: _attributes(member) for member in kind}
+            else:
+                values |= {f"{name}.{key}": held for key, held in vars(kind).items() if key[:2] != "__"}
+    names = {name: describer.of(value) for name, value in values.items()}
+    return Opening(lines, names, describer.things, dict(now.stock.facts), enums)
+
+
+def _attributes(member: Enum) -> dict[str, Any]:
+    """Those that are constants."""
+
+    def is_constant(value: Any) -> bool:
+        return all(map(is_constant, value)) if type(value) is tuple else value is None or type(value) in _CONSTANTS
+
+    held = {"name": member._name_, "value": member._value_, **vars(member)}
+    return {key: value for key, value in held.items() if key[0] != "_" and is_constant(value)}
 
 
 class _Describer:
@@ -62,13 +89,33 @@ class _Describer:
         self.things: list[Any] = []
         self._numbers: dict[int, int] = {}
         self._room = _MOST_VALUES
+        stores = (
+            node
+            for node in ast.walk(now.text.tree)
+            if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+        )
+        self.settable = {node.attr for node in stores}
+        """An object is given its own copy of each of these that it has from its class."""
 
     def of(self, value: Any, depth: int = 0) -> Any:
         kind, self._room = type(value), self._room - 1
         if self._room < 0 or depth > 20:
             return ("unknown",)
-        if value is None or kind in (bool, int, str, Fraction):
+        if value is None or kind in _CONSTANTS:
             return value
+        if kind is float and math.isinf(value):
+            return "infinite", 1 if value > 0 else -1
+        if (
+            isinstance(value, type)
+            and hasattr(value, "_fields")
+            and value.__bases__ == (tuple,)
+            and not value._field_defaults
+        ):  # type: ignore[attr-defined]
+            return "namedtuple", value.__name__, value._fields
+        if isinstance(value, type) and value.__module__ == MODULE:
+            return "class", value.__name__
+        if callable(value) and (builtin := next((name for name, held in NAMES.items() if held is value), None)):
+            return "builtin", builtin
         if isinstance(value, Card):
             return "card", value._data
         if kind is Category or isinstance(value, Enum):
@@ -89,10 +136,12 @@ class _Describer:
         kind = type(value)
         if kind is Pile:
             return "pile", [card._data for card in value._cards], value._cuts
-        if kind in _FLAVOURS and len(value) < self._room and getattr(value, "maxlen", None) is None:
+        if kind is deque:
+            return "deque", [self.of(item, depth) for item in value], value.maxlen
+        if kind in _FLAVOURS and len(value) < self._room:
             return _FLAVOURS[kind], [self.of(item, depth) for item in value]
-        if kind in (dict, Counter) or (kind is defaultdict and value.default_factory in (int, list)):
-            flavour = f"defaultdict_{value.default_factory.__name__}" if kind is defaultdict else kind.__name__
+        if kind in (dict, Counter) or (kind is defaultdict and value.default_factory in _FACTORIES):
+            flavour = f"defaultdict_{_FACTORIES[value.default_factory]}" if kind is defaultdict else kind.__name__
             return flavour, [(self.of(key, depth), self.of(item, depth)) for key, item in value.items()]
         if kind.__module__ == MODULE and not isinstance(value, list | dict | str | int | deque):
             names = (
@@ -100,5 +149,14 @@ class _Describer:
                 if not hasattr(value, "__dict__") and dataclasses.is_dataclass(value)
                 else getattr(value, "__dict__", ())
             )
-            return "object", kind.__name__, {name: self.of(getattr(value, name), depth) for name in names}
+            defaults = [
+                name
+                for base in kind.__mro__[:-1]
+                for name, held in vars(base).items()
+                if name in self.settable
+                and not callable(held)
+                and not isinstance(held, property | staticmethod | classmethod)
+                and hasattr(value, name)
+            ]
+            return "object", kind.__name__, {name: self.of(getattr(value, name), depth) for name in (*names, *defaults)}
         return ("unknown",)

@@ -22,7 +22,7 @@ from deckodds.plain.modules import MODULES, bounded
 from deckodds.plain.now import FILE, MODULE, Halt, now, place_in
 from deckodds.plain.piles import PILE_METHODS, Pile, pile_of
 from deckodds.plain.reach import LISTED
-from deckodds.plain.rewrite import Rewriter
+from deckodds.plain.rewrite import Rewriter, TextWatcher
 from deckodds.plain.scopes import stand_ins
 from deckodds.spelling import unknown_attribute
 
@@ -41,10 +41,10 @@ class Compiled:
         if isinstance(purpose, int):
             marks = (ast.Assign([ast.Name("$line", ast.Store())], ast.Constant(n)) for n in range(purpose))
             tree.body = [line for pair in zip(marks, tree.body, strict=False) for line in pair]
+        tree = rewriter.visit(tree)
+        tree = ast.fix_missing_locations(TextWatcher().visit(tree) if purpose == "texts" else tree)
         with warnings.catch_warnings(action="ignore"):
-            self.code: CodeType = compile(
-                ast.fix_missing_locations(rewriter.visit(tree)), FILE, "exec", dont_inherit=True
-            )
+            self.code: CodeType = compile(tree, FILE, "exec", dont_inherit=True)
         self.names = python.NAMES | library.FUNCTIONS | HOOKS | rewriter.constants
         self.names |= {"__build_class__": builtins.__build_class__, "__import__": lambda name, *_: MODULES[name]}
         if purpose == "defaults":

@@ -109,6 +109,8 @@ def writable(owner: Any, name: str) -> Any:
         readable(owner, name)
     if _is_own(kind) and not isinstance(owner, enum.Enum):
         now.settable.add((kind, name))
+    elif _is_own(kind) and owner._name_ not in kind._member_map_:  # Its class is still being made.
+        pass
     elif _is_own(owner if isinstance(owner, type) else kind) or (
         kind is FunctionType and owner.__code__.co_filename == FILE
     ):

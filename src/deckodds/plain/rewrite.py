@@ -374,3 +374,32 @@ class Rewriter(ast.NodeTransformer):
             return [node]
         pairs = ast.Dict([ast.Constant(name) for name in names], [ast.Name(name, ast.Load()) for name in names])
         return [node, ast.Expr(_call("note", pairs))]
+
+
+class TextWatcher(ast.NodeTransformer):
+    """Hands whatever may be a new text to the hook `$made`, in pieces where it is an f-string."""
+
+    sites = 0
+
+    def _made(self, node: ast.expr, *pieces: ast.expr) -> ast.expr:
+        self.sites += 1
+        return ast.copy_location(_call("made", ast.Constant(self.sites), *pieces), node)
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        for part in node.values:
+            if isinstance(part, ast.FormattedValue):
+                part.value = self.visit(part.value)
+        return self._made(node, ast.Constant(""), *(ast.JoinedStr([part]) for part in node.values))
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        return self._made(node, node) if isinstance(node.op, ast.Add) else node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        if _called(node) != "print":
+            self.generic_visit(node)
+        return self._made(node, node) if _called(node) in ("str", "join") else node
+
+    def visit_match_case(self, node: ast.match_case) -> ast.match_case:
+        node.guard, node.body = node.guard and self.visit(node.guard), list(map(self.visit, node.body))
+        return node

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from importlib import import_module
+from itertools import accumulate
 from types import FrameType
 from typing import Any
 
@@ -25,6 +26,7 @@ LONGEST_PLAY = 60
 """Seconds, after which the process ends itself."""
 MEMORY = 2_000_000_000
 MOST_STEPS = 20_000
+_MOST_TEXTS = 500
 _SURVEYED, _MOST_LINES = 12, 300_000
 _HARMLESS = (
     "compile",
@@ -276,6 +278,26 @@ def scan(job: Job, first: int, blocks: int) -> list[tuple[int, dict[str, Any]]]:
     return found
 
 
+def texts_made(job: Job, trials: int) -> list[str]:
+    """What the first plays put together, with the steps on the way. A place that makes very many is left out."""
+    found: dict[int, set[str]] = {}
+
+    def made(site: int, *pieces: Any) -> Any:
+        if any(type(piece) is not str for piece in pieces):
+            return "".join(pieces) if len(pieces) > 1 else pieces[0]
+        if len(texts := found.setdefault(site, set())) <= _MOST_TEXTS:
+            texts.update(pieces, accumulate(pieces))
+        return "".join(pieces)
+
+    for block in range(-(-trials // BLOCK)):
+        plays, dice = Plays(job, "texts"), Dice(_block_seed(0, block))
+        plays.builtins["$made"] = made
+        for _ in range(min(BLOCK, trials - block * BLOCK)):
+            _Watch.beat()
+            plays.play(dice)
+    return sorted({text for texts in found.values() if len(texts) <= _MOST_TEXTS for text in texts if len(text) < 100})
+
+
 _TASKS: dict[str, Callable[..., Any]] = {
-    task.__name__: task for task in (survey, simulate, list_plays, tell, scan, opening)
+    task.__name__: task for task in (survey, simulate, list_plays, tell, scan, opening, texts_made)
 }

@@ -12,7 +12,7 @@ from deckodds.typed.calls import Builtin
 from deckodds.typed.comparisons import is_none, truth
 from deckodds.typed.core import Core
 from deckodds.typed.flow import Value, parts
-from deckodds.typed.kinds import Declined, Kind
+from deckodds.typed.kinds import LARGEST, Declined, Kind
 from deckodds.typed.memory import NOTHING_VALUE
 
 Shape = tuple[Any, ...]
@@ -54,6 +54,8 @@ class Legend(NamedTuple):
         if sort == "ratio":
             number = Fraction(word, next(words))
             return int(number) if number.denominator == 1 else number
+        if sort == "mixed":
+            return word if word < LARGEST else self.texts[word - LARGEST]
         if sort in ("int", "bool"):
             return bool(word) if sort == "bool" else word
         return (
@@ -72,6 +74,7 @@ def _shape(kind: Kind, depth: int = 0) -> Shape:
         "int",
         "ratio",
         "text",
+        "mixed",
         "card",
         "category",
         "member",
@@ -79,7 +82,7 @@ def _shape(kind: Kind, depth: int = 0) -> Shape:
     ):
         raise Declined(f"a question about {kind}")
     inner = [_shape(item, depth + 1) for item in ([kind.item] if kind.is_list else kind.items)]
-    return kind.sort, kind.nullable, *(kind.of.fields if kind.sort == "member" else inner)
+    return kind.sort, kind.nullable, *(kind.of.members if kind.sort == "member" else inner)
 
 
 def _write(c: Core, value: Value) -> None:
@@ -98,7 +101,7 @@ def _write(c: Core, value: Value) -> None:
             c.callable(Builtin(lambda item: _written(c, item))),
         )
     else:
-        for word in value.words:
+        for word in c.finite(c.seen(value)).words:
             _word(c, word)
 
 
@@ -113,6 +116,8 @@ def _word(c: Core, word: str | int) -> None:
 
 def _record(c: Core, what: Ask | ThrownOut, value: Value | None) -> None:
     c.has_effect()
+    if c.routine:
+        raise Declined("`ask` or `given` in a recursive function")
     c.asks.append(what)
     start = c.op("call i64 @written(ptr %space)")
     for word in (0, len(c.asks) - 1):
@@ -131,9 +136,11 @@ def ask(c: Core, node: ast.Call) -> Value:
     pieces = [c.sure(part.value if isinstance(part, ast.FormattedValue) else part) for part in written]
     label = tuple(piece.known if isinstance(piece.known, str) else None for piece in pieces)
     varying = [piece for piece in pieces if not isinstance(piece.known, str)]
-    if any(piece.kind.sort not in ("int", "text", "card", "category") for piece in varying):
+    if any(piece.kind.sort not in ("int", "text", "mixed", "card", "category") for piece in varying):
         raise Declined("this label")
     answer = c.tuple_of([*varying, c.eval(node.args[1])])
+    if c.routine or c.is_tabling:
+        raise Declined("`ask` in a recursive function")
     asked = c.module, f"$asked {label}"
     c.learn(("label", asked), bool(varying))
     if varying:

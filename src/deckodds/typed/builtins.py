@@ -1,26 +1,31 @@
-"""The names that no frame binds. Most are functions of `library.txt`, which is built on the few that are here."""
+"""The names that no frame binds. Most are functions of `library/`, which is built on the few that are here."""
 
 import ast
 import inspect
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
 from deckodds.cards import Deck
 from deckodds.plain import library, python
 from deckodds.plain.scopes import Purity
-from deckodds.typed import asking, piles
+from deckodds.typed import asking, piles, texts
 from deckodds.typed.calls import Body, Builtin, Iterator
 from deckodds.typed.classes import Class
-from deckodds.typed.comparisons import less
+from deckodds.typed.comparisons import equal, in_set_order, truth
 from deckodds.typed.core import LAZY, Core
-from deckodds.typed.expressions import as_text, dict_of
-from deckodds.typed.flow import UNKNOWN, Value, parts
-from deckodds.typed.kinds import INT, RATIO, TEXT, Declined, Kind
+from deckodds.typed.expressions import dict_of, spread, subscript
+from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
+from deckodds.typed.kinds import DICTS, INT, RATIO, TEXT, Declined, Kind
 from deckodds.typed.memory import NOTHING_VALUE
-from deckodds.typed.objects import attribute, of_text
+from deckodds.typed.objects import attribute, has_method, method, own_text, replaced
+from deckodds.typed.patterns import is_instance
+from deckodds.typed.raising import raised
+from deckodds.typed.texts import of_text
 
 _FILTERED = ("pile_count", "pile_where", "pile_draw", "pile_draw_up_to", "pile_deal")
 _NATIVE: dict[str, Callable[..., Value]] = {}
@@ -29,14 +34,14 @@ _NATIVE: dict[str, Callable[..., Value]] = {}
 
 @cache
 def library_functions() -> dict[str, ast.FunctionDef]:
-    tree = ast.parse(Path(__file__).with_name("library.txt").read_text("utf-8"))
-    return {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    trees = (ast.parse(path.read_text("utf-8")) for path in Path(__file__).with_name("library").glob("*.txt"))
+    return {node.name: node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)}
 
 
 def outside(c: Core, name: str, in_library: bool) -> Value:
     """A name that starts with a point is a method, and one with a point inside belongs to a module."""
-    if name in c.constants:
-        return c.constant(c.constants[name])
+    if name in c.given.constants:
+        return c.constant(c.given.constants[name])
     if name == "NO_DEFAULT" and in_library:
         return Value(Kind("absent"), (), None)
     if name[0] == ".":
@@ -44,10 +49,12 @@ def outside(c: Core, name: str, in_library: bool) -> Value:
         return c.callable(Builtin(run))
     if not in_library and not (name in python.NAMES or name in library.FUNCTIONS or name[0] == "$" or "." in name):
         raise Declined(f"`{name}`")
+    if name == "math.inf":
+        return c.constant(math.inf)
     if name in _FORMS:
         return c.callable(Builtin(partial(_declined, name), form=_FORMS[name]))
     if name in _NATIVE:
-        return c.callable(Builtin(partial(_checked, c, name)))
+        return c.callable(Builtin(partial(_checked, c, name), name=name))
     if (spelt := name.replace("$", "hook_").replace(".", "_")) in c.language.library:
         return c.function(c.language.library[spelt], c.library_frame)
     raise Declined(f"`{name.lstrip('$')}`")
@@ -73,23 +80,23 @@ def _accepts(name: str, count: int, keywords: tuple[str, ...]) -> bool:
 
 
 def _print(c: Core, node: ast.Call) -> Value:
-    """It shows nothing in a run. Its arguments must surely do nothing either, not even shuffle a pile."""
+    """It shows nothing in a run. Arguments that surely do nothing, not even shuffle a pile, are not worked out."""
     purity = c.once("purity", lambda: Purity(c.text.tree))
-    written = next(
-        each
-        for each in ast.walk(c.text.tree)
-        if isinstance(each, ast.Call) and c.text.place(each) == c.text.place(node)
+    calls = c.once(
+        "calls", lambda: {c.text.place(each): each for each in ast.walk(c.text.tree) if isinstance(each, ast.Call)}
     )
-    if not all(map(purity.is_pure, [*written.args, *written.keywords])) or any(
-        isinstance(part, ast.comprehension | ast.Starred) for part in ast.walk(written)
-    ):
-        raise Declined("a `print` whose arguments may do something")
+    written = calls[c.text.place(node)]
+    for old, new in zip([*written.args, *written.keywords], [*node.args, *node.keywords], strict=True):
+        if not purity.is_pure(old) or any(
+            isinstance(part, ast.comprehension | ast.Starred | ast.Call) for part in ast.walk(old)
+        ):
+            spread(c, [new.value if isinstance(new, ast.keyword) else new])
     return NOTHING_VALUE
 
 
 def _param(c: Core, node: ast.Call) -> Value:
     name = ast.literal_eval(node.args[0])
-    return _parameter(c, (name,), c.params[name])
+    return _parameter(c, (name,), c.given.params[name])
 
 
 def _parameter(c: Core, key: tuple[Any, ...], value: Any) -> Value:
@@ -119,16 +126,10 @@ def _range(c: Core, *ends: Value) -> Value:
 
     def each(body: Body) -> None:
         if not c.frame.in_library:
-            _burn(c, "steps", length)
+            c.burn("steps", length)
         c.count_up((c.site, "range"), lambda: length, lambda at: body(c.integer(c.plus(first, c.times(at, stride)))))
 
     return Value(LAZY, (), Iterator(each, c.depth, range=(start, c.integer(length), step)))
-
-
-def _burn(c: Core, fuel: str, amount: str | int = 1) -> Value:
-    c.set(c.slot(fuel), left := c.op(f"sub i64 {c.get(c.slot(fuel))}, {amount}"))
-    c.require(c.compare("sge", left, 0))
-    return c.constant(True)
 
 
 def _length(c: Core, items: Value, /) -> Value:
@@ -137,9 +138,13 @@ def _length(c: Core, items: Value, /) -> Value:
         return c.constant(len(list(parts(items))))
     if isinstance(items.known, Iterator) and items.known.range:
         return items.known.range[1]
-    if items.kind.sort == "text":
-        return of_text(c, items, len)
-    if not items.kind.is_list:
+    if items.kind.sort in ("text", "mixed"):
+        return of_text(c, c.narrowed(items, "text"), len)
+    if isinstance(items.known, Class) and items.known.members:
+        return c.constant(len(items.known.members))
+    if has_method(items, "__len__"):
+        return c.call(method(c, items, "__len__"))
+    if not items.kind.is_list or items.kind.sort in ("cursor", "uniform", "subsets"):
         raise Declined(f"`len` of {items.kind}")
     return c.integer(c.length(items))
 
@@ -147,13 +152,6 @@ def _length(c: Core, items: Value, /) -> Value:
 def _is(c: Core, value: Value, *sorts: Value) -> Value:
     sort = "range" if isinstance(value.known, Iterator) and value.known.range else value.kind.sort
     return c.constant(sort in [each.known for each in sorts])
-
-
-def _is_instance(c: Core, value: Value, of: Value) -> Value:
-    if not isinstance(of.known, Class) or value.kind.sort != "object":
-        raise Declined("`isinstance` here")
-    fits = {each.number: of.known in each.line for each in c.present(value).kind.of}
-    return c.switch(c.load(value.word, 0, "field"), {number: partial(c.constant, it) for number, it in fits.items()})
 
 
 def _viewed(c: Core, items: Value, sort: Value) -> Value:
@@ -199,39 +197,136 @@ def _below(c: Core, sides: Value) -> Value:
 def _character(c: Core, text: Value, at: Value) -> Value:
     longest = min(max(map(len, c.texts)), 40) or 1
     c.require(c.compare("ult", at.word, longest))
+    c.seen(text)
     place = c.op(f"add i64 {at.word}, {c.op(f'mul i64 {text.word}, {longest}')}")
     entries = [c.position(each[n : n + 1]) for each in c.texts for n in range(longest)]
     return Value(TEXT, (c.look_up(entries, place),))
 
 
 def _ratio_parts(c: Core, number: Value) -> Value:
-    number = c.present(number)
+    number = c.finite(c.narrowed(number, "int"))
     if number.kind.sort not in ("bool", "int", "ratio"):
         raise Declined(f"{number.kind} where a number is needed")
     return Value(Kind("tuple", (INT, INT)), c.fitted(number, RATIO))
 
 
 def _default_dict(c: Core, factory: Value) -> Value:
-    made = getattr(getattr(factory.known, "node", None), "name", "")
-    if made not in ("int", "list") or not factory.known.frame.in_library:
+    made = getattr(getattr(factory.known, "node", None), "name", "").removeprefix("collections_")
+    if f"defaultdict_{made}" not in DICTS or not factory.known.frame.in_library:
         raise Declined("this `defaultdict`")
     return c.new_list(c.site, f"defaultdict_{made}")
+
+
+def _hash(c: Core, value: Value, /) -> Value:
+    """What is hashed stands for its hash, which is only ever compared."""
+    caller = c.frame.node
+    if getattr(caller, "name", "") != "__hash__" or not isinstance(getattr(caller, "body", [None])[-1], ast.Return):
+        raise Declined("`hash` here")
+    return value
+
+
+def _float(c: Core, value: Value, /) -> Value:
+    if value.known in ("inf", "-inf"):
+        return c.constant(float(value.known))
+    return Value(RATIO, _ratio_parts(c, value).words)
+
+
+def _zip(c: Core, first: Value, /, *others: Value, strict: Value | None = None) -> Value:
+    """The first is gone through, and the rest are asked for one item at a time."""
+    first = c.library("started", c.library("hook_ordered", first))
+    cursors = []
+    for at, items in enumerate(others):
+        with c.inside(c.frame, c.once((c.node, at), ast.Pass)):
+            cursors.append(c.library("beside", items))
+    site = c.frame, c.node
+
+    def each(body: Body) -> None:
+        def turn(item: Value) -> None:
+            row = [item]
+            for at, cursor in enumerate(cursors):
+                with c.inside(site[0], c.once((site[1], at, "next"), ast.Pass)):
+                    c.fork(truth(c, c.library("has_next", cursor)), more := Meeting(), ended)
+                    c.arrive(more)
+                    row.append(c.library("advance", cursor))
+            body(c.tuple_of(row))
+
+        ended = Meeting()
+        with suppress(Dead):
+            c.each(first, turn)
+            c.go(ended)
+        c.arrive(ended)
+
+    if strict and strict.known is not False:
+        raise Declined("`strict`")
+    return c.lazily(each)
+
+
+def _columns(c: Core, rows: Value) -> Value:
+    """Of a list of tuples, each of which may have its own type."""
+    made = [c.new_list((c.site, at), "seq") for at in range(len(rows.kind.item.items))]
+    c.each(rows, lambda row: [c.append(column, part) for column, part in zip(made, parts(c.present(row)), strict=True)])
+    return c.tuple_of(made)
+
+
+def _partial(c: Core, function: Value, /, *first: Value, **settled: Value) -> Value:
+    if c.depth:
+        raise Declined("`partial` in a loop")
+    return c.callable(Builtin(lambda *args, **keywords: c.call(function, [*first, *args], settled | keywords)))
+
+
+def _getter(c: Core, readers: Sequence[Callable[[Value], Value]]) -> Value:
+    def read(owner: Value) -> Value:
+        found = [reader(c.present(owner)) for reader in readers]
+        return found[0] if len(found) == 1 else c.tuple_of(found)
+
+    return c.callable(Builtin(read))
+
+
+def _item(c: Core, key: Value, owner: Value) -> Value:
+    return subscript(c, owner, key)
+
+
+def _along(c: Core, path: str, owner: Value) -> Value:
+    return reduce(lambda value, name: attribute(c, c.present(value), name), path.split("."), owner)
 
 
 _NATIVE |= {
     "range": _range,
     "len": _length,
-    "str": lambda c, value: as_text(c, c.present(value)),
-    "isinstance": _is_instance,
+    "str": lambda c, value: texts.written(c, value, own_text),
+    "repr": lambda c, value: texts.ignored(c, [value]),
+    "format": lambda c, *values: texts.ignored(c, values),
+    "$formatted": lambda c, *values: texts.ignored(c, values),
+    "hash": _hash,
+    "zip": _zip,
+    "float": _float,
+    "ord": lambda c, text: of_text(c, c.narrowed(text, "text"), lambda each: ord(each if len(each) == 1 else chr(-1))),
+    "isinstance": is_instance,
+    "dataclasses.replace": replaced,
+    "functools.partial": _partial,
+    "operator.itemgetter": lambda c, *keys: _getter(c, [partial(_item, c, key) for key in keys]),
+    "operator.attrgetter": lambda c, *paths: _getter(c, [partial(_along, c, texts.known(path)) for path in paths]),
+    "$pattern_class": lambda c, of, *_: of,
     "given": asking.given,
     "cards": piles.cards,
     "standard": piles.standard,
     "collections.defaultdict": _default_dict,
-    "$turn": lambda c: _burn(c, "turns"),
+    "$turn": lambda c: c.burn("turns"),
     "$readable": lambda c, owner, _: owner,
     "$writable": lambda c, owner, _: owner,
     "$column_or_method": lambda c, owner, name: attribute(c, c.present(owner), name.known),
-    "TURN": lambda c: _burn(c, "turns"),
+    "TURN": lambda c: c.burn("turns"),
+    "STEPS": lambda c, amount: c.burn("steps", amount.word),
+    "RAISE": raised,
+    "SAME": lambda c, a, b: c.boolean(equal(c, a, b, "item")),
+    "SAME_KEY": lambda c, a, b: c.boolean(equal(c, a, b, "key")),
+    "WORD": lambda c, address, at: c.integer(c.load(address.word, at.word, "table")),
+    "WRAPPED": lambda c, a, b: c.integer(c.op(f"mul i64 {a.word}, {b.word}")),
+    "LONGEST": lambda c, items: Value(replace(INT, nullable=True), (c.load(items.word, 3, "field"),)),
+    "SET_LONGEST": lambda c, items, most: _done(c.store(items.word, 3, "field", most.word)),
+    "COLUMNS": _columns,
+    "AS_TEXT": lambda c, value: c.narrowed(value, "text"),
+    "AS_NUMBER": lambda c, value: c.narrowed(value, "int"),
     "KNOWN": lambda c, value: c.constant(value.known is not UNKNOWN),
     "HOLDS": lambda c, value, *sorts: c.constant(value.kind.holds(*(sort.known for sort in sorts))),
     "IS": _is,
@@ -246,7 +341,7 @@ _NATIVE |= {
     "RESIZE": lambda c, items, length: _done(c.resize(items, length.word)),
     "PLUS": lambda c, a, b: c.integer(c.plus(a.word, b.word)),
     "SELECT": _select,
-    "BEFORE": lambda c, a, b: c.boolean(less(c, a, b, anything=True)),
+    "BEFORE": lambda c, a, b: c.boolean(in_set_order(c, a, b)),
     "HOLDS_CARDS": lambda c, value: c.constant(value.kind.holds("card", "pile")),
     "CUTS": lambda c, pile: Value(c.cuts, (c.load(pile.word, 3, "field"),)),
     "SET_CUTS": lambda c, pile, cuts: _done(

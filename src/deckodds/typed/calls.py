@@ -1,13 +1,13 @@
-"""What a model can call. Every call is compiled in place, so a function may take different types at each."""
+"""What a model can call. A call is compiled in place, so a function may take different types at each."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from deckodds.plain.scopes import bound_names
 from deckodds.typed.flow import Meeting, Value
-from deckodds.typed.kinds import Declined
+from deckodds.typed.kinds import Declined, Kind
 
 Body = Callable[[Value], object]
 
@@ -31,6 +31,10 @@ class Frame:
     consumer: Body | None = None
     """What a `yield` hands its item to."""
     active: bool = False
+    routine: Any = None
+    """The recursive function in whose native code it is, if any."""
+    closure: Value | None = None
+    """The object that holds what a kept function took from those around it."""
 
 
 @dataclass(eq=False)
@@ -39,6 +43,12 @@ class Function:
     frame: Frame
     number: int
     owner: Any = None
+    captured: frozenset[str] | None = None
+    """For an inner function that is kept: the names that its object holds. Its word is that object's address."""
+
+    @property
+    def family(self) -> "Function":
+        return self
 
     @property
     def is_inner(self) -> bool:
@@ -54,6 +64,7 @@ class Builtin:
     is_inner: bool = True
     form: Callable[[Any, ast.Call], Value] | None = None
     """Compiles a call from its text instead."""
+    name: str = ""
 
 
 @dataclass
@@ -79,14 +90,21 @@ def own_nodes(root: ast.AST) -> list[ast.AST]:
     return found
 
 
-def names_in(root: ast.AST) -> set[str]:
+def names_in(root: ast.FunctionDef | ast.Lambda, with_defaults: bool = True) -> set[str]:
     """Those that it may take from the functions around it."""
-    nodes = list(ast.walk(root))
-    names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    if isinstance(root, ast.FunctionDef | ast.Lambda):
-        defaults = (default for default in (*root.args.defaults, *root.args.kw_defaults) if default)
-        names = names - scope_of(root)[0] | {name for default in defaults for name in names_in(default)}
-    return names | {name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names}
+
+    def among(nodes: Iterable[ast.AST]) -> set[str]:
+        parts = [part for node in nodes for part in ast.walk(node)]
+        return {
+            name
+            for part in parts
+            for name in (
+                [part.id] if isinstance(part, ast.Name) else part.names if isinstance(part, ast.Nonlocal) else ()
+            )
+        }
+
+    inside = among(root.body if isinstance(root.body, list) else [root.body]) - scope_of(root)[0]
+    return inside | among(defaults_of(root.args).values() if with_defaults else ())
 
 
 def scope_of(node: ast.AST) -> tuple[frozenset[str], frozenset[str]]:
@@ -101,21 +119,26 @@ def scope_of(node: ast.AST) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(counts) - declared, frozenset(name for name in counts if counts[name] > 1) | shared
 
 
+def defaults_of(declared: ast.arguments) -> dict[str, ast.expr]:
+    last = [*declared.posonlyargs, *declared.args][::-1][: len(declared.defaults)][::-1]
+    pairs = zip([*last, *declared.kwonlyargs], [*declared.defaults, *declared.kw_defaults], strict=True)
+    return {arg.arg: default for arg, default in pairs if default}
+
+
 def bind(
     declared: ast.arguments, args: Sequence[Value], keywords: Mapping[str, Value]
 ) -> tuple[dict[str, Value], dict[str, ast.expr], Sequence[Value]]:
     """The arguments by name, the defaults that are needed, and what is left for `*args`."""
-    positional = [arg.arg for arg in (*declared.posonlyargs, *declared.args)]
+    positional, defaults = [arg.arg for arg in (*declared.posonlyargs, *declared.args)], defaults_of(declared)
     names = positional + [arg.arg for arg in declared.kwonlyargs]
     bound = dict(zip(positional, args, strict=False))
-    defaults = dict(zip(reversed(positional), reversed(declared.defaults), strict=False))
-    defaults |= {
-        arg.arg: default for arg, default in zip(declared.kwonlyargs, declared.kw_defaults, strict=True) if default
-    }
     too_many = len(args) > len(positional) and not declared.vararg
-    if too_many or declared.kwarg or keywords.keys() - set(names) or keywords.keys() & bound.keys():
+    others = {name: value for name, value in keywords.items() if name not in names}
+    if too_many or (others and not declared.kwarg) or keywords.keys() & bound.keys():
         raise Declined("these arguments")
-    bound |= keywords
+    bound |= {name: value for name, value in keywords.items() if name in names}
+    if declared.kwarg:
+        bound[declared.kwarg.arg] = Value(Kind("keywords"), (), others)
     if set(names) - bound.keys() - defaults.keys():
         raise Declined("these arguments")
     return bound, {name: defaults[name] for name in names if name not in bound}, args[len(positional) :]

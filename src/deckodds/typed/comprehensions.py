@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from deckodds.typed import tables
+from deckodds.typed import functions, tables
 from deckodds.typed.calls import Body
 from deckodds.typed.comparisons import truth
 from deckodds.typed.core import Core
@@ -20,7 +20,9 @@ _WORTH_A_TABLE = ast.Subscript | ast.Call | ast.Compare | ast.IfExp
 def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] | None = None) -> Value:
     """`sift` takes each item with whether it is kept, where that saves a branch."""
     first = c.sure(node.generators[0].iter)
-    first = c.library("iter_now", first) if first.kind.sort in ("pile", "column", "set", "frozenset") else first
+    first = (
+        c.library("started", first) if first.kind.sort in ("pile", "column", "set", "frozenset", "subsets") else first
+    )
     frame = c.frame_for(c.site, node, c.frame, c.frame.in_library)
 
     def clauses(n: int, items: Value, body: Body) -> None:
@@ -85,7 +87,8 @@ def _looked_up(c: Core, clause: ast.comprehension, node: ast.expr, item: Value) 
         return ast.fix_missing_locations(ast.copy_location(made, clause.target))
 
     made = c.once(("as function", node), as_function)
-    return tables.look_up(c, c.function(made, c.frame).known, [item]) if made else None
+    function = made and functions.define(c, made).known
+    return tables.look_up(c, function, [item]) if function else None
 
 
 def _is_lambda_of_hook(node: ast.AST) -> bool:

@@ -1,21 +1,23 @@
-"""The state of one pass, and how it calls functions and goes through items."""
+"""The state of one pass: its frames and names, and how it goes through items."""
 
 import ast
-from collections.abc import Callable, Iterator as Iterates, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator as Iterates, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from deckodds.model_text import ModelText
-from deckodds.typed.calls import Body, Builtin, Frame, Function, Iterator, bind, names_in, own_nodes, scope_of
+from deckodds.typed.calls import Body, Builtin, Frame, Function, Iterator, own_nodes, scope_of
 from deckodds.typed.classes import Class
-from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
+from deckodds.typed.flow import UNKNOWN, Value, Variable, parts
 from deckodds.typed.kinds import DICTS, INT, Declined, Kind, Knowledge
-from deckodds.typed.memory import NOTHING_VALUE, Memory
+from deckodds.typed.memory import Memory
 
-_DEEPEST_CALL = 60
-_CHANGES = "append extend insert remove pop clear sort reverse add discard update _set _del _iadd _ior _iand _isub"
+_CHANGES = """
+    append extend insert remove pop clear sort reverse add discard update
+    _set _del _iadd _ior _iand _isub _ixor _imul _cut _splice _refill
+"""
 _NO_TEXT = ast.Pass()
 LAZY = Kind("iterator")
 
@@ -27,24 +29,40 @@ class Language:
     handlers: Mapping[type, Callable[["Core", Any], Any]]
     outside: Callable[["Core", str, bool], Value]
     """The value of a name that no frame binds, in the model or else in the library."""
+    call: Callable[["Core", Value, Sequence[Value], Mapping[str, Value]], Value]
     construct: Callable[["Core", Class, Sequence[Value], Mapping[str, Value]], Value]
-    look_up: Callable[["Core", Function, Sequence[Value]], Value | None]
     library: Mapping[str, ast.FunctionDef]
+
+
+@dataclass
+class Given:
+    """What is known of a model before it is compiled."""
+
+    text: ModelText
+    tree: ast.Module
+    """As `plain.rewrite` left it."""
+    constants: Mapping[str, Any]
+    params: Mapping[str, Any]
+    texts: Callable[[], Collection[str]]
+    """Those that some plain plays put together."""
 
 
 class Impure(Exception):
     """A function that was to be a table does something, or reads what a play may change."""
 
 
+class Unopened(Declined):
+    """A value of the opening lines cannot be built. The second argument is its name."""
+
+
 class Core(Memory):
-    def __init__(self, learnt: Knowledge, language: Language, text: ModelText, tree: ast.Module) -> None:
+    def __init__(self, learnt: Knowledge, language: Language, given: Given) -> None:
         super().__init__(learnt)
-        self.language, self.text = language, text
-        self.node: ast.AST = tree
+        self.language, self.given, self.text = language, given, given.text
+        self.node: ast.AST = given.tree
         """The one that is being compiled."""
-        self.line: ast.AST = tree
-        """The same, but never inside the library."""
-        self.frame = self.module = self.frame_for(None, tree, None)
+        self.line: ast.AST = given.tree
+        self.frame = self.module = self.frame_for(None, given.tree, None)
         self.library_frame = self.frame_for("library", _NO_TEXT, None, in_library=True)
         self.module.active = True
         self.is_tabling = False
@@ -52,8 +70,10 @@ class Core(Memory):
         """The address of each function's table."""
         self.facts: dict[Any, int] = {}
         self.asks: list[Any] = []
-        self.constants: Mapping[str, Any] = {}
-        self.params: Mapping[str, Any] = {}
+        self.routine: Function | None = None
+        """The recursive function that is being compiled."""
+        self.routines: dict[Function, str] = {}
+        """The text of each."""
 
     @property
     def site(self) -> tuple[Any, ...]:
@@ -104,37 +124,90 @@ class Core(Memory):
             frame = frame.outer
         return frame
 
-    def bind(self, name: str, value: Value) -> None:
-        owner = self.owner(name) or self.module
+    def bind(self, name: str, value: Value, owner: Frame | None = None) -> None:
+        owner = owner or self.owner(name) or self.module
         if owner is not self.frame:
             self.stored(value)
         if owner is self.module:
             self.has_effect()
-        is_first_and_last = name not in owner.changed and owner is self.frame
-        if is_first_and_last and (owner.in_library or (not value.words and not owner.loops)) and not value.words:
-            self.names[owner, name] = value
-        else:
-            self.assign((owner, name), self.site, value)
+        if owner.routine is not self.routine:
+            self.takes((owner, name), True)
+        if owner.closure and name in next(iter(owner.closure.kind.of)).captured:
+            self.set_field(owner.closure, name, value)
+        self.assign((owner, name), self.site, value)
 
     def callable(self, function: Function | Builtin | Class) -> Value:
         words = () if isinstance(function, Builtin) else (str(function.number),)
         return Value(Kind("function", (), frozenset([function])), words, function)
 
+    def library(self, name: str, *args: Value, **keywords: Value) -> Value:
+        """Calls a function of the library."""
+        if name not in self.language.library:
+            raise Declined(
+                f"`{name.rpartition('__')[2] if '__' in name else name.partition('_')[2]}` of {args[0].kind}"
+            )
+        return self.call(self.function(self.language.library[name], self.library_frame), args, keywords)
+
     def function(self, node: ast.FunctionDef | ast.Lambda, frame: Frame, owner: Class | None = None) -> Value:
-        """One that uses no name of the functions around it is as good as one at the top level."""
-        used = self.once(("uses", node), lambda: names_in(node))
-        around: Frame | None = frame
-        while around and around.outer and not used & around.local:
-            around = around.outer
-        frame = around if around and not around.outer else frame
         key = "function", node, frame
         return self.callable(self.once(key, lambda: Function(node, frame, self.number(key), owner)))
 
-    def library(self, name: str, *args: Value, **keywords: Value) -> Value:
-        """Calls a function of `library.txt`."""
-        if name not in self.language.library:
-            raise Declined(f"`{name.partition('_')[2].strip('_')}` of {args[0].kind}")
-        return self.call(self.function(self.language.library[name], self.library_frame), args, keywords)
+    def call(self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None) -> Value:
+        return self.language.call(self, function, args, keywords or {})
+
+    def fixed(self, node: ast.expr, frame: Frame) -> Value:
+        """What Python works out once, such as a default. It is worked out at each use, so it must be a constant."""
+        with self.inside(frame):
+            value: Value = self.eval(node)
+            is_settled = isinstance(node, ast.Name) and ("settled", self.owner(node.id), node.id) in self.learnt.facts
+        if value.known is UNKNOWN and not is_settled and any(word[0] == "%" for word in value.words):
+            raise Declined("a default or class attribute that is not a constant")
+        return value
+
+    def burn(self, fuel: str, amount: str | int = 1) -> Value:
+        """A play has so many "turns" of `while` loops, and so many "steps" of other loops."""
+        self.set(self.slot(fuel), left := self.op(f"sub i64 {self.get(self.slot(fuel))}, {amount}"))
+        self.require(self.compare("sge", left, 0))
+        return self.constant(True)
+
+    def python_error(self, name: str) -> str:
+        """The library raises only where it says so."""
+        return "" if self.frame.in_library else name
+
+    def variable(self, owner: Frame, name: str) -> Value:
+        if owner.routine is not self.routine and (owner, name) not in self.names:
+            self.takes((owner, name), False)
+        return self.read((owner, name))
+
+    def module_value(self, name: str) -> Value:
+        if self.is_tabling and not self.is_frozen(self.names.get((self.module, name))):
+            raise Impure
+        value = self.variable(self.module, name)
+        if value.kind.sort == "unknown":
+            raise value.known or Unopened(f"what `{name}` holds", name)
+        return value
+
+    def is_frozen(self, held: object) -> bool:
+        """Whether it is always the same value, and no play changes anything that can be reached from it."""
+
+        def stays(kind: Kind, depth: int) -> bool:
+            cells = [kind.of] if kind.is_list else []
+            if kind.sort == "object":
+                cells = list(self.learnt.facts.get(("fields", next(iter(kind.of)).family), {}).values())
+            is_closure = kind.sort == "function" and any(
+                getattr(each, "captured", None) is not None for each in kind.of
+            )
+            if depth > 8 or is_closure or kind.sort == "pile" or any(cell.root.is_changed for cell in cells):
+                return False
+            return all(stays(each, depth + 1) for each in (*kind.items, *(cell.kind for cell in cells)))
+
+        return isinstance(held, Value) and stays(held.kind, 0)
+
+    def takes(self, variable: Variable, changes: bool) -> None:
+        """A recursive function is handed the variables around it that it uses, and hands back those that it sets."""
+        taken = self.once(("takes", self.routine), dict)
+        if taken.get(variable, -1) < changes:
+            taken[variable], self.learnt.changed = changes, True
 
     def method_name(self, owner: Value, name: str) -> str:
         """That of the library's function for this method."""
@@ -142,15 +215,6 @@ class Core(Memory):
         like = {"frozenset": "set", "deque": "list", "seq": "list", **dict.fromkeys(DICTS, "dict")}.get(sort, sort)
         is_fixed = sort in ("seq", "frozenset") and name in _CHANGES.split()
         return f"{sort}_{name}" if f"{sort}_{name}" in self.language.library or is_fixed else f"{like}_{name}"
-
-    def call(self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None) -> Value:
-        function = self.present(function)
-        if function.kind.sort != "function":
-            raise Declined(f"a call of {function.kind}")
-        if len(function.kind.of) == 1:
-            return self._call(next(iter(function.kind.of)), args, keywords or {})
-        arms = {each.number: partial(self._call, each, args, keywords or {}) for each in function.kind.of}
-        return self.switch(function.word, arms)
 
     def switch(self, word: str, arms: Mapping[int, Callable[[], Value]]) -> Value:
         """The word is one of these numbers."""
@@ -160,78 +224,16 @@ class Core(Memory):
         chosen: Value = self.branch(self.compare("eq", word, number), arm, lambda: self.switch(word, dict(others)))
         return chosen
 
-    def _call(
-        self, function: Function | Builtin | Class, args: Sequence[Value], keywords: Mapping[str, Value]
-    ) -> Value:
-        if isinstance(function, Builtin):
-            return function.run(*args, **keywords)
-        if isinstance(function, Class):
-            return self.language.construct(self, function, args, keywords)
-        if not keywords and (looked_up := self.language.look_up(self, function, args)):
-            return looked_up
-        return self.inlined(function, args, keywords)
-
     def has_effect(self) -> None:
         if self.is_tabling:
             raise Impure
-
-    def inlined(self, function: Function, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-        node, outer = function.node, function.frame
-        caller: Frame | None = self.frame
-        for depth in range(_DEEPEST_CALL + 1):
-            if caller and ((caller.node is node and not outer.in_library) or depth == _DEEPEST_CALL):
-                raise Declined("recursion")
-            caller = caller and caller.caller
-        if function.is_inner and not outer.active:
-            raise Declined("an inner function that is kept for later")
-        bound, defaults, rest = bind(node.args, args, keywords)
-        bound |= {name: self.fixed(default, outer) for name, default in defaults.items()}
-        if node.args.vararg:
-            bound[node.args.vararg.arg] = (
-                Value(Kind("arguments"), (), UNKNOWN, tuple(rest)) if outer.in_library else self.tuple_of(rest)
-            )
-        frame = self.frame_for((*self.site, function), node, outer, outer.in_library)
-        frame.owner = function.owner
-        if self.once(
-            ("yields", node), lambda: any(isinstance(part, ast.Yield | ast.YieldFrom) for part in own_nodes(node))
-        ):
-            return self.lazily(lambda body: self._inline(frame, node, bound, body))
-        return self._inline(frame, node, bound, None)
-
-    def fixed(self, node: ast.expr, frame: Frame) -> Value:
-        """What Python works out once, such as a default. It is worked out at each use, so it must be a constant."""
-        with self.inside(frame):
-            value: Value = self.eval(node)
-        if value.known is UNKNOWN and value.kind.sort not in ("member", "category"):
-            raise Declined("a default or class attribute that is not a constant")
-        return value
-
-    def _inline(
-        self, frame: Frame, node: ast.FunctionDef | ast.Lambda, bound: Mapping[str, Value], consumer: Body | None
-    ) -> Value:
-        if frame.active:
-            raise Declined("recursion")
-        frame.returns, frame.loops, frame.consumer = Meeting(), [], consumer
-        with self.entered(frame):
-            with suppress(Dead):
-                for name, value in bound.items():
-                    if name in frame.changed:
-                        self.assign((frame, name), None, value)
-                    else:
-                        self.names[frame, name] = value
-                if isinstance(node, ast.Lambda):
-                    raise self.go(frame.returns, self.eval(node.body))
-                self.run(node.body)
-                self.go(frame.returns, NOTHING_VALUE)
-            result: Value = self.arrive(frame.returns)
-        return result
 
     @contextmanager
     def entered(self, frame: Frame) -> Iterates[None]:
         for name in frame.local:
             self.names.pop((frame, name), None)
             self.mark((frame, name), 0)
-        frame.active = True
+        frame.active, frame.routine = True, self.routine
         try:
             with self.inside(frame):
                 yield
@@ -245,11 +247,11 @@ class Core(Memory):
 
     def each(self, items: Value, body: Body) -> None:
         """Compiles the body for each item. It stays in the frame that it has now, wherever the items are made."""
-        frame, node, line = self.frame, self.node, self.line
+        frame, node, line, handlers = self.frame, self.node, self.line, self.handlers
 
         def turn(item: Value) -> None:
             with self.inside(frame, node):
-                self.line = line
+                self.line, self.handlers = line, handlers
                 body(item)
 
         items = self.present(items)
@@ -262,14 +264,16 @@ class Core(Memory):
             self.count_up((self.site, "items"), lambda: self.length(items), lambda at: turn(self.item(items, at)))
         elif items.kind.sort in ("tuple", "arguments"):
             self.each(self.list_of((self.site, "tuple"), list(parts(items))), body)
+        elif items.kind.sort == "mixed":
+            self.each(self.narrowed(items, "text"), body)
         elif isinstance(items.known, Class) and items.known.sort == "member":
             kind = Kind("member", (), items.known)
-            self.count_up(self.site, lambda: str(len(kind.of.fields)), lambda at: turn(Value(kind, (at,))))
+            self.count_up(self.site, lambda: str(len(kind.of.members)), lambda at: turn(Value(kind, (at,))))
         else:
             self.each(self.library(self.method_name(items, "_iter"), items), body)
 
     def whole(self, value: Value) -> str:
-        value = self.present(value)
+        value = self.narrowed(value, "int")
         if value.kind.sort not in ("int", "bool"):
             raise Declined(f"{value.kind} where a whole number is needed")
         return value.word
@@ -288,12 +292,12 @@ class _Inside:
     __slots__ = ("before", "c")
 
     def __init__(self, c: Core, frame: Frame, node: ast.AST) -> None:
-        self.c, self.before = c, (c.frame, c.node, c.line)
+        self.c, self.before = c, (c.frame, c.node, c.line, c.handlers)
         c.frame, c.node = frame, node
 
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, kind: object, *_: object) -> None:
-        if kind is not Declined:
-            self.c.frame, self.c.node, self.c.line = self.before
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        if not kind or not issubclass(kind, Declined):
+            self.c.frame, self.c.node, self.c.line, self.c.handlers = self.before

@@ -1,19 +1,23 @@
 """Compiles each kind of expression."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from deckodds.typed import objects, tables
+from deckodds.typed import functions, objects, texts
 from deckodds.typed.calls import Iterator
 from deckodds.typed.classes import Class, word
-from deckodds.typed.comparisons import either, equal, identical, less, negated, truth
-from deckodds.typed.core import Core, Impure
+from deckodds.typed.comparisons import either, equal, identical, negated, ordered, truth
+from deckodds.typed.core import Core
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
 from deckodds.typed.kinds import NUMBERS, Declined, Kind
 from deckodds.typed.memory import NOTHING_VALUE
 from deckodds.typed.numbers import OPERATORS, calculate
+
+MODULE, _SPREAD = Kind("module"), Kind("spread")
+_ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
 def test(c: Core, node: ast.expr, yes: Meeting, no: Meeting) -> None:
@@ -39,17 +43,8 @@ def choose(c: Core, node: ast.expr, then: Callable[[], Any], otherwise: Callable
 
 def _name(c: Core, node: ast.Name) -> Value:
     if owner := c.owner(node.id):
-        if c.is_tabling and owner is c.module and not _is_fixed(c, c.names.get((owner, node.id))):
-            raise Impure
-        value = c.read((owner, node.id))
-        if value.kind.sort == "unknown":
-            raise Declined(f"what `{node.id}` holds")
-        return value
+        return c.module_value(node.id) if owner is c.module else c.variable(owner, node.id)
     return c.language.outside(c, node.id, c.frame.in_library)
-
-
-def _is_fixed(c: Core, held: object) -> bool:
-    return isinstance(held, Value) and tables.is_frozen(c, held.kind)
 
 
 def _boolean(c: Core, node: ast.BoolOp) -> Value:
@@ -69,23 +64,31 @@ def _boolean(c: Core, node: ast.BoolOp) -> Value:
 def _unary(c: Core, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
         return choose(c, node.operand, lambda: c.constant(False), lambda: c.constant(True))  # type: ignore[no-any-return]
-    sign = "add" if isinstance(node.op, ast.UAdd) else "sub"
-    return operate(c, sign, c.constant(-1 if isinstance(node.op, ast.Invert) else 0), c.eval(node.operand))
+    number = c.narrowed(c.eval(node.operand), "int")
+    if isinstance(node.op, ast.USub) and number.kind.sort == "ratio" and number.known is UNKNOWN:
+        return Value(number.kind, (c.times(number.word, -1), number.words[1]))
+    if isinstance(node.op, ast.Invert):
+        return operate(c, "sub", c.constant(-1), c.integer(c.whole(number)))
+    return operate(c, "add" if isinstance(node.op, ast.UAdd) else "sub", c.constant(0), number)
 
 
 def operate(c: Core, name: str, a: Value, b: Value) -> Value:
+    if a.kind.sort != "object":
+        sort = "text" if name == "add" and "text" in (a.kind.sort, b.kind.sort) else "int"
+        a, b = c.narrowed(a, sort), c.narrowed(b, sort)
     a, b = c.present(a), c.present(b)
     if a.kind.sort in NUMBERS and b.kind.sort in NUMBERS:
         return calculate(c, name, a, b)
-    if name == "mul" and a.kind.sort in NUMBERS:
+    if name == "mul" and a.kind.sort in NUMBERS and b.kind.sort != "object":
         a, b = b, a
     if name == "add" and a.kind.sort == b.kind.sort == "tuple":
         return c.tuple_of([*parts(a), *parts(b)])
     if name == "add" and a.kind.sort == b.kind.sort == "text":
-        if b.known is not UNKNOWN:
-            return objects.of_text(c, a, lambda text: text + b.known)
-        start = objects.known(a)
-        return objects.of_text(c, b, lambda text: start + text)
+        return texts.joined(c, a, b)
+    if name == "mul" and a.kind.sort == "text" and b.kind.sort == "int":
+        is_short = b.known is not UNKNOWN and a.known is not UNKNOWN and b.known * len(a.known) < 200
+        return c.constant(a.known * b.known) if is_short else texts.unseen(c)
+    a = c.library("tuple", a) if a.kind.sort == "tuple" else a
     return c.library(c.method_name(a, f"_{name}"), a, b)
 
 
@@ -102,7 +105,7 @@ def _compare(c: Core, node: ast.Compare) -> Value:
         if isinstance(operator, ast.In | ast.NotIn) and is_written:
             holds = "false"
             for item in spread(c, side.elts):  # type: ignore[attr-defined]
-                holds = either(c, holds, equal(c, left, item))
+                holds = either(c, holds, equal(c, left, item, "key" if isinstance(side, ast.Set) else "item"))
             return c.boolean(holds if isinstance(operator, ast.In) else negated(c, holds))
         right = c.eval(side)
         holds = compare(c, operator, left, right)
@@ -123,36 +126,36 @@ def compare(c: Core, operator: ast.cmpop, a: Value, b: Value) -> str:
             holds = identical(c, a, b)
         case ast.In() | ast.NotIn():
             holds = truth(c, _contains(c, c.present(b), a))
+        case _ if "uniform" in (a.kind.sort, b.kind.sort):
+            number, bound = (a, b) if a.kind.sort == "uniform" else (b, a)
+            holds = truth(c, c.library("uniform__lt", c.present(number), bound))
+            return holds if isinstance(operator, ast.Lt | ast.LtE) == (number is a) else negated(c, holds)
         case _:
-            way = "lt" if isinstance(operator, ast.Lt | ast.Gt) else "le"
-            return less(c, a, b, way) if isinstance(operator, ast.Lt | ast.LtE) else less(c, b, a, way)
+            return ordered(c, _ORDERS[type(operator)], a, b)
     return negated(c, holds) if isinstance(operator, ast.NotEq | ast.IsNot | ast.NotIn) else holds
 
 
 def _contains(c: Core, items: Value, wanted: Value) -> Value:
-    if items.kind.sort == "text":
-        wanted = c.present(wanted)
-        if wanted.kind.sort != "text":
-            raise Declined(f"a search for {wanted.kind} in a text")
-        if items.known is not UNKNOWN:
-            return objects.of_text(c, wanted, lambda part: part in items.known)
-        if wanted.known is not UNKNOWN:
-            return objects.of_text(c, items, lambda text: wanted.known in text)
-        pairs = [(text, part) for text in c.texts for part in c.texts]
-        return c.tabled(
-            operate(
-                c, "add", operate(c, "mul", c.integer(items.word), c.constant(len(c.texts))), c.integer(wanted.word)
-            ),
-            pairs,
-            lambda pair: pair[1] in pair[0],
-        )
-    if c.method_name(items, "_contains") in c.language.library:
+    if objects.has_method(items, "__contains__"):
+        return c.call(objects.method(c, items, "__contains__"), [wanted])
+    if (
+        items.kind.sort in ("text", "mixed")
+        or objects.is_record(items)
+        or c.method_name(items, "_contains") in c.language.library
+    ):
         return c.call(objects.method(c, items, "_contains"), [wanted])
+    if (
+        isinstance(items.known, Iterator)
+        and items.known.range
+        and wanted.kind.sort == "int"
+        and not wanted.kind.nullable
+    ):
+        return c.library("range__contains", wanted, *items.known.range)
     return c.library("contains", items, wanted)
 
 
 def spread(c: Core, nodes: Sequence[ast.expr]) -> list[Value]:
-    """`*x` must be a tuple, whose length is known."""
+    """Where the length of `*x` is not known, it is one value that holds a list."""
     values: list[Value] = []
     for node in nodes:
         if not isinstance(node, ast.Starred):
@@ -160,8 +163,20 @@ def spread(c: Core, nodes: Sequence[ast.expr]) -> list[Value]:
         elif (inner := c.sure(node.value)).kind.sort in ("tuple", "arguments"):
             values += parts(inner)
         else:
-            raise Declined(f"`*` before {inner.kind}")
+            with c.inside(c.frame, node):
+                values.append(Value(_SPREAD, parts=(c.library("list", inner),)))
     return values
+
+
+def _tuple(c: Core, node: ast.Tuple) -> Value:
+    items = spread(c, node.elts)
+    if all(item.kind != _SPREAD for item in items):
+        return c.tuple_of(items)
+    made = c.new_list(c.site, "seq")
+    for at, item in enumerate(items):
+        with c.inside(c.frame, c.once((node, at), ast.Pass)):
+            c.each(item.parts[0], partial(c.append, made)) if item.kind == _SPREAD else c.append(made, item)
+    return made
 
 
 def _list(c: Core, node: ast.List) -> Value:
@@ -190,15 +205,26 @@ def _dict(c: Core, node: ast.Dict) -> Value:
 
 
 def dict_of(c: Core, site: Any, sort: str, pairs: Sequence[tuple[Value, Value]]) -> Value:
-    """The keys differ. Texts for keys, with values of several types, make a record."""
-    sorts = {"int" if value.kind.sort == "ratio" else value.kind.sort for _, value in pairs} - {"nothing"}
-    if sort != "dict" or len(sorts) < 2 or not all(isinstance(key.known, str) for key, _ in pairs):
-        return c.list_of(site, [c.tuple_of(pair) for pair in pairs], sort)
-    keys = tuple(key.known for key, _ in pairs)
-    made = c.new_object(c.once(keys, lambda: Class("dict", c.number(keys), "record", fields=dict.fromkeys(keys))))
-    for key, value in pairs:
-        c.set_field(made, key.known, value)
-    return made
+    """The keys differ. Texts for keys, with values of several types, make a record. So does a dict that is like one."""
+    keys = [key.known for key, _ in pairs]
+    sorts = {"int" if value.kind.sort in NUMBERS else value.kind.sort for _, value in pairs}
+    if sort == "dict" and keys and all(isinstance(key, str) for key in keys):
+        spelt_out = set(keys) <= c.once("keys written", lambda: _keys_written(c.text.tree))
+        is_like_one = "nothing" in sorts or any(("record", key) in c.learnt.choices for key in keys)
+        if len(sorts - {"nothing"}) > 1 or (spelt_out and is_like_one):
+            c.learnt.choose(*(("record", key) for key in keys))
+            made = c.new_object(c.once("record", lambda: Class("dict", c.number("record"), "record")))
+            for key, value in pairs:
+                c.set_field(made, key.known, value)
+            return made
+    return c.list_of(site, [c.tuple_of(pair) for pair in pairs], sort)
+
+
+def _keys_written(tree: ast.Module) -> set[object]:
+    nodes = list(ast.walk(tree))
+    keys = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
+    keys += [node.args[0] for node in nodes if isinstance(node, ast.Call) and word(node) == "get" and node.args]
+    return {key.value for key in keys if isinstance(key, ast.Constant)}
 
 
 def _attribute(c: Core, node: ast.Attribute) -> Value:
@@ -211,32 +237,36 @@ def _attribute(c: Core, node: ast.Attribute) -> Value:
 
 
 def _subscript(c: Core, node: ast.Subscript) -> Value:
-    owner = c.sure(node.value)
+    owner = c.narrowed(c.eval(node.value), "text")
     if not isinstance(node.slice, ast.Slice):
         return subscript(c, owner, c.eval(node.slice))
     ends = [c.eval(end) if end else NOTHING_VALUE for end in (node.slice.lower, node.slice.upper, node.slice.step)]
     if owner.kind.sort in ("text", "tuple") and all(end.known is not UNKNOWN for end in ends):
         part = slice(*(end.known for end in ends))
         return (
-            objects.of_text(c, owner, lambda text: text[part])
+            texts.of_text(c, owner, lambda text: text[part])
             if owner.kind.sort == "text"
             else c.tuple_of(list(parts(owner))[part])
         )
-    owner = c.library("tuple", owner) if owner.kind.sort == "tuple" else owner
+    owner = c.library("tuple", owner) if owner.kind.sort in ("tuple", "arguments") else owner
     return c.library(c.method_name(owner, "_slice"), owner, *ends)
 
 
 def subscript(c: Core, owner: Value, index: Value) -> Value:
     sort = owner.kind.sort
     if sort in ("list", "seq", "deque"):
-        return c.item(owner, c.inside_list(c.whole(index), c.length(owner)))
+        return c.item(owner, c.inside_list(c.whole(index), c.length(owner), c.python_error("IndexError")))
     if sort in ("tuple", "arguments"):
         items = list(parts(owner))
         if isinstance(index.known, int) and -len(items) <= index.known < len(items):
             return items[index.known]
         return subscript(c, c.list_of((c.site, "tuple"), items), index)
-    if sort == "object" and next(iter(owner.kind.of)).sort == "record":
-        return c.field(owner, objects.record_key(owner, index))
+    if objects.is_record(owner):
+        return c.field(owner, objects.record_key(index), "KeyError")
+    if isinstance(owner.known, Class):
+        return c.library("member_named", owner, index)
+    if sort == "text" and isinstance(index.known, int):
+        return texts.of_text(c, owner, lambda text: text[index.known])
     if sort in ("card", "pile") and isinstance(index.known, str):
         return objects.attribute(c, owner, index.known)
     if isinstance(owner.known, Iterator) and owner.known.range:
@@ -258,40 +288,60 @@ def _call(c: Core, node: ast.Call) -> Value:
             or c.frame.owner.base.options is not None
         ):
             raise Declined("`super()` here")
-        function = objects.method(c, c.read((c.frame, arguments[0].arg)), node.func.attr, c.frame.owner.base)
+        function = objects.method(c, c.variable(c.frame, arguments[0].arg), node.func.attr, c.frame.owner.base)
     elif (owner := c.sure(node.func.value)).kind.sort == "module":
         function = c.language.outside(c, f"{owner.known}.{node.func.attr}", False)
     else:
         function = objects.method(c, owner, node.func.attr)
-    args = spread(c, node.args)
-    if any(keyword.arg is None for keyword in node.keywords):
-        raise Declined("`**` in a call")
-    return c.call(function, args, {str(keyword.arg): c.eval(keyword.value) for keyword in node.keywords})
+    args, keywords = spread(c, node.args), dict[str, Value]()
+    for keyword in node.keywords:
+        value = c.eval(keyword.value)
+        if not keyword.arg and value.kind.sort != "keywords":
+            raise Declined(f"`**` before {value.kind}")
+        keywords |= {keyword.arg: value} if keyword.arg else value.known
+    return (
+        _call_spread(c, function, args, keywords)
+        if any(arg.kind == _SPREAD for arg in args)
+        else c.call(function, args, keywords)
+    )
+
+
+def _call_spread(c: Core, function: Value, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+    """The list must be just long enough to fill the function's arguments, unless the library takes it whole."""
+    of, (*first, last) = function.known, args
+    node = getattr(of, "node", None)
+    name = f"spread_{getattr(node, 'name', getattr(of, 'name', ''))}"
+    if not first and name in c.language.library and (not node or of.frame.in_library):
+        return c.library(name, last.parts[0], **keywords)
+    if isinstance(of, Class) and of.fields and not of.method("__init__"):
+        wanted = len(of.fields)
+    elif node and not node.args.vararg and not of.frame.in_library:
+        wanted = len(node.args.posonlyargs + node.args.args)
+    else:
+        wanted = -1
+    if wanted < 0 or any(arg.kind == _SPREAD for arg in first):
+        raise Declined("`*` before a list in this call")
+    c.require(c.compare("eq", c.length(last.parts[0]), wanted := wanted - len(first) - len(keywords)))
+    return c.call(function, [*first, *(c.item(last.parts[0], str(at)) for at in range(wanted))], keywords)
+
+
+def _f_string(c: Core, node: ast.JoinedStr) -> Value:
+    pieces = []
+    for part in node.values:
+        with c.inside(c.frame, part):
+            if not isinstance(part, ast.FormattedValue):
+                pieces.append(c.eval(part))
+            elif part.format_spec or part.conversion not in (-1, ord("s")):
+                pieces.append(texts.ignored(c, [c.eval(each) for each in (part.value, part.format_spec) if each]))
+            else:
+                pieces.append(texts.written(c, c.eval(part.value), objects.own_text))
+    with c.inside(c.frame, node):
+        return texts.put_together(c, pieces)
 
 
 def _is_super(node: ast.expr) -> bool:
     inner = node.args[0] if isinstance(node, ast.Call) and word(node) == "$readable" else node
     return isinstance(inner, ast.Call) and word(inner) == "super" and not inner.args
-
-
-def _f_string(c: Core, node: ast.JoinedStr) -> Value:
-    text = c.constant("")
-    for part in node.values:
-        with c.inside(c.frame, part):
-            if isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion != -1):
-                raise Declined("this format")
-            text = operate(
-                c, "add", text, as_text(c, c.sure(part.value if isinstance(part, ast.FormattedValue) else part))
-            )
-    return text
-
-
-def as_text(c: Core, value: Value) -> Value:
-    if value.kind.sort in ("text", "card"):
-        return objects.attribute(c, value, "name") if value.kind.sort == "card" else value
-    if value.kind.sort not in NUMBERS or value.known is UNKNOWN:
-        raise Declined(f"a text that is made of {value.kind} in play")
-    return c.constant(str(value.known))
 
 
 def _walrus(c: Core, node: ast.NamedExpr) -> Value:
@@ -311,7 +361,6 @@ def _yield(c: Core, node: ast.Yield | ast.YieldFrom) -> Value:
     return NOTHING_VALUE
 
 
-MODULE = Kind("module")
 HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
     ast.Constant: lambda c, node: c.constant(node.value),
     ast.Name: _name,
@@ -321,12 +370,12 @@ HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
     ast.Compare: _compare,
     ast.IfExp: lambda c, node: choose(c, node.test, lambda: c.eval(node.body), lambda: c.eval(node.orelse)),
     ast.List: _list,
-    ast.Tuple: lambda c, node: c.tuple_of(spread(c, node.elts)),
+    ast.Tuple: _tuple,
     ast.Dict: _dict,
     ast.Attribute: _attribute,
     ast.Subscript: _subscript,
     ast.Call: _call,
-    ast.Lambda: lambda c, node: c.function(node, c.frame),
+    ast.Lambda: functions.define,
     ast.JoinedStr: _f_string,
     ast.NamedExpr: _walrus,
     ast.Yield: _yield,

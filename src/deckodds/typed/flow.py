@@ -8,7 +8,7 @@ from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 from deckodds.control import keep_time
-from deckodds.typed.kinds import NOTHING, Cell, Declined, Kind, Knowledge
+from deckodds.typed.kinds import LARGEST, NOTHING, Cell, Declined, Kind, Knowledge
 
 UNKNOWN: Any = object()
 _SIGNED = {"eq": eq, "ne": ne, "slt": lt, "sle": le, "sgt": gt, "sge": ge}
@@ -59,8 +59,13 @@ class Flow:
         self.names: Names = {}
         self.depth = 0
         """Of loops."""
-        self.way_out = "give_up"
-        """The label to which a play goes that cannot go on."""
+        self.line: object = None
+        """The node that is being compiled, but never one of the library."""
+        self.exits: set[int] = set()
+        self.way_out = ""
+        """A label to go to instead of those."""
+        self.handlers: tuple[Callable[[Any], Meeting | None], ...] = ()
+        """For each `try` around, where it sends an error."""
         self._numbers = count()
 
     def op(self, text: str) -> str:
@@ -129,18 +134,34 @@ class Flow:
             return str(yes if test == "true" else no)
         return self.op(f"select i1 {test}, i64 {yes}, i64 {no}")
 
-    def require(self, test: str) -> None:
-        """Otherwise the plain engine takes over."""
+    def require(self, test: str, error: str = "") -> None:
+        """Otherwise Python raises this error. Unless the model catches it, the plain engine takes over."""
         if test == "false":
-            raise self.give_up()
-        if test != "true":
+            raise self.fail(error)
+        if test != "true" and (caught := self.catcher(error)):
+            self.fork(test, onward := Meeting(), caught)
+            self.arrive(onward)
+        elif test != "true":
             self.lines += [
-                f"br i1 {test}, label %{(onward := self.label())}, label %{self.way_out}, !prof !0",
-                f"{onward}:",
+                f"br i1 {test}, label %{(label := self.label())}, label %{self.exit()}, !prof !0",
+                f"{label}:",
             ]
 
+    def fail(self, error: Any) -> Dead:
+        return self.go(caught) if (caught := self.catcher(error)) else self.give_up()
+
+    def catcher(self, error: Any) -> Meeting | None:
+        return next(filter(None, (handler(error) for handler in reversed(self.handlers))), None) if error else None
+
+    def exit(self) -> str:
+        """The label at which a play is given up. Each line of the model has one, so that it can be named."""
+        if self.way_out:
+            return self.way_out
+        self.exits.add(line := getattr(self.line, "lineno", 1))
+        return f"line{line}"
+
     def give_up(self, where: str = "") -> Dead:
-        self.lines.append(f"br label %{where or self.way_out}")
+        self.lines.append(f"br label %{where or self.exit()}")
         return Dead()
 
     # Branches.
@@ -208,7 +229,10 @@ class Flow:
             self.lines.append(f"br label %{head}")
             for name, cells in self.names.items():
                 before = entry.get(name, _NOT_SET)
-                if isinstance(cells, frozenset) and isinstance(before, frozenset) and not cells <= before:
+                if isinstance(before, Value):
+                    if cells is not before:
+                        raise Declined(f"a loop that sets a variable which held {before.kind}")
+                elif not (cells := _NOT_SET if isinstance(cells, Value) else cells) <= before:
                     back[name], self.learnt.changed = back.get(name, frozenset()) | cells, True
         self.depth -= 1
         self.arrive(done)
@@ -227,7 +251,11 @@ class Flow:
     # Variables. Each assignment has a cell, and those that one reading may see become one.
 
     def assign(self, variable: Variable, site: Any, value: Value) -> None:
-        cell, value = self.learnt.cell((variable, site)), self.held(value)
+        """A value that has no words can be read only where no other assignment may have come since."""
+        if not value.words:
+            self.names[variable] = value
+            return self.mark(variable, 0)
+        cell = self.learnt.cell((variable, site))
         kind = self.learnt.widen(cell, value.kind)
         for at, word in enumerate(self.fitted(value, kind)):
             self.set(self.slot((cell.root, at)), word)
@@ -256,10 +284,13 @@ class Flow:
         if key not in self.learnt.facts:
             self.learnt.facts[key], self.learnt.changed = fact, True
 
+    def as_seq(self, value: Value, kind: Kind) -> tuple[str, ...]:
+        raise NotImplementedError
+
     def held(self, value: Value) -> Value:
         """The value in words."""
         if not value.words:
-            raise Declined("a generator or iterator that is kept for later")
+            raise Declined(f"{value.kind} that is kept for later")
         return value
 
     def fitted(self, value: Value, kind: Kind) -> tuple[str, ...]:
@@ -267,9 +298,15 @@ class Flow:
         own = value.kind
         if own.sort == "nothing":
             return str(kind.none), *["0"] * (kind.width - 1)
-        if own.width == kind.width and own.none == kind.none and all(map(_same_layout, own.items, kind.items)):
+        if _same_layout(own, kind):
             return value.words
-        if own.items:
+        if kind.sort == "seq":
+            return self.as_seq(value, kind)
+        if kind.sort == "mixed":
+            words = [
+                self.plus(value.word, LARGEST) if not own.nullable else self.op(f"add i64 {value.word}, {LARGEST}")
+            ]
+        elif own.items:
             words = [
                 word for part, its in zip(parts(value), kind.items, strict=True) for word in self.fitted(part, its)
             ]
@@ -286,9 +323,8 @@ def _is_number(word: str | int) -> bool:
 
 def _same_layout(a: Kind, b: Kind) -> bool:
     return (
-        a.width == b.width
-        and a.none == b.none
-        and len(a.items) == len(b.items)
+        (a.width, a.none, len(a.items)) == (b.width, b.none, len(b.items))
+        and (a.sort, b.sort) not in (("text", "mixed"), ("tuple", "seq"))
         and all(map(_same_layout, a.items, b.items))
     )
 

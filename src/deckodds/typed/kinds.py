@@ -8,16 +8,25 @@ NONE = -(1 << 63)
 UNSET = NONE + 1000
 """In a field that has not been set."""
 LARGEST = 1 << 62
+"""No whole number is as large. Where a value is "mixed", a number or a text, this is added to a text."""
+UNSEEN = 1 << 40
+"""For a text that is put together in play and is not among those known. It can be kept, but not looked at."""
 NUMBERS = ("bool", "int", "ratio")
 LISTS = ("list", "seq", "deque", "column", "set", "frozenset")
 """A "seq" is a tuple of any length. A set is a sorted list."""
-DICTS = ("dict", "Counter", "defaultdict_int", "defaultdict_list")
+DICTS = ("dict", "Counter", "defaultdict_int", "defaultdict_list", "defaultdict_set", "defaultdict_Counter")
 """Each is a list of (key, value), in the order in which they came."""
+HIDDEN = ("keys", "values", "items", "cursor", "uniform", "subsets")
+"""Laid out as lists, which only the library looks into."""
 _DEEPEST = 8
 
 
 class Declined(Exception):
     """The model does something that this compiler does not take. The argument says what."""
+
+
+class StartAgain(Exception):
+    """A choice of layout has been made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +57,7 @@ class Kind:
     @property
     def is_list(self) -> bool:
         """Whether it is laid out as one."""
-        return self.sort in LISTS or self.sort in DICTS or self.sort == "pile"
+        return self.sort in LISTS or self.sort in DICTS or self.sort in HIDDEN or self.sort == "pile"
 
     def holds(self, *sorts: str, depth: int = 0) -> bool:
         inner = [self.item] if self.is_list else self.items
@@ -58,11 +67,23 @@ class Kind:
         return _WORDS.get(self.sort, f"a {self.sort}")
 
 
-_WORDS = {"int": "a number", "ratio": "a number", "bool": "True or False", "seq": "a tuple", "object": "an object"}
+_WORDS = {
+    **dict.fromkeys(["int", "ratio"], "a number"),
+    **dict.fromkeys(["iterator", "cursor"], "an iterator"),
+    **dict.fromkeys(["keys", "values", "items"], "a view of a dict"),
+    **dict.fromkeys(DICTS[2:], "a defaultdict"),
+    **{
+        "bool": "True or False",
+        "seq": "a tuple",
+        "object": "an object",
+        "mixed": "a number or text",
+        "nothing": "None",
+    },
+}
 NOTHING = Kind("nothing")
 """Of a value that no play has been seen to make."""
 NULL = Kind("nothing", nullable=True)
-BOOL, INT, RATIO, TEXT, CARD = map(Kind, ("bool", "int", "ratio", "text", "card"))
+BOOL, INT, RATIO, TEXT, MIXED, CARD = map(Kind, ("bool", "int", "ratio", "text", "mixed", "card"))
 
 
 @dataclass(eq=False)
@@ -90,12 +111,19 @@ class Cell:
 class Knowledge:
     """What has been learnt so far. The model is compiled again and again, until a pass learns nothing."""
 
+    choices: set[Any]
+    """How things are to be laid out. A new one makes all else that was learnt useless."""
     changed: bool = False
     cells: dict[Any, Cell] = field(default_factory=dict)
     facts: dict[Any, Any] = field(default_factory=dict)
 
     def cell(self, key: Any) -> Cell:
         return self.cells.get(key) or self.cells.setdefault(key, Cell())
+
+    def choose(self, *choices: Any) -> None:
+        if not self.choices.issuperset(choices):
+            self.choices.update(choices)
+            raise StartAgain
 
     def widen(self, cell: Cell, kind: Kind) -> Kind:
         joined = self.join(cell.kind, kind)
@@ -118,6 +146,13 @@ class Knowledge:
             return replace(b if a.sort == "nothing" else a, nullable=nullable)
         if a.sort in NUMBERS and b.sort in NUMBERS:
             return Kind(max(a.sort, b.sort, key=NUMBERS.index), nullable=nullable)
+        if a.sort != b.sort and {a.sort, b.sort} <= {"int", "text", "mixed"}:
+            return Kind("mixed", nullable=nullable)
+        if (a.sort, len(a.items)) != (b.sort, len(b.items)) and all(map(_is_sequence, (a, b))):
+            cell = a.of or b.of or self.cell((a.sure, b.sure))
+            for item in (*a.items, *b.items):
+                self.widen(cell, item)
+            return Kind("seq", (), cell, nullable)
         if a.sort == b.sort and a.is_list:
             self.unite(a.of, b.of)
         elif a.sort == b.sort and isinstance(a.of, frozenset):
@@ -128,3 +163,7 @@ class Knowledge:
             raise Declined(f"one place that holds both {a} and {b}" + " of another kind" * (str(a) == str(b)))
         items = tuple(self.join(x, y, depth + 1) for x, y in zip(a.items, b.items, strict=True))
         return Kind(a.sort, items, a.of, nullable)
+
+
+def _is_sequence(kind: Kind) -> bool:
+    return kind.sort == "seq" or (kind.sort == "tuple" and not kind.of)

@@ -1,12 +1,16 @@
-"""Constants, lists and tuples in native code. A list is its length, its room, the address of its items, and a spare."""
+"""Constants, lists and tuples in native code. A list is its length, its room, the address of its items, and a spare.
 
+The spare word holds the layers of a pile, or the greatest length of a deque.
+"""
+
+import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from deckodds.cards import Card
 from deckodds.ir.poker import CATEGORIES
-from deckodds.typed.flow import UNKNOWN, Flow, Value
+from deckodds.typed.flow import UNKNOWN, Flow, Value, parts
 from deckodds.typed.kinds import (
     BOOL,
     CARD,
@@ -16,6 +20,7 @@ from deckodds.typed.kinds import (
     NULL,
     RATIO,
     TEXT,
+    UNSEEN,
     UNSET,
     Cell,
     Declined,
@@ -61,6 +66,9 @@ class Memory(Flow):
             return Value(TEXT if isinstance(value, str) else CARD, (str(self.position(value)),), value)
         if isinstance(value, tuple):
             return self.tuple_of(list(map(self.constant, value)))
+        if value in (math.inf, -math.inf):
+            self.learn("infinite")
+            return Value(RATIO, ("1" if value > 0 else "-1", "0"))
         if not isinstance(value, int | Fraction) or max(abs(value.numerator), value.denominator) >= LARGEST:
             raise Declined("this value")
         if isinstance(value, Fraction):
@@ -82,9 +90,36 @@ class Memory(Flow):
 
     def stored(self, value: Value) -> Value:
         """The value, which may now outlive the call that made it."""
-        if value.kind.sort == "function" and any(function.is_inner for function in value.kind.of):
-            raise Declined("an inner function that is kept for later")
-        return self.held(value)
+        if self.held(value).kind.sort == "function":
+            self.learnt.choose(*(("kept", function.node) for function in value.kind.of if function.is_inner))
+        return value
+
+    def as_seq(self, value: Value, kind: Kind) -> tuple[str, ...]:
+        made = self.filled(kind.sure, list(parts(value))).word
+        is_none = self.compare("eq", value.word, value.kind.none) if value.kind.nullable else "false"
+        return (self.select(is_none, NONE, made),)
+
+    def narrowed(self, value: Value, sort: str) -> Value:
+        """As an "int" or a "text", where it is mixed, or a member of an enum of such. Any other is left as it is."""
+        value = self.present(value)
+        if value.kind.sort == "member" and value.kind.of.acts_as:
+            return self.tabled(value, value.kind.of.members.values(), lambda member: member["value"])
+        if value.kind.sort != "mixed":
+            return value
+        self.require(self.compare("slt" if sort == "int" else "sge", value.word, LARGEST))
+        return Value(INT, value.words) if sort == "int" else Value(TEXT, (self.plus(value.word, -LARGEST),))
+
+    def seen(self, value: Value) -> Value:
+        """The value, which is about to be looked at."""
+        if value.kind.sort in ("text", "mixed") and "unseen" in self.learnt.facts:
+            self.require(self.compare("ne", value.word, UNSEEN + LARGEST * (value.kind.sort == "mixed")))
+        return value
+
+    def finite(self, value: Value) -> Value:
+        """An infinite number has 0 for its denominator. It can only be compared."""
+        if value.kind.sort == "ratio" and "infinite" in self.learnt.facts:
+            self.require(self.compare("ne", value.words[1], 0))
+        return value
 
     def present(self, value: Value) -> Value:
         if value.kind.sort == "nothing":
@@ -108,6 +143,9 @@ class Memory(Flow):
         rows = [self.fitted(value, kind) if value else [str(UNSET)] * kind.width for value in values]
         if not any(values):
             raise self.give_up()
+        if kind.holds("seq"):
+            raise Declined("tuples of several lengths here")
+        self.seen(index)
         words = tuple(self.look_up(list(map(int, column)), index.word) for column in zip(*rows, strict=True))
         if None in values:
             self.require(self.compare("ne", words[0], UNSET))
@@ -119,19 +157,24 @@ class Memory(Flow):
         return address
 
     def new_list(self, key: Any, sort: str = "list", room: str | int = _FIRST_ROOM) -> Value:
-        kind = self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key))
+        return self._empty(self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key)), room)
+
+    def _empty(self, kind: Kind, room: str | int) -> Value:
         address = self.allot(self.plus(4, self.times(room, kind.item.width)))
         self.store(address, 0, "length", 0)
         self.store(address, 1, "room", room)
         self.store(address, 2, "items", self.op(f"add i64 {address}, 32"))
-        if sort == "pile":
+        if kind.sort in ("pile", "deque"):
             self.store(address, 3, "field", NONE)
         return Value(kind, (address,))
 
     def list_of(self, key: Any, items: Sequence[Value], sort: str = "list") -> Value:
+        return self.filled(self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key)), items)
+
+    def filled(self, kind: Kind, items: Sequence[Value]) -> Value:
         for item in items:
-            self.learnt.widen(self.learnt.cell("pile" if sort == "pile" else key), self.stored(item).kind)
-        made = self.new_list(key, sort, len(items) or _FIRST_ROOM)
+            self.learnt.widen(kind.of, self.stored(item).kind)
+        made = self._empty(kind, len(items) or _FIRST_ROOM)
         words = [word for item in items for word in self.fitted(item, made.kind.item)]
         if len(words) > 4 and not any(word[0] == "%" for word in words):
             target = self.op(f"inttoptr i64 {self.load(made.word, 2, 'items')} to ptr")
@@ -185,10 +228,10 @@ class Memory(Flow):
         if self.is_playing and not cell.root.is_changed:
             cell.root.is_changed = self.learnt.changed = True
 
-    def inside_list(self, index: str, length: str) -> str:
+    def inside_list(self, index: str, length: str, error: str) -> str:
         """The position of an index, which may count from the end."""
-        at = self.select(self.compare("slt", index, 0), self.op(f"add i64 {index}, {length}"), index)
-        self.require(self.compare("ult", at, length))
+        at = self.select(self.compare("slt", index, 0), self.plus(index, length), index)
+        self.require(self.compare("ult", at, length), error)
         return at
 
     def field_cell(self, family: Any, name: str) -> tuple[Cell, int]:
@@ -205,12 +248,16 @@ class Memory(Flow):
             self.store(address, at, "field", UNSET if at else of.number)
         return Value(Kind("object", (), frozenset([of])), (address,))
 
-    def field(self, owner: Value, name: str) -> Value:
+    def has_field(self, owner: Value, name: str) -> str:
+        _, at = self.field_cell(next(iter(owner.kind.of)).family, name)
+        return self.compare("ne", self.load(owner.word, at, "field"), UNSET)
+
+    def field(self, owner: Value, name: str, error: str = "") -> Value:
         cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
         if cell.kind.sort == "nothing" and not cell.kind.nullable:
-            raise self.give_up()
+            raise self.fail(error)
         words = tuple(self.load(owner.word, at + n, "field") for n in range(cell.kind.width))
-        self.require(self.compare("ne", words[0], UNSET))
+        self.require(self.compare("ne", words[0], UNSET), error)
         return Value(cell.kind, words)
 
     def set_field(self, owner: Value, name: str, value: Value) -> None:

@@ -36,7 +36,7 @@ def calculate(c: Memory, name: str, a: Value, b: Value) -> Value:
     ):
         return c.constant(_FOLDS[name](a.known, b.known))
     if is_ratio or name == "div":
-        return _of_ratios(c, name, c.fitted(a, RATIO), c.fitted(b, RATIO))
+        return _of_ratios(c, name, c.fitted(c.finite(a), RATIO), c.fitted(c.finite(b), RATIO))
     word = whole(c, name, a.word, b.word)
     return Value(BOOL if name in ("and", "or", "xor") and a.kind == b.kind == BOOL else INT, (word,))
 
@@ -48,7 +48,7 @@ def whole(c: Memory, name: str, a: str, b: str) -> str:
         c.require(c.compare("ult", b, 62))
         return c.op(f"ashr i64 {a}, {b}") if name == "rshift" else whole(c, "mul", a, c.op(f"shl i64 1, {b}"))
     if name in ("floordiv", "mod"):
-        c.require(c.compare("ne", b, 0))
+        c.require(c.compare("ne", b, 0), "ZeroDivisionError")
         rest = c.op(f"srem i64 {a}, {b}")
         wraps = c.op(f"and i1 {c.compare('ne', rest, 0)}, {c.compare('slt', c.op(f'xor i64 {rest}, {b}'), 0)}")
         if name == "mod":
@@ -71,7 +71,7 @@ def _of_ratios(c: Memory, name: str, a: tuple[str, ...], b: tuple[str, ...]) -> 
     if name == "floordiv":
         return Value(INT, (whole(c, name, left, right),))
     if name == "div":
-        c.require(c.compare("ne", right, 0))
+        c.require(c.compare("ne", right, 0), "ZeroDivisionError")
         return _reduced(c, left, right)
     return _reduced(c, whole(c, name, left, right), whole(c, "mul", a[1], b[1]))
 

@@ -1,30 +1,30 @@
-"""Attributes and methods: of the model's own classes, and of cards, texts and piles."""
+"""Attributes and methods: of the model's own classes, and of cards and piles."""
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from deckodds.ir.poker import CATEGORY_STEP
 from deckodds.plain.facts import Sought
+from deckodds.typed import texts
 from deckodds.typed.calls import Builtin
 from deckodds.typed.classes import Class, word
 from deckodds.typed.core import Core
-from deckodds.typed.flow import UNKNOWN, Value, parts
+from deckodds.typed.flow import Value, parts
 from deckodds.typed.kinds import Declined, Kind
 from deckodds.typed.memory import CATEGORY
 
-_TEXT_METHODS = (
-    "capitalize count endswith find index isalpha isdigit islower isupper lower replace startswith strip title upper"
-)
-
 
 def construct(c: Core, of: Class, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-    if of.sort == "member":
-        raise Declined("a call of an enum")
-    maker = next((each for each in of.line if each.options is not None or "__init__" in each.methods), None)
+    if of.sort == "member" and len(args) == 1 and not keywords:
+        return c.library("member_with", c.callable(of), args[0])
     if of.sort == "tuple":
         return c.tuple_of(list(_filled(c, of, args, keywords).values()), of)
+    if of.sort != "object":
+        raise Declined(f"`{of.name}` here")
+    maker = next((each for each in of.line if each.options is not None or "__init__" in each.methods), None)
     made = new(c, of)
     if maker and "__init__" in maker.methods:
         if maker.options is not None:
@@ -39,12 +39,29 @@ def construct(c: Core, of: Class, args: Sequence[Value], keywords: Mapping[str, 
 
 
 def new(c: Core, of: Class) -> Value:
-    """Each object has a copy of its class's constants."""
+    """An object has a copy of each constant of its class that some object sets for itself."""
     made = c.new_object(of)
-    for each in reversed(of.line):
-        for name, node in each.constants.items():
-            c.set_field(made, name, c.fixed(node, c.module))
+    for name in dict.fromkeys(name for each in of.line for name in each.constants if _is_set(c, name)):
+        c.set_field(made, name, _of_class(c, of, name))
     return made
+
+
+def _is_set(c: Core, name: str) -> bool:
+    def names() -> set[str]:
+        nodes = list(ast.walk(c.given.tree))
+        fields = (
+            line.target
+            for node in nodes
+            if isinstance(node, ast.ClassDef) and node.decorator_list
+            for line in node.body
+            if isinstance(line, ast.AnnAssign) and word(line.annotation) == "$object"
+        )
+        return {
+            *map(word, fields),
+            *(node.attr for node in nodes if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)),
+        }
+
+    return name in c.once("attributes set", names)
 
 
 def _filled(c: Core, of: Class, args: Sequence[Value], keywords: Mapping[str, Value]) -> dict[str, Value]:
@@ -56,11 +73,8 @@ def _filled(c: Core, of: Class, args: Sequence[Value], keywords: Mapping[str, Va
 
 
 def _default(c: Core, node: ast.expr | None) -> Value:
-    options = (
-        {each.arg: each.value for each in node.keywords}
-        if isinstance(node, ast.Call) and word(node) == "field"
-        else {"default": node}
-    )
+    is_field = isinstance(node, ast.Call) and word(node) == "field"
+    options = {each.arg: each.value for each in getattr(node, "keywords", ())} if is_field else {"default": node}
     if factory := options.get("default_factory"):
         with c.inside(c.frame, factory):
             return c.call(c.fixed(factory, c.module))
@@ -69,132 +83,183 @@ def _default(c: Core, node: ast.expr | None) -> Value:
     return c.fixed(default, c.module)
 
 
-def _classes(owner: Value) -> list[Class]:
+def replaced(c: Core, old: Value, /, **changes: Value) -> Value:
+    """`dataclasses.replace`, or `_replace` of a named tuple."""
+    old = c.present(old)
+    if len(classes := classes_of(old)) != 1 or not classes[0].fields:
+        raise Declined(f"`replace` of {old.kind}")
+    return construct(c, classes[0], (), {name: attribute(c, old, name) for name in classes[0].fields} | changes)
+
+
+def classes_of(owner: Value) -> list[Class]:
     of = owner.kind.of
-    return list(of) if owner.kind.sort == "object" else [of] if isinstance(of, Class) else []
+    return (
+        sorted(of, key=lambda each: each.number)
+        if owner.kind.sort == "object"
+        else [of]
+        if isinstance(of, Class)
+        else []
+    )
 
 
-def _by_class(
-    c: Core, owner: Value, name: str, use: Callable[[Value, Value, str], Value], above: Class | None = None
-) -> Value:
-    """Each class that the owner may have gets its own arm, unless all share the method."""
-    found = {of: (above or of).method(name) for of in _classes(owner)}
-    if None in found.values():
-        raise Declined(f"`{name}`, which not every class here has")
+def is_record(value: Value) -> bool:
+    return value.kind.sort == "object" and classes_of(value)[0].sort == "record"
 
-    def arm(of: Class, self: Value) -> Value:
-        defined, node, mark = found[of] or ()  # type: ignore[misc]
-        return use(c.function(node, c.module, defined), self, mark)
 
+def has_method(owner: Value, name: str) -> bool:
+    return any(of.method(name) for of in classes_of(owner))
+
+
+def by_class(c: Core, owner: Value, told_by: Callable[[Class], Any], arm: Callable[[Value, Any], Value]) -> Value:
+    """Each class that the owner may have gets its own arm, unless the same is found for all."""
+    found = {of: told_by(of) for of in classes_of(owner)}
     if len(set(found.values())) == 1:
-        return arm(next(iter(found)), owner)
+        return arm(owner, found.popitem()[1])
     narrowed = {of: replace(owner, kind=replace(owner.kind, of=frozenset([of]))) for of in found}
-    arms = {of.number: lambda of=of: arm(of, narrowed[of]) for of in found}
-    return c.switch(c.load(owner.word, 0, "field"), arms)
+    return c.switch(c.load(owner.word, 0, "field"), {of.number: partial(arm, narrowed[of], found[of]) for of in found})
+
+
+def _class_of(c: Core, owner: Value) -> Value:
+    return by_class(c, owner, lambda of: of, lambda _, of: c.callable(of))
 
 
 def method(c: Core, owner: Value, name: str, above: Class | None = None) -> Value:
-    """Bound to its owner."""
+    """Bound to its owner. `above` is where `super()` starts to look."""
+
+    def own(args: Sequence[Value], keywords: Mapping[str, Value], self: Value, found: Any) -> Value:
+        if not found:
+            return c.call(_data(c, self, name), args, keywords)
+        function, mark = c.function(found[1], c.module, found[0]), found[2]
+        if mark == "property":
+            return c.call(c.call(function, [self]), args, keywords)
+        first = [_class_of(c, self)] if mark == "classmethod" else [] if mark else [self]
+        return c.call(function, [*first, *args], keywords)
 
     def bound(*args: Value, **keywords: Value) -> Value:
-        if any(of.method(name) for of in _classes(owner)):
-
-            def use(function: Value, self: Value, mark: str) -> Value:
-                if mark == "property":
-                    return c.call(c.call(function, [self]), args, keywords)
-                return c.call(function, args if mark else [self, *args], keywords)
-
-            return _by_class(c, owner, name, use, above)
-        if owner.kind.sort == "object" and _classes(owner)[0].sort == "record" and name == "get":
-            return c.field(owner, record_key(owner, args[0]))
-        if owner.kind.sort in ("object", "function") or (_classes(owner) and name in _classes(owner)[0].fields):
+        sort = owner.kind.sort
+        if has_method(owner, name):
+            return by_class(c, owner, lambda of: (above or of).method(name), partial(own, args, keywords))
+        if is_record(owner) and name in ("get", "_contains"):
+            return _in_record(c, owner, name, *args)
+        if sort in ("object", "function") or any(name in of.fields for of in classes_of(owner)):
             return c.call(attribute(c, owner, name), args, keywords)
-        if owner.kind.sort == "text" and name in _TEXT_METHODS.split() and not keywords:
-            fixed = [known(arg) for arg in args]
-            return of_text(c, owner, lambda text: getattr(text, name)(*fixed))
-        if owner.kind.sort == "tuple":
+        if sort in ("text", "mixed") and not keywords:
+            return texts.method(c, c.narrowed(owner, "text"), name, args)
+        if sort == "tuple" and name == "_replace" and not args:
+            return replaced(c, owner, **keywords)
+        if sort == "tuple":
             return c.library(
                 f"list_{name}" if name in ("index", "count") else f"tuple_{name}", c.library("tuple", owner), *args
             )
-        return c.language.outside(c, f".{c.method_name(owner, name)}", True).known.run(owner, *args, **keywords)  # type: ignore[no-any-return]
+        return c.call(c.language.outside(c, f".{c.method_name(owner, name)}", True), [owner, *args], keywords)
 
     return c.callable(Builtin(bound))
 
 
-def known(value: Value) -> Any:
-    if value.known is UNKNOWN or not value.words:
-        raise Declined("an argument that is known only in play here")
-    return value.known
+def _in_record(c: Core, record: Value, name: str, key: Value, default: Value | None = None) -> Value:
+    has = c.has_field(record, record_key(key))
+    if name != "get":
+        return c.boolean(has)
+    found: Value = c.branch(has, lambda: c.field(record, key.known), lambda: default or c.constant(None))
+    return found
 
 
-def of_text(c: Core, text: Value, function: Callable[[str], Any]) -> Value:
-    """New texts are made only from those that the model or its cards hold, so there is an end to them."""
-    made: set[str] = c.once("made texts", set)
-
-    def entry(each: str) -> Any:
-        result = function(each)
-        if isinstance(result, str) and result not in c.learnt.facts["texts"]:
-            if each in made:
-                raise LookupError
-            made.add(result)
-        return result
-
-    if text.known is UNKNOWN:
-        return c.tabled(text, c.texts, entry)
-    try:
-        return c.constant(function(text.known))
-    except (ValueError, LookupError):
-        raise c.give_up() from None
+def record_key(key: Value) -> str:
+    if not isinstance(key.known, str):
+        raise Declined("a key that is known only in play, in a dict whose values differ in type")
+    return key.known
 
 
-def record_key(owner: Value, key: Value) -> str:
-    if known(key) not in _classes(owner)[0].fields:
-        raise Declined("a new key in a dict whose values differ in type")
-    return str(key.known)
+def own_text(c: Core, value: Value) -> Value | None:
+    """What `str` gives for a value of a class of the model, where that can be told."""
+    for name in ("__str__", "__repr__")[: 1 if value.kind.sort == "member" else 2]:
+        if has_method(value, name):
+            is_sure = all(
+                of.method(name) and (name == "__str__" or of.options is None or name in of.methods)
+                for of in classes_of(value)
+            )
+            return c.present(c.call(method(c, value, name))) if is_sure else None
+    return None
 
 
 def attribute(c: Core, owner: Value, name: str) -> Value:
-    sort, classes = owner.kind.sort, _classes(owner)
+    sort, classes = owner.kind.sort, classes_of(owner)
     if sort in ("card", "pile"):
         return card_attribute(c, owner, name) if sort == "card" else column(c, owner, name)
-    if isinstance(owner.known, Class):
-        return _of_class(c, owner.known, name)
-    if marks := {found[2] for of in classes if (found := of.method(name))}:
-        if marks == {"property"}:
-            return _by_class(c, owner, name, lambda function, self, _: c.call(function, [self]))
-        return method(c, owner, name)
-    if sort == "object" and classes[0].sort != "record":
-        return c.field(owner, name)
-    if sort == "tuple" and classes and name in classes[0].fields:
-        return list(parts(owner))[list(classes[0].fields).index(name)]
-    if sort == "member" and name in ("name", "value"):
-        return c.tabled(
-            owner,
-            enumerate(classes[0].fields, 1),
-            lambda pair: pair[1] if name == "name" else _value(c, classes[0], *pair),
-        )
+    if sort == "function":
+        return _of_function(c, owner, name)
     if sort == "hand" and name == "category":
         return Value(CATEGORY, (c.op(f"sdiv i64 {owner.word}, {CATEGORY_STEP}"),))
-    if sort == "object":
-        raise Declined(f"`{name}` of this dict")
-    return method(c, owner, name)
+    if sort in ("int", "ratio") and name in ("numerator", "denominator"):
+        return list(parts(c.call(c.language.outside(c, "PARTS", True), [owner])))[name == "denominator"]
+    if is_record(owner):
+        raise Declined(f"`{name}` of a dict whose values differ in type")
+    marks = {found[2] if (found := of.method(name)) else None for of in classes}
+    if not classes or not marks & {None, "property"}:
+        return method(c, owner, name)
+
+    def read(self: Value, found: Any) -> Value:
+        return c.call(c.function(found[1], c.module, found[0]), [self]) if found else _data(c, self, name)
+
+    if marks - {None, "property"}:
+        raise Declined(f"`{name}`, which is a method in only some classes here")
+    return by_class(c, owner, lambda of: of.method(name), read)
 
 
-def _value(c: Core, of: Class, number: int, name: str) -> Any:
-    if len({word(node) == "auto" for node in of.fields.values()}) > 1:
-        raise Declined("an enum with both `auto()` and values")
-    node = of.fields[name]
-    return number if not node or word(node) == "auto" else known(c.fixed(node, c.module))
+def _data(c: Core, owner: Value, name: str) -> Value:
+    sort, of = owner.kind.sort, classes_of(owner)[0]
+    if sort == "tuple" and name in of.fields:
+        return list(parts(owner))[list(of.fields).index(name)]
+    if sort == "member" and any(name in member for member in of.members.values()):
+        return c.tabled(owner, of.members.values(), lambda member: member[name])
+    if sort == "object" and _is_set(c, name):
+        return c.field(owner, name)
+    if sort != "object" and not of.holder(name):
+        return method(c, owner, name)
+    return by_class(
+        c,
+        owner,
+        lambda each: each.holder(name),
+        lambda self, holder: _of_class(c, holder, name) if holder else c.field(self, name),
+    )
+
+
+def _of_function(c: Core, owner: Value, name: str) -> Value:
+    (first, *others) = owner.kind.of
+    if not others and (builtin := getattr(getattr(first, "node", None), "name", getattr(first, "name", ""))) in (
+        "dict",
+        "str",
+        "itertools_chain",
+    ):
+        if builtin == "str":
+            return c.callable(Builtin(lambda text, *args: texts.method(c, c.narrowed(text, "text"), name, args)))
+        return c.language.outside(c, f"{builtin}.{name}", True)
+    if not all(isinstance(each, Class) for each in owner.kind.of):
+        raise Declined(f"`{name}` of a function")
+    return c.switch(owner.word, {of.number: partial(_of_class, c, of, name) for of in owner.kind.of})
 
 
 def _of_class(c: Core, of: Class, name: str) -> Value:
-    if of.sort == "member" and name in of.fields:
-        return Value(Kind("member", (), of), (str(list(of.fields).index(name)),))
+    if name in of.members:
+        return Value(Kind("member", (), of), (str(list(of.members).index(name)),))
     if found := of.method(name):
-        return c.function(found[1], c.module, found[0])
-    if not (node := of.constant(name)):
+        function = c.function(found[1], c.module, found[0])
+        if found[2] == "classmethod":
+            return c.callable(Builtin(lambda *args, **keywords: c.call(function, [c.callable(of), *args], keywords)))
+        return function
+    if (holder := of.holder(name)) and ("settled", c.module, f"{holder.name}.{name}") in c.learnt.facts:
+        value = c.module_value(f"{holder.name}.{name}")
+    elif (
+        holder
+        and (node := holder.constants[name])
+        and not any(isinstance(part, ast.Name) and part.id[0] != "$" for part in ast.walk(node))
+    ):
+        value = c.fixed(node, c.module)
+    else:
         raise Declined(f"`{name}` of a class")
-    return c.fixed(node, c.module)
+    if value.kind.sort == "function":
+        raise Declined("a function that is a class's constant")
+    return value
 
 
 def card_values(c: Core, name: str) -> list[Any]:
@@ -214,7 +279,7 @@ def card_attribute(c: Core, card: Value, name: str) -> Value:
         return c.tabled(card, values, lambda value: value)
     longest = max(map(len, values))
     padded = c.tabled(card, values, lambda tags: (len(tags), (*tags, *[""] * (1 + longest - len(tags)))))
-    return c.library("card_tags", *parts(padded))
+    return c.library("unpadded", *parts(padded))
 
 
 def column(c: Core, pile: Value, name: str) -> Value:

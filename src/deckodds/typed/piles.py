@@ -1,4 +1,4 @@
-"""Making cards, and the filters of a pile's methods. The rest of what a pile does is in `library.txt`."""
+"""Making cards, and the filters of a pile's methods. The rest of what a pile does is in `library/piles.txt`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -13,7 +13,8 @@ from deckodds.typed.comparisons import both, either, equal, truth
 from deckodds.typed.core import Core
 from deckodds.typed.flow import UNKNOWN, Value, parts
 from deckodds.typed.kinds import CARD, NUMBERS, Declined
-from deckodds.typed.objects import card_attribute, card_values, known
+from deckodds.typed.objects import card_attribute, card_values
+from deckodds.typed.texts import known
 
 Test = Callable[[Value], str]
 _DRAWING = ("refill", "face_down", "from_bottom")
@@ -55,10 +56,33 @@ def bare_card(c: Core, name: Value) -> Value:
 
 
 def cards(c: Core, copies: Value, name: Value, /, **attributes: Value) -> Value:
+    if any(value.known is UNKNOWN for value in (name, *attributes.values())):
+        return c.library("pile__mul", c.library("Pile", _made_before(c, name, attributes)), copies)
     given = {key: known(value) for key, value in attributes.items() if value.known is not None}
     if any(isinstance(value, Fraction) and value.denominator == 1 for value in given.values()) or "name" in given:
         raise Declined("these attributes")
     return c.library("pile__mul", pile_of(c, [_named(known(name), given)]), copies)
+
+
+def _made_before(c: Core, name: Value, attributes: Mapping[str, Value]) -> Value:
+    """The card of this name that some plain play made. The attributes are checked in play."""
+    if not attributes:
+        return bare_card(c, name)
+    if c.present(name).kind.sort != "text" or any(
+        value.kind.sort not in (*NUMBERS, "text") for value in attributes.values()
+    ):
+        raise Declined("a card with these attributes, where they are known only in play")
+    fitting = [each for each in c.cards if {key for key, _ in each.attributes} == attributes.keys()]
+    found = c.tabled(c.present(name), c.texts, {each.name: each for each in fitting}.__getitem__)
+    for key, value in attributes.items():
+        c.require(
+            equal(
+                c,
+                c.tabled(found, c.cards, lambda each, key=key: each.get(key) if each in fitting else None),
+                c.present(value),
+            )
+        )  # type: ignore[misc]
+    return found
 
 
 def standard(c: Core, decks: Value | None = None, jokers: Value | None = None) -> Value:

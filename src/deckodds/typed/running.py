@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from deckodds.backends.llvm import jit
@@ -25,19 +25,37 @@ _SPEED = 150
 
 def native_trials(model: PlainModel) -> Trials:
     """Raises an error whose code is "declined" or "no native code" where the model must stay plain."""
-    blocks = Blocks(0, 0, max(4, min(2 * BLOCK, _CHECKED // model.work)), None, None)
+    blocks = Blocks(0, 0, _checked(model), None, None)
     trials = Trials(model)
     _, expected, error = trials.play(blocks, Stop())
     if error:
         raise error
-    program = compile_model(model.text, call("opening", model.job, model.load), model.survey.params, expected)
+    program = _compiled(model, expected)
     jit.optimised(program.text)  # on this thread, which heeds the time limit and Ctrl-C
-    _, found, _ = _play(program, lambda *_: (0, {}, None), blocks, Stop())
+
+    def stuck(_: Blocks, __: Stop, line: int) -> Tallied:
+        place = model.text.span(line, 0, line, 0) if line else None
+        raise InputError("the compiler does not take what some plays do here", place, code="declined")
+
+    _, found, _ = _play(program, stuck, blocks, Stop())
     if _answers(found) != _answers(expected):
         raise InputError("the compiler could not make the same plays as Python", code="declined")
     program.facts.update({key: 1 for key in expected if type(key) is not tuple and not isinstance(key, ThrownOut)})
-    trials.play, trials.slowness = partial(_play, program, trials.play), 1 / _SPEED
+    trials.play, trials.slowness = partial(_play, program, partial(_plain, trials.play)), 1 / _SPEED
     return trials
+
+
+def _compiled(model: PlainModel, met: Mapping[Any, int]) -> Program:
+    opened, texts = (partial(call, task, model.job, model.load) for task in ("opening", "texts_made"))
+    return compile_model(model.text, opened, model.survey.params, met, cache(partial(texts, _checked(model))))
+
+
+def _checked(model: PlainModel) -> int:
+    return max(4, min(2 * BLOCK, _CHECKED // model.work))
+
+
+def _plain(play: Callable[[Blocks, Stop], Tallied], blocks: Blocks, stop: Stop, _: int) -> Tallied:
+    return play(blocks, stop)
 
 
 def _answers(tally: Mapping[Any, int]) -> Counter[Any]:
@@ -45,7 +63,8 @@ def _answers(tally: Mapping[Any, int]) -> Counter[Any]:
     return counts + Counter({None: sum(times for key, times in tally.items() if isinstance(key, ThrownOut))})
 
 
-def _play(program: Program, plain: Callable[[Blocks, Stop], Tallied], blocks: Blocks, stop: Stop) -> Tallied:
+def _play(program: Program, plain: Callable[[Blocks, Stop, int], Tallied], blocks: Blocks, stop: Stop) -> Tallied:
+    """`plain` is also told the line at which native code gave up."""
     function, tally, done = jit.optimised(program.text), Counter[Any](program.facts), 0
     stream, first, trials, limit = blocks.stream, blocks.first, blocks.trials, stop.limit
     while done < trials and limit.value >= 0:
@@ -57,17 +76,15 @@ def _play(program: Program, plain: Callable[[Blocks, Stop], Tallied], blocks: Bl
             )
             address = ctypes.addressof(ctypes.c_char.from_buffer(space))
             ending = function.call(address, None, ctypes.addressof(limit))
-            entries, played = (
-                words[runtime.ENTRIES : runtime.ENTRIES + words[Header.ENTRIES]].tolist(),
-                words[Header.DONE],
-            )
+            entries = words[runtime.ENTRIES : runtime.ENTRIES + words[Header.ENTRIES]].tolist()
+            played, line = words[Header.DONE], words[Header.LINE]
         done, at = done + played, 0
         while at < len(entries):
             tally[program.legend.key(entries[at + 2 : at + 1 + entries[at + 1]])] += entries[at]
             at += 1 + entries[at + 1]
         if ending == runtime.GAVE_UP:
             wanted = min(BLOCK, trials - done)
-            played, more, error = plain(blocks._replace(first=first + done // BLOCK, trials=wanted), stop)
+            played, more, error = plain(blocks._replace(first=first + done // BLOCK, trials=wanted), stop, line)
             tally.update(more)
             done += played
             if error or played < wanted:

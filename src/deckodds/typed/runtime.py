@@ -8,11 +8,11 @@ from enum import IntEnum
 from itertools import accumulate
 
 from deckodds.plain.facts import BLOCK
-from deckodds.typed.flow import TAGS
+from deckodds.typed.flow import TAGS, Flow
 
 
 class Header(IntEnum):
-    STREAM, BLOCK, WANTED, DONE, TOP, NEXT, WRITTEN, PLAY, ENTRIES = range(9)
+    STREAM, BLOCK, WANTED, DONE, TOP, NEXT, WRITTEN, PLAY, ENTRIES, LINE = range(10)
 
 
 STATE, RANDOMS, ANSWERS = 16, 16 + 320, 16 + 640
@@ -433,3 +433,23 @@ full:
 stopped:
   ret i64 {STOPPED}
 """
+
+
+def locals_of(flow: Flow) -> list[str]:
+    rooms = (f"%room{n} = alloca [{words} x i64]" for n, words in enumerate(flow.rooms))
+    return [_at("line_at", Header.LINE), *(f"{name} = alloca i64" for name in flow.slots.values()), *rooms]
+
+
+def exits_of(flow: Flow) -> list[str]:
+    """The innermost line at which a play was given up is noted."""
+    ways = ", ".join(f"[{line}, %line{line}]" for line in sorted(flow.exits))
+    ends = [f"line{line}:\nbr label %note_line" for line in sorted(flow.exits)]
+    return ends + bool(ends) * [
+        f"""note_line:
+  %line = phi i64 {ways}
+  %noted = load i64, ptr %line_at
+  %is_first = icmp eq i64 %noted, 0
+  %innermost = select i1 %is_first, i64 %line, i64 %noted
+  store i64 %innermost, ptr %line_at
+  br label %give_up"""
+    ]

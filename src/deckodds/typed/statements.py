@@ -5,8 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from deckodds.typed import objects
-from deckodds.typed.comparisons import equal, identical
+from deckodds.typed import functions, objects
 from deckodds.typed.core import Core
 from deckodds.typed.expressions import choose, operate, operator_name, subscript, test
 from deckodds.typed.flow import Dead, Meeting, Value, parts
@@ -21,9 +20,10 @@ def store(c: Core, target: ast.expr, value: Value) -> None:
                 c.bind(target.id, value)
             case ast.Attribute():
                 _set_attribute(c, c.sure(target.value), target.attr, value)
-            case ast.Subscript(slice=ast.Slice(lower=None, upper=None, step=None)):
+            case ast.Subscript(slice=ast.Slice(step=None) as part):
                 owner = c.sure(target.value)
-                c.library(c.method_name(owner, "_refill"), owner, value)
+                ends = (c.eval(end) if end else NOTHING_VALUE for end in (part.lower, part.upper))
+                c.library(c.method_name(owner, "_splice"), owner, value, *ends)
             case ast.Subscript():
                 _set_item(c, c.sure(target.value), c.eval(target.slice), value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
@@ -37,7 +37,10 @@ def _unpacked(c: Core, targets: list[ast.expr], value: Value) -> list[Value]:
         c.require("true" if len(value.kind.items) == len(targets) else "false")
         return list(parts(value))
     items = value if value.kind.sort in ("list", "seq") else c.library("list", value)
-    c.require(c.compare("eq" if star is None else "sge", c.length(items), len(targets) - (star is not None)))
+    c.require(
+        c.compare("eq" if star is None else "sge", c.length(items), len(targets) - (star is not None)),
+        c.python_error("ValueError"),
+    )
     if star is None:
         return [c.item(items, str(at)) for at in range(len(targets))]
     after = star + 1 - len(targets)
@@ -58,9 +61,9 @@ def _set_attribute(c: Core, owner: Value, name: str, value: Value) -> None:
 
 def _set_item(c: Core, owner: Value, index: Value, value: Value) -> None:
     if owner.kind.sort in ("list", "deque"):
-        c.put(owner, c.inside_list(c.whole(index), c.length(owner)), value)
-    elif owner.kind.sort == "object" and next(iter(owner.kind.of)).sort == "record":
-        c.set_field(owner, objects.record_key(owner, index), value)
+        c.put(owner, c.inside_list(c.whole(index), c.length(owner), c.python_error("IndexError")), value)
+    elif objects.is_record(owner):
+        c.set_field(owner, objects.record_key(index), value)
     else:
         c.library(c.method_name(owner, "_set"), owner, index, value)
 
@@ -93,15 +96,20 @@ def _augment(c: Core, node: ast.AugAssign) -> None:
 
 def _delete(c: Core, node: ast.Delete) -> None:
     for target in node.targets:
+        if isinstance(target, ast.Name) and c.owner(target.id) is c.frame and not c.frame.closure:
+            c.eval(ast.copy_location(ast.Name(target.id, ast.Load()), target))
+            c.names.pop((c.frame, target.id), None)
+            c.mark((c.frame, target.id), 0)
+            continue
         if not isinstance(target, ast.Subscript):
-            raise Declined("`del` of a name")
+            raise Declined("this `del`")
         with c.inside(c.frame, target):
             owner = c.sure(target.value)
             if isinstance(part := target.slice, ast.Slice) and not part.step:
                 ends = (c.eval(end) if end else NOTHING_VALUE for end in (part.lower, part.upper))
                 c.library(c.method_name(owner, "_cut"), owner, *ends)
             else:
-                c.library(c.method_name(owner, "pop"), owner, c.eval(part))
+                c.library(c.method_name(owner, "pop"), owner, c.present(c.eval(part)))
 
 
 def _loop(c: Core, node: ast.For | ast.While) -> None:
@@ -137,76 +145,15 @@ def _leave(c: Core, node: ast.Break | ast.Continue | ast.Return) -> None:
     raise c.go(c.frame.loops[-1][isinstance(node, ast.Continue)])
 
 
-def _fail(c: Core, _: object = None) -> None:
-    raise c.give_up()
-
-
 def _define(c: Core, node: ast.FunctionDef) -> None:
-    if node.decorator_list:
-        raise Declined("a decorator")
-    if (c.frame, node.name) not in c.names or node.name in c.frame.changed:
-        c.bind(node.name, c.function(node, c.frame))
+    if (c.frame, node.name) not in c.names or node.name in c.frame.changed or c.frame is not c.module:
+        c.bind(node.name, functions.define(c, node))
 
 
 def _declared(c: Core, node: ast.ClassDef | ast.Import | ast.ImportFrom) -> None:
     """At the top level, these have their values from the start."""
     if node not in getattr(c.module.node, "body", ()):
         raise Declined("a class or `import` that is not at the top level")
-
-
-def _match(c: Core, node: ast.Match) -> None:
-    subject, end = c.held(c.eval(node.subject)), Meeting()
-    with suppress(Dead):
-        for case in node.cases:
-            missed = Meeting()
-            with suppress(Dead):
-                _pattern(c, case.pattern, subject, missed)
-                test(c, case.guard or ast.Constant(True), fits := Meeting(), missed)
-                c.arrive(fits)
-                c.run(case.body)
-                c.go(end)
-            c.arrive(missed)
-        c.go(end)
-    c.arrive(end)
-
-
-def _pattern(c: Core, pattern: ast.pattern, value: Value, missed: Meeting) -> None:
-    fits = Meeting()
-    with c.inside(c.frame, pattern):
-        match pattern:
-            case ast.MatchValue():
-                c.fork(equal(c, value, c.eval(pattern.value)), fits, missed)
-            case ast.MatchSingleton():
-                c.fork(identical(c, value, c.constant(pattern.value)), fits, missed)
-            case ast.MatchAs():
-                if pattern.pattern:
-                    _pattern(c, pattern.pattern, value, missed)
-                if pattern.name:
-                    c.bind(pattern.name, value)
-                c.go(fits)
-            case ast.MatchOr():
-                with suppress(Dead):
-                    for each in pattern.patterns:
-                        other = Meeting()
-                        with suppress(Dead):
-                            _pattern(c, each, value, other)
-                            c.go(fits)
-                        c.arrive(other)
-                    c.go(missed)
-            case ast.MatchSequence(patterns=inner) if not any(
-                isinstance(each, ast.MatchStar) for each in inner
-            ) and value.kind.sort in ("tuple", "list", "seq"):
-                value = c.present(value)
-                is_tuple = value.kind.sort == "tuple"
-                length = c.constant(len(value.kind.items)) if is_tuple else c.integer(c.length(value))
-                c.fork(equal(c, length, c.constant(len(inner))), long_enough := Meeting(), missed)
-                c.arrive(long_enough)
-                for at, each in enumerate(inner):
-                    _pattern(c, each, subscript(c, value, c.constant(at)), missed)
-                c.go(fits)
-            case _:
-                raise Declined("this pattern")
-    c.arrive(fits)
 
 
 HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
@@ -216,14 +163,11 @@ HANDLERS: dict[type, Callable[[Core, Any], Any]] = {
     ast.AugAssign: _augment,
     ast.Delete: _delete,
     ast.If: lambda c, node: choose(c, node.test, lambda: c.run(node.body), lambda: c.run(node.orelse)),
-    ast.Assert: lambda c, node: choose(c, node.test, lambda: None, lambda: _fail(c)),
-    ast.Raise: _fail,
     ast.For: _loop,
     ast.While: _loop,
     ast.Break: _leave,
     ast.Continue: _leave,
     ast.Return: _leave,
-    ast.Match: _match,
     ast.FunctionDef: _define,
     ast.ClassDef: _declared,
     ast.Import: _declared,

@@ -13,14 +13,16 @@ from deckodds.typed.kinds import CARD, NOTHING, TEXT, UNSET, Cell, Declined, Kin
 
 _LARGEST = 4_000
 _FUEL = 100_000
-_PLAIN = ("nothing", "bool", "int", "ratio", "text", "card", "member", "category")
+_PLAIN = ("nothing", "bool", "int", "ratio", "text", "card", "member", "category", "mixed")
 
 
 def look_up(c: Core, function: Function, args: Sequence[Value]) -> Value | None:
-    if len(args) != 1 or args[0].kind not in (CARD, TEXT) or function.is_inner or function.frame.in_library:
+    if len(args) != 1 or args[0].kind not in (CARD, TEXT) or function.frame is not c.module:
+        return None
+    if function.captured is not None or c.routine:
         return None
     key = function, args[0].kind
-    if c.is_tabling or ("impure", key) in c.learnt.facts:
+    if c.is_tabling or ("impure", key) in c.learnt.facts or c.handlers:
         return None
     cells: dict[Any, Cell] = c.once("tables", dict)
     if key not in cells:
@@ -29,7 +31,7 @@ def look_up(c: Core, function: Function, args: Sequence[Value]) -> Value | None:
         return None
     if (kind := cells[key].kind) == NOTHING:
         raise c.give_up()
-    first = c.times(args[0].word, kind.width)
+    first = c.times(c.seen(args[0]).word, kind.width)
     words = tuple(c.load(c.worked_out[key], c.plus(first, n), "table") for n in range(kind.width))
     c.require(c.compare("ne", words[0], UNSET))
     return Value(kind, words)
@@ -46,7 +48,7 @@ def work_out(c: Core) -> None:
             except (Impure, Declined):
                 del c.lines[lines:]
                 c.learn(("impure", key))
-            c.names, c.depth, c.way_out, (c.frame, c.node, c.line) = names, depth, "give_up", outer
+            c.names, c.depth, c.way_out, (c.frame, c.node, c.line) = names, depth, "", outer
     c.is_tabling = False
 
 
@@ -63,7 +65,7 @@ def _table(c: Core, key: tuple[Function, Kind], cell: Cell) -> str:
         c.way_out = c.label()
         onward = Meeting([(c.way_out, dict(c.names), None)])
         with suppress(Dead), c.inside(c.module, c.once(("site", key), ast.Pass)):
-            value = c.held(c.inlined(key[0], [Value(key[1], (at,))], {}))
+            value = c.held(c.call(c.callable(key[0]), [Value(key[1], (at,))]))
             if not _is_plain(value.kind):
                 raise Impure
             for n, word in enumerate(c.fitted(value, c.learnt.widen(cell, value.kind))):
@@ -77,13 +79,3 @@ def _table(c: Core, key: tuple[Function, Kind], cell: Cell) -> str:
 
 def _is_plain(kind: Kind) -> bool:
     return all(map(_is_plain, kind.items)) if kind.sort == "tuple" else kind.sort in _PLAIN
-
-
-def is_frozen(c: Core, kind: Kind, depth: int = 0) -> bool:
-    """Whether no play changes anything that can be reached from such a value."""
-    cells = [kind.of] if kind.is_list else []
-    if kind.sort == "object":
-        cells = list(c.learnt.facts.get(("fields", next(iter(kind.of)).family), {}).values())
-    inner = (*kind.items, *(cell.kind for cell in cells))
-    is_settled = depth < 8 and kind.sort != "pile" and not any(cell.root.is_changed for cell in cells)
-    return is_settled and all(is_frozen(c, each, depth + 1) for each in inner)

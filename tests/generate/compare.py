@@ -100,10 +100,16 @@ def _check(text, tally, ways, simulate, plain):
     except DeckoddsError as error:
         tally["refused by the compiler"] += 1
         if error.message == LOST:
-            raise Disagreement("compiler: lost", "".join(traceback.format_exception(error.__cause__, limit=-4))) from None
+            raise Disagreement(
+                "compiler: lost", "".join(traceback.format_exception(error.__cause__, limit=-4))
+            ) from None
         if isinstance(expected, oracle.Answers) and expected.chances:
             tally["refused, though Python has an answer"] += 1
-            if not _is_declined(error, text) and not MAY_REFUSE.search(error.message) and not NOT_IMITATED.search(error.message):
+            if (
+                not _is_declined(error, text)
+                and not MAY_REFUSE.search(error.message)
+                and not NOT_IMITATED.search(error.message)
+            ):
                 raise Disagreement(f"refused: {_gist(error)}", str(error)) from None
         return
     judge = "the oracle" if expected is not None else "other passes"

@@ -41,7 +41,7 @@ _CONTAINERS = {
         .5 max(Counter(<list>).values(), default=0) | .5 Counter(<list> + [m]).most_common(1)[0][<end> % 2]
         .4 math.comb(abs(<int>), 2) | .3 math.factorial(k) | .3 math.gcd(k, m + 2) | .3 math.prod(<list>)
         .3 round(<int> / 2) | .3 math.ceil(<int> / 2) | .3 divmod(<int>, 2)[k % 2] | .3 (k & m) | .2 (1 << k)
-        .4 (w := <int>) * w | .3 len(<text>) | .3 word.count('a') | .3 int(str(k) + '1') | .3 d.get(<text>, 4)
+        .3 len(<text>) | .3 word.count('a') | .3 int(str(k) + '1') | .3 d.get(<text>, 4)
         .3 max(*<x>[:1], 0, 1) | .5 tally[<int>] | .3 tally.total() | .3 sum(v * w for v, w in tally.items())
         .3 sum(map(abs, <list>)) | .3 len(set(hand.value)) | .2 max(Counter(hand.value).values())
     """,
@@ -54,7 +54,7 @@ _CONTAINERS = {
         .5 list(Counter(<list>)) | .5 [v * 10 + w for v, w in Counter(<list>).most_common()] | .4 list(d.values())
         .3 list(tuple(<list>)) | .3 list(map(max, <list>, <list>)) | .3 list(tally.values())
         .3 sorted(<x>, key=<x>.count)
-        .3 [v for v, _ in sorted(zip(<list>, <list>), key=itemgetter(1))] | .3 [w for v in <list> if (w := v % 2)]
+        .3 [v for v, _ in sorted(zip(<list>, <list>), key=itemgetter(1))]
     """,
     "plain_set": "4 <s> | 1 {k, m} | 1 {1, 2} | .5 set() | .5 frozenset([0, k])",
     "set": """
@@ -77,8 +77,10 @@ _CONTAINERS = {
         2 <s>.add(<int>) | 1 <s>.discard(<int>) | .2 <s>.remove(<int>) | 1 <s> ¦= <set> | .5 <s> -= <set>
         .4 <s> &= <set> | .4 <s> ^= <set> | .6 <s> = <s> | .6 <s> = set(<set>) | .4 <s>.update(<list>) | .2 <s>.clear()
         .4 if s:;     n = s.pop() | .7 for v in <s>:;     n = (n * 2 + v) % 7;     BODY
-        1 <x>.append(<int>) | .7 <x>.extend(<list>[:2]) | 1 if xs:;     n = xs.pop(<end> % 2 - 1) | .4 n = <x>.pop(k - 1)
-        .7 <x>.insert(<int> - 1, <int>) | .7 if m in ys:;     ys.remove(m) | .6 <x>.sort(reverse=<test>) | .2 <x>.clear()
+        1 <x>.append(<int>) | .7 <x>.extend(<list>[:2]) | 1 if xs:;     n = xs.pop(<end> % 2 - 1)
+        .4 n = <x>.pop(k - 1)
+        .7 <x>.insert(<int> - 1, <int>) | .7 if m in ys:;     ys.remove(m) | .6 <x>.sort(reverse=<test>)
+        .2 <x>.clear()
         .4 <x>.sort(key=lambda v: v % 2) | .6 <x>.reverse() | .6 <x> = <x> | .6 <x> = <list> | .4 del <x>[k:<int>]
         .4 <x>[<int>:<int>] = <list> | .2 del <x>[<end>] | .6 n, *<x> = <list> + [k] | .4 *<x>, m, n = [1, *<list>, k]
         .5 for v in xs:;     n = (n + v) % 5;     if v == m:;         xs.remove(v)
@@ -86,8 +88,10 @@ _CONTAINERS = {
         2 d[<key>] += <int> | 1 d[<key>] = <int> | .4 d = dict(d) | .4 e = d | .5 e[<key>] -= 1 | .3 d['c'] = k
         .3 d.update(a=<int>) | .2 n = d.setdefault('b', 1) | .5 for name, v in d.items():;     d['b'] += v
         .3 rows[<key>].append(<int>) | .3 xs = rows[<key>] | .2 rows['a'] += [k] | .7 tally[<int>] += 1
+        .4 n = (w := <int>) * w | .4 ys = [w for v in <list> if (w := v % 2)] | .3 n = any((m := v) > 1 for v in xs)
         .3 tally.update(<list>) | .3 word = <text>
-        .7 match <list>:;     case []:;         n = 0;     case [0 ¦ 1, *rest]:;         n = len(rest);     case [*_, v] if v > m:;         n = v;     case _:;         BODY
+        .7 match <list>:;     case []:;         n = 0;     case [0 ¦ 1, *rest]:;         n = len(rest)
+        .5 match <list>:;     case [*_, v] if v > m:;         n = v;     case _:;         BODY
         .5 match (k, <test>):;     case (0, True):;         BODY;     case (1 ¦ 2 as v, False):;         n = v
     """,
 }
@@ -117,6 +121,7 @@ _SHUFFLES = {
         3 (<list>).count(<few>) | 2 sum(<list>) | 1 len(<list>) | 1 max(<list>, default=0) | 1 len(set(<list>))
         1 sum(v > k for v in <list>) | 2 deck[<end>] | .5 <x>[k - 1] | .7 max(Counter(<list>).values(), default=0)
         .5 max(<list>, key=lambda v: v % 2, default=0) | .4 Counter(deck[:3]).most_common(1)[0][<end> % 2]
+        .4 next((at for at, v in enumerate(deck, 1) if v), 9) | .3 Counter(deck).most_common()[-1][1]
         .4 next((at for at, v in enumerate(<list>) if v), 9) | .3 len({v % 2 for v in <list>}) | .3 ! choice(deck)
         .3 ! sum(sample(deck, 2)) | .2 ! random.choices([1, 2, 3], [0.5, 0, 1])[0] | .3 len([v for v in <list> if v])
     """,
@@ -132,7 +137,9 @@ _SHUFFLES = {
         .5 ! deck += hand; shuffle(deck) | .3 <x>.reverse() | .3 <x>.insert(1, k) | .3 deck[0] = 2 | .2 <x> *= 2
         1 while deck and (v := deck.pop()) != 1:;     n += 1;     hand.append(v) | .4 ! other = sample(<x>, k)
         1 for v in <x>:;     if v == 1:;         break;     n += 1 | .3 n, *other = deck
-        .7 for n, v in enumerate(deck):;     if v:;         break | .4 while len(deck) > 2:;     n += sum(deck[:2]);     deck = deck[2:]
+        .7 for n, v in enumerate(deck):;     if v:;         break
+        .4 while len(deck) > 2:;     n += sum(deck[:2]);     deck = deck[2:]
+        1 if 1 in hand:;     hand.remove(1) | .5 n = deck.index(1) | .4 hand = deck[:k]; hand.append(deck.pop())
         .3 for v in deck:;     n += v;     if v == 1 and len(deck) < 15:;         deck.append(2)
     """,
 }
@@ -183,7 +190,8 @@ _RECORDS = {
         2 room = <room> | 1 kind = <kind> | 1 spot = <spot> | 1.5 rooms.append(<room>) | 1 seen.add(<kind>)
         1 worth[<kind>] += 1 | .7 spots.add(<spot>) | .5 n, _ = <spot> | .7 last = <room> | .5 ! shuffle(rooms)
         .5 rooms.sort(key=lambda each: -each.power) | .5 for each in seen:;     n = n * 2 + each.value
-        1 match <room>:;     case Room(Kind.LOW, 1 ¦ 2):;         BODY;     case Room(kind=Kind.HIGH, power=p) if p > k:;         n = p
+        1 match <room>:;     case Room(Kind.LOW, 1 ¦ 2):;         BODY
+        1 match <room>:;     case Room(kind=Kind.HIGH, power=p) if p > k:;         n = p
         .5 match last:;     case None:;         n = 0;     case Room(power=p):;         n = p
         .5 match <spot>:;     case (1, y):;         n = y;     case Spot(x, y=2):;         n = x
         .5 match <kind>:;     case Kind.LOW ¦ Kind.MID:;         BODY;     case other:;         kind = other

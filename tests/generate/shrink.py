@@ -44,6 +44,8 @@ def _edits(tree):
                     if inner is not None:
                         yield node, name, held[:at] + inner + held[at + 1 :]
     for node, name, held in fields:
+        if isinstance(node, ast.JoinedStr | ast.pattern) or name == "format_spec":
+            continue
         if isinstance(held, ast.expr) and name != "func":
             yield from ((node, name, simpler) for simpler in _simpler(held))
         elif isinstance(held, list):
@@ -55,7 +57,7 @@ def _edits(tree):
 
 
 def _simpler(node):
-    if isinstance(node, ast.Constant | ast.Name | ast.Slice | ast.Lambda):
+    if isinstance(node, ast.Constant | ast.Name | ast.Slice | ast.Lambda | ast.JoinedStr):
         return []
     parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
     parts = [part for part in parts if part is not getattr(node, "func", None) and not isinstance(part, ast.Slice)]

@@ -34,7 +34,7 @@ def _in_order(kind):
 
 class Set(_in_order(set)):
     def pop(self):
-        first = [*self][0]
+        first = next(iter(self))
         self.remove(first)
         return first
 

@@ -18,7 +18,7 @@ from deckodds.language.reductions import ALL_CATEGORIES, CATEGORY_NAMES, by_stre
 from deckodds.language.sequences import length
 from deckodds.language.shapes import Mismatch, flat, has_role, join
 from deckodds.language.universe import TAGS
-from deckodds.language.values import DICT_VIEWS, Compound, Maybe, Range, Seq, Value, describe, is_a, is_number
+from deckodds.language.values import DICT_VIEWS, UNTOLD, Compound, Maybe, Range, Seq, Value, describe, is_a, is_number
 
 
 class NeverEqual(InputError):
@@ -61,6 +61,8 @@ def comparable(c: Compiler, shape: Type) -> Type:
     """The shape, if its values are equal just when their items are, in order."""
     if has_role(shape, *DICT_VIEWS):
         raise c.error("a dict's keys, values or items cannot be compared here", "write `list(...)` or `sorted(...)`")
+    if has_role(shape, UNTOLD):
+        raise c.declined("the compiler does not compare the commonest items of a column")
     return shape
 
 

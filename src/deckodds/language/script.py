@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from deckodds.cards import Loader
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place
@@ -20,7 +20,7 @@ from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
 from deckodds.language.shapes import Mismatch, ir, join
 from deckodds.language.source import Source
-from deckodds.language.state import Outline
+from deckodds.language.state import Outline, Shortcut
 from deckodds.language.universe import StartAgain, Universe
 from deckodds.model_text import ModelText
 from deckodds.spelling import check_given_decks, refuse_bare_twins
@@ -108,10 +108,11 @@ class Script:
         describer: Describer,
         patience: float = math.inf,
     ) -> Compiler:
-        universe, steps, is_classic, may_put_off = Universe(load), 0, self.source.is_classic, True
+        universe, steps, is_classic = Universe(load), 0, self.source.is_classic
+        shortcuts = frozenset(get_args(Shortcut))
         while True:
             language = _LANGUAGE if is_classic else _ordinary()
-            c = Compiler(language, self.source, universe, Outline(params, may_put_off=may_put_off), describer)
+            c = Compiler(language, self.source, universe, Outline(params, shortcuts=shortcuts), describer)
             c.effort.steps, c.effort.patience = steps, patience
             try:
                 with _declining(c), _errors_placed(c), suppress(Gone):
@@ -123,8 +124,8 @@ class Script:
             except InputError:
                 if is_classic and c.outline.is_beyond_classic:
                     is_classic = False
-                elif c.outline.has_put_off:
-                    may_put_off = False
+                elif c.outline.taken:
+                    shortcuts -= {min(c.outline.taken)}
                 else:
                     raise
                 universe, steps = Universe(load), c.effort.steps

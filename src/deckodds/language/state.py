@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import Literal, NoReturn, TypeAlias
 
 from deckodds.errors import DeckoddsError, Place
 from deckodds.ir.expr import Expr
@@ -13,6 +13,9 @@ from deckodds.ir.program import Ask, Draw, Roll
 from deckodds.ir.types import Type
 from deckodds.language.paths import Exit
 from deckodds.language.values import Scope, Value
+
+Shortcut: TypeAlias = Literal["forget an order", "put off a shuffle"]
+"""See `ordinary/shuffles.py`. The first is given up first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +88,14 @@ class Outline:
     methods: set[str] = field(default_factory=set)
     """Of all those classes."""
     is_beyond_classic: bool = False
-    may_put_off: bool = True
-    """Whether the order of a shuffled list may be left open until it matters."""
-    has_put_off: bool = False
+    shortcuts: frozenset[Shortcut] = frozenset()
+    """Those that may be tried. After an error, the model is compiled again without one that was taken."""
+    taken: set[Shortcut] = field(default_factory=set)
+
+    def takes(self, shortcut: Shortcut) -> bool:
+        if shortcut in self.shortcuts:
+            self.taken.add(shortcut)
+        return shortcut in self.shortcuts
 
 
 @contextmanager

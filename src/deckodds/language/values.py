@@ -18,6 +18,8 @@ from deckodds.language.syntax import Names
 
 Value: TypeAlias = object
 Flavor: TypeAlias = Literal["list", "tuple", "set", "column", "dict's keys", "dict's values", "dict's items"]
+UNTOLD = "key in no order"
+"""The role of a value that the compiler has not worked out."""
 DICT_VIEWS = ("dict's keys", "dict's values", "dict's items")
 
 

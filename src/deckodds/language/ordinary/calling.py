@@ -98,6 +98,9 @@ def call_expression(c: Compiler, node: ast.Call) -> Value:
         return None
     if _is_order_free(c, function, node):
         args.append(_in_any_order(c, node.args[0], function is _COUNTER))
+    elif function is FUNCTIONS["next"] and node.args and isinstance(first := node.args[0], ast.GeneratorExp):
+        c.held.append(found := expressions.generator_over(c, first, gone_through(c, first.generators[0].iter)))
+        args += [found, *spread(c, node.args[1:])]
     else:
         args += spread(c, node.args)
     result = call(c, function, args, expressions.keywords_of(c, node), held)
@@ -130,6 +133,17 @@ def _in_any_order(c: Compiler, node: ast.expr, is_counted: bool) -> Value:
         return made
     seq = as_seq(c, made, "this")
     return c.new(sets.set_of(c, seq)) if isinstance(node, ast.SetComp) else sequences.value_of(c, seq)
+
+
+def gone_through(c: Compiler, node: ast.expr) -> Value:
+    """For a loop that starts at once, and so may deal a shuffled list, numbered or not."""
+    match node:
+        case ast.Call(func=ast.Name(id="enumerate") as name, args=[ast.Name() as first, *rest], keywords=words):
+            is_simple = all(isinstance(start, ast.Constant) for start in (*rest, *(word.value for word in words)))
+            if is_simple and (function := c.eval(name)) is library.FUNCTIONS["enumerate"]:
+                args = [shuffles.dealt(c, c.eval(first)), *map(c.eval, rest)]
+                return call(c, function, args, expressions.keywords_of(c, node))
+    return shuffles.dealt(c, c.eval(node))
 
 
 def unordered(c: Compiler, items: Value) -> Value:
@@ -188,11 +202,6 @@ def _len(c: Compiler, items: Value, /) -> Value:
 def _list(c: Compiler, items: Value = NO_ITEMS, /) -> Value:
     if isinstance(items, Ref) and shuffles.peek(c, items):
         return shuffles.copy(c, items)
-    if (
-        is_a(found := c.read(items), "pile")
-        and isinstance(found, Expr)
-        and "choose" not in c.source.attributes
-        and c.outline.may_put_off
-    ):
+    if is_a(found := c.read(items), "pile") and isinstance(found, Expr) and shuffles.may_put_off(c):
         return c.new(shuffles.put_off(c, found, shuffles.Faces(CARD)))
     return c.call(library.FUNCTIONS["list"], items)

@@ -13,7 +13,20 @@ from deckodds.language.ordinary import lists
 from deckodds.language.ordinary.registry import METHODS, MODULES
 from deckodds.language.ordinary.sets import is_key, set_of
 from deckodds.language.reductions import exists, packed
-from deckodds.language.values import NO_ITEMS, Builtin, Compound, Conflict, Dict, Flavor, Lazy, Range, Ref, Seq, Value
+from deckodds.language.values import (
+    NO_ITEMS,
+    UNTOLD,
+    Builtin,
+    Compound,
+    Dict,
+    Flavor,
+    Lazy,
+    Range,
+    Ref,
+    Role,
+    Seq,
+    Value,
+)
 
 
 class Counts(Compound):
@@ -54,6 +67,14 @@ class Counts(Compound):
         return each(c, keys, lambda key: Seq("tuple", (key, lists.count(c, self.counted, key))))
 
 
+class Untold(Compound):
+    """Stands for a key whose place among ties is left to chance. Any use of it is declined."""
+
+    what = "one of the commonest items of a column"
+
+
+_UNTOLD = Role(UNTOLD)
+_UNTOLD.make = Untold
 _METHODS = METHODS[Counts.what]
 
 
@@ -139,21 +160,17 @@ def _most_common(c: Compiler, owner: Ref, n: Value = None) -> Value:
     counts = _read(c, owner)
     groups, size = make("groups", packed(c, counts.counted)[0]), counts.size(c)
     wanted = size if n is None else make("min", size, make("max", expect.whole(c, n, "`n`"), ZERO))
-    if counts.counted.flavor == "column":
-        keys: Seq | None = None
-    else:
+    keys = None
+    if counts.counted.flavor != "column" or "choose" in c.source.attributes:
         by_count = Builtin("count()", lambda c, key: lists.count(c, counts.counted, key))
         ranked = c.language.call(c, library.FUNCTIONS["sorted"], [counts.items(c)], {"key": by_count, "reverse": TRUE})
         keys = as_seq(c, ranked, "this")
 
     def pair(position: Value) -> Value:
         at = cast(Expr, position)
-        key = sequences.item_at(c, keys, at) if keys else Conflict(_TIED, "count a list, or use only the number")
+        key = sequences.item_at(c, keys, at) if keys else Untold((ZERO,), _UNTOLD)
         return Seq("tuple", (key, make("index", groups, at)))
 
     has_some = make("lt", ZERO, sequences.length(counts.counted))
     positions = sequences.from_range(c, Range(ZERO, ONE if n is ONE and has_some is TRUE else wanted, 1))
     return c.new(each(c, positions, pair))
-
-
-_TIED = "the compiler does not take the commonest item of a column"

@@ -13,18 +13,7 @@ from deckodds.ir.types import TEXT
 from deckodds.language import expressions, library, sequences, statements
 from deckodds.language.context import Compiler, Handler, Language
 from deckodds.language.iteration import as_seq
-from deckodds.language.ordinary import (
-    assigning,
-    calling,
-    classes,
-    dicts,
-    lists,
-    operators,
-    patterns,
-    sets,
-    shuffles,
-    texts,
-)
+from deckodds.language.ordinary import assigning, calling, classes, dicts, lists, operators, patterns, sets, texts
 from deckodds.language.ordinary.registry import FUNCTIONS
 from deckodds.language.ordinary.tables import tabled
 from deckodds.language.values import Seq, Value
@@ -66,19 +55,6 @@ def _dict(c: Compiler, node: ast.Dict | ast.DictComp) -> Value:
     return dicts.value_of(c, expressions.HANDLERS[type(node)](c, node))
 
 
-def _for(c: Compiler, node: ast.For) -> None:
-    match node.iter:
-        case ast.Call(func=ast.Name(id="enumerate") as name, args=[ast.Name() as first, *rest], keywords=words) if (
-            all(isinstance(start, ast.Constant) for start in (*rest, *(word.value for word in words)))
-            and (function := c.eval(name)) is library.FUNCTIONS["enumerate"]
-        ):
-            args = [shuffles.dealt(c, c.eval(first)), *map(c.eval, rest)]
-            items = calling.call(c, function, args, expressions.keywords_of(c, node.iter))
-        case _:
-            items = shuffles.dealt(c, c.eval(node.iter))
-    statements.for_loop(c, node, items)
-
-
 def _assert(c: Compiler, node: ast.Assert) -> None:
     said = node.msg.value if isinstance(node.msg, ast.Constant) else ""
     c.check(expressions.test(c, [node.test]), "this `assert` fails" + f": {said!s}" * bool(said), code="assertion")
@@ -108,7 +84,7 @@ _HANDLERS: dict[type, Handler] = {
     ast.AugAssign: assigning.augment,
     ast.AnnAssign: assigning.annotated,
     ast.Delete: assigning.delete,
-    ast.For: _for,
+    ast.For: lambda c, node: statements.for_loop(c, node, calling.gone_through(c, node.iter)),
     ast.Match: patterns.match_statement,
     ast.Assert: _assert,
     ast.Raise: _raise,

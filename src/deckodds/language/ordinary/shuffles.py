@@ -4,6 +4,9 @@ Such a list is a row of lots, with written-out items before, between and after t
 each item, in an order that nobody has seen. A slice or copy shares its lots with the original, and only one holder of a
 lot may draw from it. If another needs its order, that is an error, and the model is compiled again with every shuffle
 drawn in full.
+
+A list that gains or loses an item is first tried as one lot from which nobody may draw, so that its order is no part of
+a state. That holds for a hand which is only counted.
 """
 
 from collections import Counter
@@ -15,20 +18,22 @@ from deckodds.cards import Card
 from deckodds.ir.build import EMPTY, ONE, ZERO, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.types import CARD, Type, Value as Constant, list_of
-from deckodds.language import access, expect, sequences
+from deckodds.language import access, expect, library, sequences
 from deckodds.language.context import Compiler, NeedsConstant
 from deckodds.language.drawing import split, united
 from deckodds.language.filters import pile_of
 from deckodds.language.library.making import pile_holding
 from deckodds.language.library.registry import builtin
 from deckodds.language.ordinary import lists
-from deckodds.language.ordinary.registry import METHODS
+from deckodds.language.ordinary.iterators import written
+from deckodds.language.ordinary.registry import FUNCTIONS, METHODS
 from deckodds.language.reductions import packed
 from deckodds.language.shapes import Mismatch, can_change, ir
 from deckodds.language.values import NO_ITEMS, Compound, Lazy, Ref, Seq, Value
 
 _MOST_SETTLED_FOR_A_LOOP = 13
 _MOST_DRAWN = 1_000
+_SHARED = "two lists need the order of one shuffle"
 
 
 class Faces(NamedTuple):
@@ -92,7 +97,7 @@ class Lot(Compound):
 
     def own(self, c: Compiler) -> Expr:
         if not self.detail:
-            raise c.declined("two lists need the order of one shuffle")
+            raise c.declined(_SHARED)
         return self.cards
 
 
@@ -161,10 +166,20 @@ def row(c: Compiler, parts: Sequence[Value], faces: Faces) -> Value:
 
 def put_off(c: Compiler, cards: Expr, faces: Faces) -> Value:
     """The content of a list of these cards' items, in random order."""
-    if not c.outline.may_put_off or "choose" in c.source.attributes:
-        return drawn(c, cards, faces)
-    c.outline.has_put_off = True
-    return row(c, [Lot((cards,), True)], faces)
+    return row(c, [Lot((cards,), True)], faces) if may_put_off(c) else drawn(c, cards, faces)
+
+
+def may_put_off(c: Compiler) -> bool:
+    """Not where somebody chooses, since a shuffle is face up."""
+    return "choose" not in c.source.attributes and c.outline.takes("put off a shuffle")
+
+
+def _forgotten(c: Compiler, content: Value) -> Expr | None:
+    """The cards of a shuffled list, if its order may be forgotten."""
+    if not isinstance(content, Shuffled):
+        return None
+    cards, others = content.pile(c)
+    return cards if others.items == () and c.outline.takes("forget an order") else None
 
 
 def peek(c: Compiler, value: Value) -> Shuffled | None:
@@ -184,6 +199,10 @@ def _cut(c: Compiler, parts: Sequence[Value], at: Expr) -> tuple[list[Value], li
         if at is ZERO or at is size:
             return (list(parts[:n]), [part, *rest]) if at is ZERO else ([*parts[:n], part], rest)
         if size is ZERO:
+            continue
+        if not is_last and isinstance(part, Lot) and not part.detail and not size.known:
+            c.check(at_most(size, at), _SHARED, code="declined")
+            at = subtract(at, size)
             continue
         if not is_last and not (at.known and size.known):
             return None
@@ -323,9 +342,29 @@ def _append(c: Compiler, owner: Ref, item: Value, /) -> None:
 def extend(c: Compiler, owner: Ref, items: Value, /) -> None:
     if both := joined(c, owner, items):
         c.effort.oldest_grown = min(c.effort.oldest_grown, *owner.cells)
-        c.write(owner, both)
+        cards = _forgotten(c, both)
+        c.write(owner, row(c, [Lot((cards,), False)], cast(Shuffled, both).detail) if cards else both)
     else:
         lists.extend(c, owner, items)
+
+
+@builtin("remove(item)", _METHODS)
+def _remove(c: Compiler, owner: Ref, item: Value, /) -> None:
+    held = peek(c, owner)
+    one = held and held.detail.table and held.detail.pile(c, Seq("list", (item,)))
+    if held and one and one.known and (cards := _forgotten(c, held)):
+        c.check(make("lt", ZERO, _count(c, owner, item)), "the list has no such item", hint="test for it with `in`")
+        c.write(owner, row(c, [Lot((make("remove", cards, one),), False)], held.detail))
+    else:
+        c.call(METHODS["a list"]["remove"], owner, item)
+
+
+@builtin("index(item)", _METHODS)
+def _index(c: Compiler, owner: Ref, item: Value, /) -> Value:
+    numbered = c.call(library.FUNCTIONS["enumerate"], dealt(c, owner))
+    return written(
+        c, "find(n for n, other in numbered if other == item)", find=FUNCTIONS["next"], numbered=numbered, item=item
+    )
 
 
 @builtin("copy()", _METHODS)
@@ -335,6 +374,6 @@ def copy(c: Compiler, owner: Ref, /) -> Value:
 
 
 @builtin("count(item)", _METHODS)
-def _count(c: Compiler, owner: Ref, item: Value, /) -> Value:
+def _count(c: Compiler, owner: Ref, item: Value, /) -> Expr:
     held = peek(c, owner)
     return lists.count(c, held.column(c) if held else owner, item)

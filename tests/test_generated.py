@@ -38,6 +38,16 @@ def test_most_models_of_a_family_that_may_be_refused_are_answered(family):
     assert tally["checked against the oracle"] >= 20
 
 
+@pytest.mark.parametrize("family", ["containers", "shuffles", "records"])
+def test_most_scripts_are_compiled_and_the_plain_engine_agrees_too(family):
+    tally = Counter()
+    for seed in range(100, 116):
+        text = generate.model(seed, family)
+        failure = check(text, engines.ALL_ON, plain=True, tally=tally)
+        assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
+    assert tally["checked against the oracle"] >= 11
+
+
 def test_a_seed_always_gives_the_same_model():
     assert generate.model(7) == generate.model(7) != generate.model(8)
 

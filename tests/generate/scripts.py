@@ -7,7 +7,7 @@ import math
 import random
 from collections import Counter, namedtuple
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from itertools import chain, combinations, pairwise, permutations, product
 from operator import attrgetter, itemgetter
@@ -25,6 +25,13 @@ _COMMON = {"few": "1 0 | 2 1 | 2 2 | 1 3", "end": "2 0 | 2 -1 | 1 1 | .5 -2", "b
 def _model(rng, parts, opening, answers, steps):
     writer = Composer(rng, _COMMON | parts, events=2, depth=2)
     lines = [*writer.fill(opening).split("\n"), *writer.lines("step", rng.randint(*steps))]
+    if rng.random() < 0.15:
+        lines += [
+            "me = Player('me')",
+            "k = me.choose([1, 2])",
+            *writer.lines("step"),
+            writer.fill("me.maximize(<int>)"),
+        ]
     lines += [writer.fill(f"ask('q{n}', {form})") for n, form in enumerate(rng.sample(answers, 3))]
     return [_IMPORTS, *(line.replace("¦", "|") for line in lines)]
 
@@ -64,7 +71,7 @@ _CONTAINERS = {
     """,
     "text": """
         2 word | 1 word.upper() | 1 f'{word}-{k}' | .5 word.replace('a', 'bb')[1:] | .5 '+'.join([word, str(m)])
-        .5 max(d, key=d.get) | .5 'a b c'.split()[k] | .5 word + 'abc'[k] | .3 f'{n / 2:.1f}' | .3 word.split('b')[0]
+        .5 max(d, key=d.get) | .5 'a b c'.split()[k] | .5 word + 'abc'[k] | .3 f'{n:>3}' | .3 word.split('b')[0]
     """,
     "plain_test": "3 k > 0 | 2 k == m | 1 n % 2 == 1",
     "test": """
@@ -172,8 +179,10 @@ _RECORDS = {
         2 Spot(<int>, <int>) | 1 max(<spot>, <spot>) | 1 sorted([<spot>, <spot>, spot])[1] | .5 Spot(*<spot>[::-1])
         .5 min(spots) | .5 sorted(spots, reverse=True)[0]
     """,
+    "level": "2 list(Level)[k] | 1 Level.SOME | 1 max(Level.SOME, list(Level)[k]) | 1 sorted({*Level})[k - 1]",
     "plain_int": "2 k | 1 n | 1 <few>",
     "int": """
+        .5 <level> * 2 | .3 int(<level>) | .3 (1 if <level> else 5) | .3 int(<level> <beats> <int>)
         2 <room>.power | 1 <room>.doubled | 1 <kind>.value | 1 <spot>.y | .5 <spot>[k % 2] | .5 sum(<spot>)
         1 worth[<kind>] | .5 len(seen) | .5 rooms.count(<room>) | .5 len({each.kind for each in rooms})
         .5 Counter(each.kind for each in rooms)[<kind>] | .5 Pair(k, <int>).b | .4 len(set(rooms))
@@ -204,6 +213,10 @@ class Kind(Enum):
     MID = 2
     def after(self):
         return Kind(self.value % 3 + 1)
+class Level(IntEnum):
+    NONE = 0
+    SOME = 2
+    MORE = auto()
 @dataclass(frozen=True)
 class Room:
     kind: Kind
@@ -230,5 +243,17 @@ rooms, seen, spots, worth = ROOMS[:2], set(), {Spot(1)}, {each: each.value for e
 
 def records(rng):
     """Enums, dataclasses and named tuples."""
-    answers = ["<int>", "(n, <int>)", "<test>", "<kind>", "<room>", "<spot>", "rooms", "seen", "spots", "last"]
+    answers = [
+        "<int>",
+        "(n, <int>)",
+        "<test>",
+        "<kind>",
+        "<level>",
+        "<room>",
+        "<spot>",
+        "rooms",
+        "seen",
+        "spots",
+        "last",
+    ]
     return _model(rng, _RECORDS, _RECORDS_OPENING, answers, (2, 4))

@@ -14,6 +14,7 @@ from deckodds.language.iteration import as_seq
 from deckodds.language.library.registry import builtin
 from deckodds.language.ordinary.registry import MODULES
 from deckodds.language.syntax import names_of, outer_names
+from deckodds.language.truth import truth
 from deckodds.language.values import Builtin, Compound, Dict, Function, Role, Seq, Value, children, is_a
 
 
@@ -74,8 +75,16 @@ class Member(Instance):
             c, Seq("tuple", tuple(map(c.text, members) if name == "name" else members.values())), position
         )
 
+    def truth(self, c: Compiler) -> Expr:
+        return truth(c, self.field(c, "value")) if self.detail.is_ordered else TRUE
+
     def answer(self, c: Compiler) -> Value:
         return self.field(c, "name")
+
+
+def as_number(c: Compiler, value: Value) -> Value:
+    """A member of an `IntEnum` as its value. Anything else is left as it is."""
+    return value.field(c, "value") if isinstance(value, Member) and value.detail.is_ordered else value
 
 
 class Maker(Compound):
@@ -128,6 +137,7 @@ def _mark(module: str, name: str) -> Builtin:
 
 
 _ENUM, _AUTO, _DATACLASS = _mark("enum", "Enum"), _mark("enum", "auto"), _mark("dataclasses", "dataclass")
+_INT_ENUM = _mark("enum", "IntEnum")
 _NAMED_TUPLE, PROPERTY = _mark("typing", "NamedTuple"), _mark("", "property")
 _FOR_ANNOTATIONS = """
     Any Callable Collection Counter DefaultDict Deque Dict Final FrozenSet Generator Hashable Iterable Iterator List
@@ -150,8 +160,9 @@ def _new_class(c: Compiler, name: str, make: Any) -> Class:
 def define(c: Compiler, node: ast.ClassDef) -> None:
     bases, marks = [c.eval(base) for base in node.bases], node.decorator_list
     options: dict[str | None, object] = {}
-    if bases in ([_ENUM], [_NAMED_TUPLE]) and not marks:
-        made = _new_class(c, node.name, Member if bases == [_ENUM] else NamedTuple)
+    if bases in ([_ENUM], [_INT_ENUM], [_NAMED_TUPLE]) and not marks:
+        made = _new_class(c, node.name, NamedTuple if bases == [_NAMED_TUPLE] else Member)
+        made.is_ordered = bases != [_ENUM]
     elif not bases and len(marks) == 1 and c.eval(getattr(marks[0], "func", marks[0])) is _DATACLASS:
         made = _new_class(c, node.name, Instance)
         options = {
@@ -165,6 +176,10 @@ def define(c: Compiler, node: ast.ClassDef) -> None:
     own = names_of(node).local
     for line in node.body:
         _add(c, made, line, own)
+    if bases == [_INT_ENUM]:
+        values = [expect.constant_whole(c, value, "the value of a member") for value in made.fields.values()]
+        if values != sorted(values):
+            raise c.declined("the compiler takes an `IntEnum` only with its members from low to high")
     c.outline.methods.update(made.methods, made.properties)
     names.bind(c, node.name, Maker((), (made,)))
 

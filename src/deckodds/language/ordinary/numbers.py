@@ -13,6 +13,7 @@ from deckodds.language.arithmetic import operate
 from deckodds.language.context import Compiler
 from deckodds.language.iteration import for_each
 from deckodds.language.library.registry import builtin
+from deckodds.language.ordinary.classes import as_number
 from deckodds.language.ordinary.registry import FUNCTIONS, MODULES
 from deckodds.language.ordinary.tables import tabled
 from deckodds.language.values import Builtin, Seq, Value, is_a
@@ -112,7 +113,7 @@ def _fraction(c: Compiler, numerator: Value = ZERO, denominator: Value = ONE, /)
 
 @builtin("int(value)", FUNCTIONS)
 def _int(c: Compiler, value: Value = ZERO, /) -> Value:
-    return tabled(c, "`int`", int, value) if is_a(value, "text") else _trunc(c, value)
+    return tabled(c, "`int`", int, value) if is_a(value, "text") else _trunc(c, as_number(c, value))
 
 
 @builtin("float(number)", FUNCTIONS)

@@ -8,16 +8,17 @@ from deckodds.language import access, arithmetic, comparisons, expect, statement
 from deckodds.language.context import Compiler
 from deckodds.language.ordinary import chances, lists, numbers, sets, shuffles
 from deckodds.language.ordinary.calling import unordered
-from deckodds.language.ordinary.classes import Maker, Member, NamedTuple
+from deckodds.language.ordinary.classes import Maker, Member, NamedTuple, as_number
 from deckodds.language.ordinary.counters import Counts
 from deckodds.language.ordinary.dicts import DictView
 from deckodds.language.ordinary.tables import tabled
-from deckodds.language.values import Dict, Maybe, Ref, Seq, Value, is_a
+from deckodds.language.values import Dict, Maybe, Ref, Seq, Value, is_a, is_number
 
 _ORDERS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
 
 
 def operate(c: Compiler, sign: ast.operator, left: Value, right: Value) -> Value:
+    left, right = as_number(c, left), as_number(c, right)
     if isinstance(sign, ast.Add) and (both := shuffles.joined(c, left, right)):
         return c.new(both)
     if sets.is_set(expect.content(c, left)):
@@ -42,6 +43,8 @@ def in_place(c: Compiler, sign: ast.operator, left: Value, right: Value) -> Valu
 
 def compare(c: Compiler, sign: ast.cmpop, left: Value, right: Value) -> Expr:
     a, b = c.heap.read(left), c.heap.read(right)
+    if (is_number(a) or is_number(b)) and isinstance(sign, _ORDERS | ast.Eq | ast.NotEq):
+        left, right = as_number(c, left), as_number(c, right)
     if isinstance(sign, ast.In | ast.NotIn):
         right = b.counted if isinstance(b, Counts) else unordered(c, right)
     elif isinstance(sign, ast.Is | ast.IsNot) and _are_unique(a, b):

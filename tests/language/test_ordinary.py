@@ -83,6 +83,7 @@ AS_IN_PYTHON = {
         "def f(xs):\n    any((last := v) > 1 for v in xs)\n    return last\nask('q', f(list(range(roll(4)))))"
     ),
     "one random number compared twice": "r = random.random()\nask('q', (r < 0.5, r < 0.25, 0.75 < r))",
+    "a pile of a Counter": "ask('q', Pile(Counter('aab')).draw())",
     "ties in most_common": "ask('q', Counter([roll(3), roll(3), roll(3)]).most_common(2))",
     "halves are rounded to even": "ask('q', round(roll(8) / 2 - 2))",
     "names known only in play": "deck = standard()\nask('q', deck.take(*random.choice([('AS', 'KS'), ('2C', '2D')])))",
@@ -102,6 +103,9 @@ def test_it_means_what_it_does_in_python(name):
 
 DECLINED = {
     "another module": "import os",
+    "a pick among cards face down": (
+        "card = random.choice([Pile([1, 2]).draw(face_down=True)])\nx = Player('me').choose([1, 2])"
+    ),
     "a float": "x = math.sqrt(2)",
     "a set of cards": "x = set(Pile([1, 2]).draw(1))",
     "a frozen set that is rebound": "s = t = frozenset([1])\ns |= {2}",
@@ -153,7 +157,7 @@ def test_a_player_is_warned_that_a_shuffle_is_face_up():
         ("x = [].pop()", False),
         ("x: int = 1", False),
         ("def f(x: int | None): pass", False),
-        ("if False:\n    import os", False),
+        ("if False:\n    import math", False),
         ("if False:\n    open('file')", False),
     ],
 )

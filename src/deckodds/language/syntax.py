@@ -23,6 +23,7 @@ _ALLOWED = _CLASSIC | {
     *(ast.Match, ast.match_case, ast.MatchValue, ast.MatchSingleton, ast.MatchSequence, ast.MatchStar, ast.MatchAs),
     *(ast.MatchOr, ast.MatchClass),
 }
+_MODULES = "__future__ collections dataclasses enum fractions itertools math operator random typing"
 _CLASSIC_BUILTINS = "len sum any all abs int bool range list enumerate reversed zip min max sorted"
 _CLASSIC_METHODS = """
     count where copy draw draw_up_to deal take shuffle_in shuffle put_on_top put_on_bottom append get keys values items
@@ -105,6 +106,10 @@ def _problem(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, str 
             return "the compiler does not take `del` of a name", None
         case ast.Name() | ast.Load():
             return None
+        case ast.Import() if not {alias.name for alias in node.names}.issubset(_MODULES.split()):
+            return "the compiler does not take this module", None
+        case ast.ImportFrom() if node.level or node.module not in _MODULES.split():
+            return "the compiler does not take this module", None
         case ast.Break() | ast.Continue() if not in_loop:
             return f"`{type(node).__name__.lower()}` is outside a loop", None
         case ast.Return() if not in_function:

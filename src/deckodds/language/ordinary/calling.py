@@ -15,7 +15,7 @@ from deckodds.language.ordinary.registry import FUNCTIONS, METHODS, MODULES
 from deckodds.language.state import changed
 from deckodds.language.values import NO_ITEMS, Builtin, Compound, Ref, Value, describe, is_a
 
-__all__ = ["chances", "dicts", "numbers", "sets", "texts"]
+__all__ = ["chances", "dicts", "numbers", "texts"]  # Importing these lists their functions.
 
 _ORDER_FREE = "len sum any all min max sorted set frozenset groups largest_group distinct longest_run poker Pile prod"
 _PURE = "len sum any all min max sorted set list tuple str repr int bool float abs round range format"
@@ -33,12 +33,9 @@ def _from_module(c: Compiler, module: str, name: str) -> Value:
 
 def import_statement(c: Compiler, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
-        if isinstance(node, ast.ImportFrom):
-            value = _from_module(c, "." * node.level + (node.module or "."), alias.name)
-        elif alias.name in MODULES:
-            value = Module((), alias.name)
-        else:
-            raise c.declined(f"the compiler does not take `{alias.name}`")
+        value = (
+            Module((), alias.name) if isinstance(node, ast.Import) else _from_module(c, node.module or "", alias.name)
+        )
         names.bind(c, alias.asname or alias.name, value)
 
 
@@ -167,13 +164,13 @@ def _print(c: Compiler, /, *_: Value, **__: Value) -> None:
     raise c.declined("the compiler takes `print` only where it is called by name")
 
 
-def _run_effects(c: Compiler, node: ast.expr) -> None:
+def _run_effects(c: Compiler, node: ast.AST) -> None:
     """Compiles what is printed only as far as it may change something."""
     if all(_is_harmless(c, part) for part in ast.walk(node)):
         return
     if isinstance(node, ast.JoinedStr | ast.FormattedValue):
         for part in ast.iter_child_nodes(node):
-            _run_effects(c, part)  # type: ignore[arg-type]
+            _run_effects(c, part)
     else:
         c.eval(node)
 

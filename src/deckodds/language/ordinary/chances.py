@@ -16,7 +16,9 @@ from deckodds.language.library.ordering import ascending
 from deckodds.language.library.play import chance, roll
 from deckodds.language.library.registry import builtin
 from deckodds.language.ordinary import shuffles
+from deckodds.language.ordinary.counters import Counts
 from deckodds.language.ordinary.registry import MODULES
+from deckodds.language.reductions import packed
 from deckodds.language.shapes import flat, widen
 from deckodds.language.values import Compound, Dict, Lazy, Range, Ref, Seq, Value, describe
 
@@ -39,7 +41,14 @@ def _shuffle(c: Compiler, items: Value, /) -> None:
         raise expect.wrong(c, "what is shuffled", "a list or a pile", found)
     if "choose" in c.source.attributes:
         c.warn("`shuffle` is face up, so the players know the order of this list; to hide it, draw from a `Pile`")
-    return c.write(owner, _some_of(c, found, sequences.length(found)))
+    return c.write(owner, _some_of(c, _in_sight(c, found), sequences.length(found)))
+
+
+def _in_sight(c: Compiler, seq: Seq) -> Seq:
+    """Where cards lie face down, it would matter whether the players see the item picked or only its place."""
+    if "choose" in c.source.attributes and c.universe.has_face_down() and not packed(c, seq)[0].known:
+        raise c.declined("with cards face down, the compiler takes `random` only of constants")
+    return seq
 
 
 def _some_of(c: Compiler, seq: Seq, count: Expr) -> Value:
@@ -62,9 +71,9 @@ def _population(c: Compiler, items: Value) -> Seq:
     held = shuffles.peek(c, items)
     found = held.column(c) if held else expect.content(c, items)
     seq = as_seq(c, found, "what is picked from")
-    if seq.flavor not in ("list", "tuple", "column") or isinstance(found, Dict | Lazy):
+    if seq.flavor not in ("list", "tuple", "column") or isinstance(found, Dict | Lazy | Counts):
         raise c.declined(f"the compiler does not pick from {describe(found)}")
-    return seq
+    return _in_sight(c, seq)
 
 
 def _as_pile(c: Compiler, items: Value) -> tuple[Expr, shuffles.Faces] | None:

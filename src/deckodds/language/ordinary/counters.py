@@ -10,7 +10,7 @@ from deckodds.language.context import Compiler
 from deckodds.language.iteration import as_seq, each, mapped
 from deckodds.language.library.registry import builtin
 from deckodds.language.ordinary import lists
-from deckodds.language.ordinary.registry import METHODS, MODULES
+from deckodds.language.ordinary.registry import FUNCTIONS, METHODS, MODULES
 from deckodds.language.ordinary.sets import is_key, set_of
 from deckodds.language.reductions import exists, packed
 from deckodds.language.values import (
@@ -21,6 +21,7 @@ from deckodds.language.values import (
     Dict,
     Flavor,
     Lazy,
+    Maybe,
     Range,
     Ref,
     Role,
@@ -95,6 +96,15 @@ def _countable(c: Compiler, items: Value) -> Seq:
 @builtin("Counter(items)", MODULES["collections"])
 def counter(c: Compiler, items: Value = NO_ITEMS, /) -> Value:
     return c.new(Counts((_countable(c, items),)))
+
+
+@builtin('Pile({"Land": 24, "Spell": 36})', FUNCTIONS)
+def _pile(c: Compiler, /, *contents: Value) -> Value:
+    """A Counter gives each card as often as it has counted it."""
+    found = [c.heap.read(value.value if isinstance(value, Maybe) else value) for value in contents]
+    if len(found) == 1 and isinstance(found[0], Counts):
+        contents = (_countable(c, contents[0]),)
+    return c.call(library.FUNCTIONS["Pile"], *contents)
 
 
 @builtin("update(items)", _METHODS)

@@ -36,6 +36,7 @@ FAMILIES = {
     "containers": (scripts.containers, 2),
     "shuffles": (scripts.shuffles, 2),
     "records": (scripts.records, 1),
+    "imported": (scripts.imported, 1),
 }
 """Each kind of model: what writes it, and how often."""
 

@@ -1,5 +1,6 @@
 """Models written as a throwaway script would be. In a form, `¦` stands for Python's `|`."""
 
+from tests.generate import games, holdings, laziness, ordering, picks, python, statements
 from tests.generate.composer import Composer
 
 _IMPORTS = """
@@ -257,3 +258,9 @@ def records(rng):
         "last",
     ]
     return _model(rng, _RECORDS, _RECORDS_OPENING, answers, (2, 4))
+
+
+def imported(rng):
+    """A classic model after an `import`, so that it is compiled as ordinary Python."""
+    lists = [python.shared_lists, python.shared_piles, laziness.lazy, laziness.views, ordering.ranking, holdings.layers]
+    return ["import math", *rng.choice([*lists, *[statements.free_form] * 4, games.hidden, picks.picks])(rng)]

@@ -22,6 +22,8 @@ QUICKER = {
     "red_black_stopping": {"red": 6, "black": 6},
 }
 SLOW = {"cribbage_hand_score", "flip7_stay_at_25"}
+WHOLE_GAMES = {"crazy_eights", "dominion_two_bots", "golf_solitaire", "hearts_hand"}
+"""They have too many plays for any working."""
 
 
 def text(working):
@@ -33,7 +35,7 @@ def question(working, number=0):
 
 
 def every_example():
-    for name in examples.names():
+    for name in sorted(set(examples.names()) - WHOLE_GAMES):
         yield pytest.param(name, QUICKER.get(name), id=name, marks=[pytest.mark.slow] * (name in SLOW))
         if name in QUICKER:
             yield pytest.param(name, None, id=f"{name}-in-full", marks=pytest.mark.slow)

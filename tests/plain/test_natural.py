@@ -1,7 +1,7 @@
 """Models written as ordinary Python give their known answers in every engine.
 
 cases/natural/NAME.json holds the answers of NAME.odds, which is beside it or in the gallery. An answer is a fraction,
-a mean, or a figure from a long run of a separate script: `about` that, to `within` five of its standard errors.
+a mean, or an estimate: `about` so much, to `within` so much.
 """
 
 import json

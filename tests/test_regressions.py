@@ -54,4 +54,4 @@ def test_the_right_answer(name):
 
 
 def test_a_count_in_which_lumping_leaves_no_question():
-    assert check(generate.model(13263), ways()) is None
+    assert check(generate.model(13263, "hands"), ways()) is None

@@ -158,9 +158,9 @@ class Model:
         from deckodds.explain.working.build import explain
 
         control = checked_control(time_limit, progress)
-        with control.running():
-            program = self._program(params)
         result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
+        with control.running():
+            program = self._program_behind(result, params)
         return explain(program, result, control)
 
     def play(
@@ -187,6 +187,15 @@ class Model:
     def _program(self, params: Mapping[str, object] | None) -> Program:
         (chosen,) = self._points([by_name(params)])
         return self._source.program(chosen, "the working")
+
+    def _program_behind(self, result: Result, params: Mapping[str, object] | None) -> Program | None:
+        """The working of a simulation can do without one."""
+        try:
+            return self._program(params)
+        except InputError:
+            if result.method == "exact":
+                raise
+            return None
 
     def _points(
         self, given: Sequence[Mapping[str, object]], control: Control | None = None, engine: Engine = "auto"

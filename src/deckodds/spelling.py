@@ -46,6 +46,13 @@ def refuse_bare_twins(cards: Iterable[Card], bare_names: Mapping[str, Place]) ->
             raise InputError(message, place, hint, code="mistake")
 
 
+def refuse_missing_bare(name: str, cards: Collection[Card], place: Place) -> None:
+    """For a card that is listed by its name alone, and is to be taken from a pile that lacks it."""
+    refuse_bare_twins(cards, {name: place})
+    if name[:2] == "10" and any(fold(card.name) == fold(f"T{name[2:]}") for card in cards):
+        raise unknown_text("name", name, [card for card in cards if card.name != name], place)
+
+
 def check_given_decks(
     given: Mapping[str, tuple[Deck, Deck]], in_play: Collection[Card], sought: Mapping[tuple[str, str], Place]
 ) -> Iterator[str]:

@@ -3,7 +3,19 @@
 import ast
 import random
 
-from tests.generate import games, holdings, laziness, likeness, ordering, picks, python, scripts, shapes, statements
+from tests.generate import (
+    games,
+    holdings,
+    laziness,
+    likeness,
+    ordering,
+    picks,
+    programs,
+    python,
+    scripts,
+    shapes,
+    statements,
+)
 
 FAMILIES = {
     "free": (statements.free_form, 6),
@@ -36,6 +48,9 @@ FAMILIES = {
     "containers": (scripts.containers, 2),
     "shuffles": (scripts.shuffles, 2),
     "records": (scripts.records, 1),
+    "objects": (programs.objects, 1.5),
+    "functions": (programs.functions, 1.5),
+    "words": (programs.words, 1),
     "imported": (scripts.imported, 1),
 }
 """Each kind of model: what writes it, and how often."""

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 
 from deckodds import Model, language
 from deckodds.control import Control, OverBudget
-from deckodds.errors import DeckoddsError, InputError, LimitError
+from deckodds.errors import LOST, DeckoddsError, InputError, LimitError
 from deckodds.ir.verify import verify
-from deckodds.language.ordinary.grammar import LOST
+from deckodds.plain.engine import Stop, Trials
 from deckodds.solve.options import Options
+from deckodds.solve.simulation.blocks import Blocks
 from deckodds.solve.solved import Simulated
 from deckodds.solve.states.listing import study
+from deckodds.typed.running import DIFFERENT, answers_in, native_trials
 from tests import oracle
 from tests.generate import engines
 
@@ -23,6 +25,7 @@ BUDGET = 300_000
 SECONDS = 20
 TRIALS = 20_000
 PLAIN_TRIALS = 1_000
+TYPED_TRIALS = 400
 MAY_REFUSE = re.compile("a list whose length depends on chance|may share an item|nests or shares its lists and piles")
 """What the compiler may refuse in a model that is right: changes made where chance decides what is shared."""
 NOT_IMITATED = re.compile(
@@ -94,6 +97,8 @@ def _check(text, tally, ways, simulate, plain):
     expected = _opinion(text)
     if plain and expected is not None and ".choose(" not in text:
         _plain_agrees(text, expected, tally)
+    if plain and simulate and ".choose(" not in text:
+        _typed_agrees(text, tally)
     try:
         with _no_crash("compiler"):
             program = compiled(text)
@@ -166,6 +171,24 @@ def _plain_agrees(text, expected, tally):
         "plain", expected, found if isinstance(found, Exception) else oracle.Answers(_labelled(found, found.chances))
     )
     tally["compared with plain count"] += 1
+
+
+def _typed_agrees(text, tally):
+    """It must make the very plays that the plain engine makes, on more than those that it checks for itself."""
+    blocks = Blocks(7, 0, TYPED_TRIALS, None, None)
+    try:
+        with _no_crash("typed"), Control(SECONDS).running():
+            model = Model(text, name="model.odds")._source.plain({})
+            ours, theirs = native_trials(model).play(blocks, Stop()), Trials(model).play(blocks, Stop())
+    except DeckoddsError as error:
+        if error.message in (LOST, DIFFERENT):
+            raise Disagreement(f"typed: {error.message}", "".join(traceback.format_exception(error)[-8:])) from None
+        tally["declined by the typed compiler"] += error.code == "declined"
+        return
+    native, python = ((done, answers_in(found), str(error)) for done, found, error in (ours, theirs))
+    if native != python:
+        raise Disagreement("typed: other plays", f"native {native}\nplain {python}")
+    tally["compared with the typed compiler"] += 1
 
 
 def _opinion(text):

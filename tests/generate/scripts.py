@@ -15,7 +15,7 @@ from operator import attrgetter, itemgetter
 from random import choice, randint, sample, shuffle
 from typing import NamedTuple
 """
-_FLOW = """
+FLOW = """
     2 if <test>:;     BODY | 1 if <test>:;     BODY; else:;     BODY | 1 for @ in range(k):;     BODY
     .5 for @ in range(2):;     BODY;     BODY | .7 @ = 0; while (@ := @ + 1) <= k:;     BODY | .2 print("n is", <int>)
     .2 assert <test> or k < 3, "never" | .05 assert <test> | 1 n = <int> | .3 n: int = <int>
@@ -23,10 +23,10 @@ _FLOW = """
 _COMMON = {"few": "1 0 | 2 1 | 2 2 | 1 3", "end": "2 0 | 2 -1 | 1 1 | .5 -2", "beats": "1 < | 1 <= | 1 > | 1 >="}
 
 
-def _model(rng, parts, opening, answers, steps):
+def script(rng, parts, opening, answers, steps, chooses=0.15):
     writer = Composer(rng, _COMMON | parts, events=2, depth=2)
     lines = [*writer.fill(opening).split("\n"), *writer.lines("step", rng.randint(*steps))]
-    if rng.random() < 0.15:
+    if rng.random() < chooses:
         lines += [
             "me = Player('me')",
             "k = me.choose([1, 2])",
@@ -80,7 +80,7 @@ _CONTAINERS = {
         .5 <set>.issubset(<list>) | .3 <set>.issuperset(<list>) | .7 (<test>) ^ (<test>) | .4 (<test>) & (<test>)
         .4 (<test>) ¦ (<test>) | .4 <text>.startswith('a') | .3 <int> in tally | .3 (k, m) in {(0, 1), (m, m)}
     """,
-    "step": _FLOW
+    "step": FLOW
     + """
         2 <s>.add(<int>) | 1 <s>.discard(<int>) | .2 <s>.remove(<int>) | 1 <s> ¦= <set> | .5 <s> -= <set>
         .4 <s> &= <set> | .4 <s> ^= <set> | .6 <s> = <s> | .6 <s> = set(<set>) | .4 <s>.update(<list>) | .2 <s>.clear()
@@ -115,7 +115,7 @@ e, rows, tally, word = d.copy(), {'a': [], 'b': ys}, Counter([m]), ['ab', 'ba', 
 def containers(rng):
     """Sets, lists, dicts and counters that change in play."""
     answers = ["<int>", "<list>", "<set>", "<test>", "<text>", "(n, xs, ys)", "(n, s, t)", "(d['a'], d['b'], e['b'])"]
-    return _model(rng, _CONTAINERS, _CONTAINERS_OPENING, [*answers, "list(rows.values())"], (2, 5))
+    return script(rng, _CONTAINERS, _CONTAINERS_OPENING, [*answers, "list(rows.values())"], (2, 5))
 
 
 _SHUFFLES = {
@@ -137,7 +137,7 @@ _SHUFFLES = {
         2 k > 0 | 2 <few> in <list> | 1 <int> > 1 | 1 any(v == 2 for v in <list>) | .5 not <x> | .5 <list> == <list>
         .5 ! random.random() < 0.25 | .3 ! 0.2 < random.random() <= 0.7 | .3 luck > k / 3
     """,
-    "step": _FLOW
+    "step": FLOW
     + """
         3 hand, deck = deck[:<few>], deck[<few>:] | 2 hand, deck = deck[:2], deck[2:] | 2 <x> = <list> | 1 <x> += <list>
         3 hand.append(deck.pop()) | 2 hand.append(deck.pop(0)) | 1 n = <x>.pop(<end>) | .5 <x>.append(<int>)
@@ -161,7 +161,7 @@ shuffle(deck)
 def shuffles(rng):
     """Lists that are shuffled, and then sliced, popped and counted."""
     answers = ["<int>", "<int>", "(n, <int>)", "<test>", "sorted(hand)", "hand", "(<int>, <int>)", "<list>"]
-    return _model(rng, _SHUFFLES, _SHUFFLES_OPENING, answers, (1, 4))
+    return script(rng, _SHUFFLES, _SHUFFLES_OPENING, answers, (1, 4))
 
 
 _RECORDS = {
@@ -195,7 +195,7 @@ _RECORDS = {
         1 <spot> == (1, <int>) | .5 <room> in rooms | .5 <kind> in (Kind.LOW, Kind.MID) | .5 (1, 1) in spots
         .5 last is None | .5 last == <room>
     """,
-    "step": _FLOW
+    "step": FLOW
     + """
         2 room = <room> | 1 kind = <kind> | 1 spot = <spot> | 1.5 rooms.append(<room>) | 1 seen.add(<kind>)
         1 worth[<kind>] += 1 | .7 spots.add(<spot>) | .5 n, _ = <spot> | .7 last = <room> | .5 ! shuffle(rooms)
@@ -257,7 +257,7 @@ def records(rng):
         "spots",
         "last",
     ]
-    return _model(rng, _RECORDS, _RECORDS_OPENING, answers, (2, 4))
+    return script(rng, _RECORDS, _RECORDS_OPENING, answers, (2, 4))
 
 
 def imported(rng):

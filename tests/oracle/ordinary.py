@@ -100,7 +100,10 @@ _RANDOM = SimpleNamespace(
     randint=lambda low, high: _randrange(low, high + 1),
     random=Uniform,
 )
-_UNCHANGED = "tuple dict map filter iter next str ord chr round divmod property ValueError __build_class__"
+_UNCHANGED = """
+    tuple dict map filter iter next str ord chr round divmod property isinstance super hash classmethod staticmethod
+    Exception IndexError KeyError LookupError StopIteration ValueError ZeroDivisionError __build_class__
+"""
 NAMES = {name: getattr(builtins, name) for name in _UNCHANGED.split()} | {
     "__import__": lambda name, *rest: _RANDOM if name == "random" else __import__(name, *rest),
     "__name__": "__main__",

@@ -59,7 +59,7 @@ class Extras:
             write_whole(self.tree, writer_for(self.tree)(tree).encode("utf-8"))
         if self.explains:
             pairs = zip(self.points, results, strict=True)
-            workings = [explain(self.model._program(point), result, control) for point, result in pairs]
+            workings = [explain(self.model._program_behind(result, point), result, control) for point, result in pairs]
             for working in workings:
                 varied = settings({name: working.result.params.get(name) for name in results.varied})
                 self.blocks += [*[Heading(f"With {varied}")] * bool(varied), *working._blocks()]

@@ -14,6 +14,7 @@ from deckodds.language.context import Compiler
 from deckodds.language.drawing import united, within
 from deckodds.language.shapes import join, widen
 from deckodds.language.values import Seq, Value, describe, is_a, is_number, refs_in
+from deckodds.spelling import refuse_missing_bare
 
 LARGEST_PILE = 1_000_000
 _LONGEST_TEXT = 100_000
@@ -110,6 +111,8 @@ def without(c: Compiler, cards: Expr, part: Expr) -> Expr:
             table = tuple(map(int, c.universe.only(kind)))
             held, name = make("tally", cards, data=table), c.universe.cards[kind].name
             c.step(len(table) // 100)
+            if held is ZERO and name in c.universe.bare_names:
+                refuse_missing_bare(name, c.universe.kinds, c.universe.bare_names[name])
             c.check(
                 at_most(integer(wanted), held),
                 f'cannot take {wanted} "{name}" from a pile that holds ',

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias, TypeVar, cast
 
+from deckodds.errors import brief
 from deckodds.ir.build import FALSE, TRUE, ZERO, integer, make
 from deckodds.ir.expr import Expr
 from deckodds.ir.types import list_of
@@ -182,6 +183,11 @@ class Blender:
         sides = [(heap, value) for heap, value in zip(self.heaps, values, strict=True) if value not in (None, ABSENT)]
         contents = [heap.cells[value.cells[0]].content if isinstance(value, Ref) else value for heap, value in sides]
         first, *others = dict.fromkeys(map(describe, contents))
+        names = dict.fromkeys(
+            f"`{getattr(each.node, 'name', 'lambda')}`" for each in contents if isinstance(each, Function)
+        )
+        if not others and len(names) > 1:
+            return Mismatch("the functions " + " and ".join(names))
         return Mismatch(f"{first} and {others[0] if others else 'another'}")
 
     def _field(self, values: Sequence[Value], kind: type[Value], name: str) -> Value:
@@ -191,7 +197,14 @@ class Blender:
         return tuple(self.blend([ABSENT if row is None else row[n] for row in rows]) for n in range(width))
 
     def _expressions(self, alternatives: Sequence[Expr | None]) -> Expr:
-        type = reduce(join, [e.type for e in alternatives if e is not None])
+        present = [e for e in alternatives if e is not None]
+        try:
+            type = reduce(join, [e.type for e in present])
+        except Mismatch as mismatch:
+            examples = {describe(e): e for e in reversed(present)}
+            if mismatch.hint or len(examples) < 2:
+                raise
+            raise Mismatch(" and ".join(map(_named, reversed(examples.values())))) from None
         return self.leaf([e and widen(e, type) for e in alternatives])
 
     def _maybes(self, values: Sequence[Value]) -> Value:
@@ -242,3 +255,9 @@ def _moved(which: Expr, positions: list[int]) -> Expr:
     if positions == list(range(len(positions))) and len(positions) > 1:
         return which
     return by_position(which)([integer(position) for position in positions])
+
+
+def _named(e: Expr) -> str:
+    if not e.known or e.type.sort not in ("int", "ratio", "text"):
+        return describe(e)
+    return f'{describe(e)} ("{e.data}")' if e.type.sort == "text" else f"{describe(e)} ({brief(e.data)})"

@@ -35,8 +35,11 @@ def value_of(c: Compiler, seq: Seq, flavor: Flavor | None = None) -> Value:
 
 
 def ordered(c: Compiler, seq: Seq, doing: str) -> Seq:
+    if seq.flavor == "column" and not seq.attribute:
+        message = f"the compiler keeps no order for a comprehension over a pile, so it cannot be {doing}"
+        raise c.error(message, "for shuffled order, go through `list(pile)` in place of the pile")
     if seq.flavor == "column":
-        raise c.error(f"a column, or a comprehension over a pile, has no order, so it cannot be {doing}", _NO_ORDER)
+        raise c.error(f"a column has no order, so it cannot be {doing}", _NO_ORDER)
     return seq
 
 

@@ -123,7 +123,7 @@ class _Checker:
                 for name in node.kwd_attrs:
                     if name in FORMATTING or name.startswith(("_", *WAYS_OUT)):
                         yield node, f"a pattern cannot read `{name}`", None
-            case ast.ClassDef(keywords=[keyword, *_]):
+            case ast.ClassDef(keywords=[keyword, *others]) if others or keyword.arg != "total":
                 yield keyword, "a model's class cannot have a metaclass or other keywords", None
             case ast.Constant(value=bytes() | complex()):
                 yield node, "a model cannot use this kind of value", None
@@ -132,7 +132,7 @@ class _Checker:
 
     def _leads_out(self, name: str) -> bool:
         if name.startswith("__") and name.endswith("__"):
-            return True
+            return name != "__name__"
         return name.startswith(WAYS_OUT) and name not in self.own and name.partition("_")[2] in _FRAME_PARTS
 
     def _undefined(self, name: str) -> str | None:

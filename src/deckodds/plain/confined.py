@@ -96,6 +96,9 @@ def _take(idle: queue.SimpleQueue[Worker]) -> Worker:
         raise LimitError(f"a plain model needs a process of its own, and none can be started: {error}") from None
     try:
         worker.call(partial(by_name, f"{_TASKS}:confine"))
+    except Lost:
+        worker.kill()
+        raise LimitError("a plain model needs a process of its own, and that ended as it started") from None
     except BaseException:
         worker.kill()
         raise

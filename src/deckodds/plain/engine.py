@@ -84,6 +84,8 @@ class PlainModel:
     ) -> Counted | Simulated:
         """As `solve.method.solve`. `trials` may give a faster way to make the same plays."""
         found: Counted | str | None = None
+        if self.survey and "ask" not in self.spelling.words:
+            raise _no_question(self.text)
         if options.method == "exact":
             if isinstance(found := self.count(control, _MOST_PLAYS * self.work), str):
                 raise LimitError(found, hint=Phrase("use ", SIMULATE))
@@ -138,9 +140,7 @@ class PlainModel:
 
     def questions(self, tally: review.Tally) -> list[Question]:
         if not (asked := review.questions(tally, self.text)) and not any(isinstance(key, ThrownOut) for key in tally):
-            raise InputError(
-                "the model asks no question", Place(self.text.file, 1), 'end it with `ask("label", value)`'
-            )
+            raise _no_question(self.text)
         return asked
 
     def _review(self, tally: review.Tally) -> None:
@@ -186,6 +186,10 @@ class PlainModel:
             control.report("looking for a play", (block - first // BLOCK) / blocks)
             control.keep_time()
         raise LimitError(f"none of {blocks * BLOCK:,} plays fits", hint=Phrase(RUN, " shows how rare that is"))
+
+
+def _no_question(text: ModelText) -> InputError:
+    return InputError("the model asks no question", Place(text.file, 1), 'end it with `ask("label", value)`')
 
 
 class Trials:

@@ -3,6 +3,7 @@
 import dataclasses
 import typing
 from collections.abc import Callable
+from enum import Enum
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
@@ -106,6 +107,13 @@ def _brief(value: Any, depth: int = 0) -> str:
         return ("({})" if isinstance(value, tuple) else "[{}]" if isinstance(value, list) else "{{{}}}").format(
             ", ".join(parts)
         )
+    if isinstance(value, Enum):
+        return value._name_
+    if type(value).__module__ == MODULE and not isinstance(value, type) and depth < 2:
+        held = [*tuple.__iter__(value)] if isinstance(value, tuple) else list(getattr(value, "__dict__", {}).values())
+        return (
+            f"{type(value).__name__}({', '.join(_brief(part, 3) or '…' for part in held[:4])}{', …' * (len(held) > 4)})"
+        )
     is_plain = isinstance(value, int | Fraction | str | Card | library.Hand | None)
     return str(value)[:_LONGEST_NOTE] if is_plain and type(value).__module__ != MODULE else ""
 
@@ -118,6 +126,7 @@ HOOKS: dict[str, Any] = {
         "boxed": lambda value: SimpleNamespace(value=value),
         "column_or_method": _column_or_method,
         "comprehension": _comprehension,
+        "dict": dict,
         "divisor": divisor,
         "equal_attributes": _equal_attributes,
         "equal_sequences": _equal_sequences,

@@ -126,7 +126,9 @@ def _frozen(item: Any) -> Hashable:
 
 
 def groups(items: Any, /) -> list[int]:
-    listed = _items(items, "groups")
+    listed = _items(
+        map(_frozen, items) if isinstance(items, Iterator) and type(items) not in UNORDERED else items, "groups"
+    )
     return list(meaning.groups(listed if set(map(type, listed)) <= {int, str} else map(_frozen, listed)))
 
 

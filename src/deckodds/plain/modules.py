@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from deckodds.plain.cards import any_order, describe
 from deckodds.plain.library import exact
-from deckodds.plain.now import limit, mistake, now
+from deckodds.plain.now import MODULE, limit, mistake, now
 from deckodds.plain.piles import Pile, whole
 from deckodds.plain.reach import read
 
@@ -26,6 +26,10 @@ _ANNOTATIONS = """
     Any Callable ClassVar Collection Counter DefaultDict Deque Dict Final FrozenSet Generator Hashable Iterable Iterator
     List Literal Mapping MutableMapping MutableSequence NoReturn Optional Self Sequence Set Tuple Type TypeAlias Union
 """
+
+
+ONLY_FOR_TYPES = ("Generic", "Protocol", "TypedDict")
+"""As the bases of a class. `rewrite` takes them out."""
 
 
 def bounded(items: Iterator[Any]) -> Iterator[Any]:
@@ -81,6 +85,9 @@ def _told(verb: str, result: Any) -> Any:
 def _shuffle(items: Any, /) -> None:
     if type(items) is Pile:
         items.shuffle()
+    elif type(items).__module__ == MODULE and not isinstance(items, list) and hasattr(items, "__setitem__"):
+        for at, item in enumerate(list(now.dice.in_turn([items[n] for n in range(len(items))]))):
+            items[at] = item
     elif not isinstance(items, list | collections.deque):
         raise mistake(f"what is shuffled must be a list or a pile, not {describe(items)}")
     else:
@@ -177,7 +184,12 @@ MODULES = dict(
             "math", math, _MATH, fabs=abs, fsum=sum, pow=lambda base, power: Fraction(exact(base, "a base")) ** power
         ),
         _module("operator", operator, _OPERATOR, attrgetter=_attrgetter, truediv=lambda a, b: a / divisor(b)),
-        _module("typing", typing, "NamedTuple", **dict.fromkeys([*_ANNOTATIONS.split(), "TypeVar"], _Annotation())),
+        _module(
+            "typing",
+            typing,
+            "NamedTuple TYPE_CHECKING cast",
+            **dict.fromkeys([*_ANNOTATIONS.split(), "TypeVar", *ONLY_FOR_TYPES], _Annotation()),
+        ),
         _module(
             "random",
             None,

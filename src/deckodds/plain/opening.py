@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import math
 from collections import Counter, defaultdict, deque
-from enum import Enum
+from enum import Enum, Flag
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
@@ -63,7 +63,7 @@ def _described(lines: int, values: dict[str, Any]) -> Opening:
         raise mistake("the compiler does not take a model that changes a class or function", code="declined")
     describer, enums = _Describer(), {}
     for name, kind in list(values.items()):
-        if isinstance(kind, type) and kind.__module__ == MODULE and kind.__name__ == name:
+        if isinstance(kind, type) and (kind.__module__ == MODULE or issubclass(kind, Enum)) and kind.__name__ == name:
             if issubclass(kind, Enum):
                 enums[name] = {member._name_: _attributes(member) for member in kind}
             else:
@@ -105,13 +105,10 @@ class _Describer:
             return value
         if kind is float and math.isinf(value):
             return "infinite", 1 if value > 0 else -1
-        if (
-            isinstance(value, type)
-            and hasattr(value, "_fields")
-            and value.__bases__ == (tuple,)
-            and not value._field_defaults
-        ):  # type: ignore[attr-defined]
-            return "namedtuple", value.__name__, value._fields
+        if isinstance(value, type) and value.__bases__ == (tuple,) and vars(value).get("_field_defaults") == {}:
+            return "namedtuple", value.__name__, vars(value)["_fields"]
+        if isinstance(value, type) and issubclass(value, Enum) and not issubclass(value, Flag):
+            return "enum", value.__name__, "int" if issubclass(value, int) else "text" if issubclass(value, str) else ""
         if isinstance(value, type) and value.__module__ == MODULE:
             return "class", value.__name__
         if callable(value) and (builtin := next((name for name, held in NAMES.items() if held is value), None)):

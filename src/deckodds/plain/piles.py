@@ -7,11 +7,12 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from deckodds import cards as data
-from deckodds.errors import Code, brief
+from deckodds.errors import Code, InputError, brief
 from deckodds.plain.cards import UNORDERED, Card, any_order, describe, matching
 from deckodds.plain.facts import Bare
-from deckodds.plain.now import here, limit, mistake, now
+from deckodds.plain.now import failing, here, limit, mistake, now
 from deckodds.plain.unordered import Column
+from deckodds.spelling import refuse_missing_bare
 
 LARGEST_PILE = 1_000_000
 _OMITTED: Any = object()
@@ -183,6 +184,11 @@ class Pile:
         places = list(map(id, held))
         for card in cards[:]:
             if id(card) not in places:
+                if not card._data.attributes:
+                    try:
+                        refuse_missing_bare(card.name, now.stock.cards, here())
+                    except InputError as error:
+                        raise failing(error) from None
                 raise mistake(f"the pile lacks {_lacking(card, held)}", code="runs out")
             at = places.index(id(card))
             del places[at], held[at]

@@ -74,7 +74,9 @@ def readable(owner: Any, name: str) -> Any:
     if (type(owner), name) in now.readable:
         return owner
     kind = owner.__self_class__ if type(owner) in (super,) else owner if isinstance(owner, type) else type(owner)
-    if isinstance(owner, Card | Pile | ModuleType):
+    if name == "__name__":
+        allowed = type(owner) is FunctionType or isinstance(owner, type)
+    elif isinstance(owner, Card | Pile | ModuleType):
         allowed = name[0] != "_"
     elif type(owner) is FunctionType:
         allowed = owner.__code__.co_filename == FILE and not hasattr(FunctionType, name)

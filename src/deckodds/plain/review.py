@@ -105,7 +105,7 @@ class Spelling:
         in_play = [key.card for key in tally if isinstance(key, Made) and not key.spare]
         read = {(each.attribute, each.value if isinstance(each.value, str) else ""): each.place for each in sought}
         warnings += check_given_decks(given, in_play, read) if given else ()
-        return [*warnings, *self._near_misses(cards)]
+        return [*warnings, *self.near_misses(cards)]
 
     def _compared(self, cards: Sequence[Card]) -> Iterator[Sought]:
         """What the text compares with an attribute of a card. Unlike in a filter, letter case matters."""
@@ -156,7 +156,7 @@ class Spelling:
             raise error
         yield f"{place}: in these plays, {error.message}"
 
-    def _near_misses(self, cards: Sequence[Card]) -> Iterator[str]:
+    def near_misses(self, cards: Sequence[Card]) -> Iterator[str]:
         """A text that is looked for and never used, where one much like it is. Cards may be plain texts in a list."""
         known = {*self.stand_ins, *(card.name for card in cards)}
         known.update(text for card in cards for _, value in card.attributes for text in texts_in(value))

@@ -11,6 +11,7 @@ from typing import Any
 from deckodds.ir.poker import CATEGORIES
 from deckodds.model_text import ModelText
 from deckodds.plain import library, python
+from deckodds.plain.modules import ONLY_FOR_TYPES
 from deckodds.plain.piles import PILE_METHODS
 from deckodds.plain.reach import is_free
 from deckodds.plain.scopes import Purity, bound_names, own_attributes, running_nodes
@@ -68,6 +69,7 @@ class Rewriter(ast.NodeTransformer):
         self.searched: set[ast.expr] = set()
         """What stands after `in`, and so is never gone through."""
         self.keeps_classes = True
+        self.typed_dicts: set[str] = set()
         self.top = set(tree.body)
         self.in_class = False
 
@@ -314,6 +316,18 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> Any:
         """Python takes far longer to make a class than to play most games, so one that never differs is kept."""
+        bases = {
+            base: getattr(
+                head := getattr(base, "value", base) if isinstance(base, ast.Subscript) else base,
+                "id",
+                getattr(head, "attr", ""),
+            )
+            for base in node.bases
+        }
+        if "TypedDict" in bases.values() or self.typed_dicts & {*bases.values()}:
+            self.typed_dicts.add(node.name)
+            return ast.Assign([ast.Name(node.name, ast.Store())], _name("dict"))
+        node.bases, node.keywords = [base for base in bases if bases[base] not in ONLY_FOR_TYPES], []
         is_kept = self.keeps_classes and node in self.top and self.bound[node.name] == 1 and self._never_differs(node)
         outer, self.in_class = self.in_class, True
         vars(node)["type_params"] = []

@@ -118,6 +118,8 @@ class Purity:
         match node:
             case ast.Call(func=ast.Name(id=name)):
                 return name in self._functions and self._hands_on_pure(node)
+            case ast.Call(func=ast.Attribute(value=ast.Name(id="math"))) if self._bound["math"] == 1:
+                return True
             case ast.Call(func=ast.Attribute(attr=name)):
                 return name in self._methods and self._hands_on_pure(node)
             case ast.Call():

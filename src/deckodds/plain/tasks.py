@@ -286,7 +286,7 @@ def texts_made(job: Job, trials: int) -> list[str]:
         if any(type(piece) is not str for piece in pieces):
             return "".join(pieces) if len(pieces) > 1 else pieces[0]
         if len(texts := found.setdefault(site, set())) <= _MOST_TEXTS:
-            texts.update(pieces, accumulate(pieces))
+            texts.update(pieces, accumulate(pieces), accumulate(pieces[0][:40]))
         return "".join(pieces)
 
     for block in range(-(-trials // BLOCK)):

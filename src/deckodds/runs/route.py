@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,7 @@ from deckodds.language.state import Impatient
 from deckodds.results import Result
 from deckodds.runs.dressing import as_result
 from deckodds.runs.params import Point
-from deckodds.runs.source import Source, either, final
+from deckodds.runs.source import Source, either, final, reason
 from deckodds.solve.method import Advice, solve
 from deckodds.solve.options import Options
 from deckodds.solve.solved import Simulated
@@ -83,7 +84,16 @@ class _Route:
             except InputError as error:
                 raise self._with_seed(error, made.program) from None
         result = as_result(solved, made.program)
-        return replace(result, params=made.params, warnings=(*made.warnings, *result.warnings))
+        return replace(
+            result, params=made.params, warnings=(*made.warnings, *self._near_misses(made.program), *result.warnings)
+        )
+
+    def _near_misses(self, program: Program) -> Iterable[str]:
+        if self.source.is_classic:
+            return ()
+        from deckodds.plain.review import Spelling
+
+        return Spelling(self.source.parsed).near_misses([card for kind in program.kinds for card in kind])
 
     def _compiled(self) -> Compiled:
         script, values, load = self.source.script, self.point.values, self.source.load
@@ -136,7 +146,7 @@ class _Route:
         result = replace(result, params=model.survey.params, warnings=(*model.warnings, *result.warnings))
         if why and isinstance(solved, Simulated) and not self.ran_plain:
             return result
-        return replace(result, engine="plain", why_plain=_said(self.ran_plain or why))
+        return replace(result, engine="plain", why_plain=reason(self.ran_plain or why) if why else None)
 
     def _trials(self) -> Trials:
         from deckodds.plain.engine import Trials
@@ -156,7 +166,3 @@ def _seeded(error: InputError, met: DeckoddsError) -> InputError:
 def _not_compiled(why: DeckoddsError) -> DeckoddsError:
     hint = why.hint or "leave the engine out, and this runs as plain Python"
     return type(why)(why.message, why.place, hint, code="not compiled")
-
-
-def _said(why: DeckoddsError | None) -> str | None:
-    return None if why is None else f"line {why.place.line}: {why.message}" if why.place else why.message

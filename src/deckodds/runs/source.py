@@ -152,5 +152,16 @@ def _better(error: DeckoddsError, why: DeckoddsError | None) -> DeckoddsError:
         return InputError(why.message, why.place, why.hint, code=error.code)
     if error.code == "declined":
         return amended(why, after=f", and {error.message}") if why.code == "declined" else why
+    if isinstance(error, LimitError):
+        return (
+            error
+            if error.place or not why.place
+            else amended(error, after=f". It is plain Python because of {reason(why)}")
+        )
     same_line = error.place and why.place and error.place.line == why.place.line
-    return why if same_line and why.code != "declined" and not error.others else error
+    return why if same_line and why.code != "declined" and error.code != "mistake" and not error.others else error
+
+
+def reason(why: DeckoddsError) -> str:
+    """Why a model is not compiled."""
+    return f"line {why.place.line}: {why.message}" if why.place else why.message

@@ -16,7 +16,7 @@ from deckodds.plain.scopes import Purity
 from deckodds.typed import asking, piles, texts
 from deckodds.typed.calls import Body, Builtin, Iterator
 from deckodds.typed.classes import Class
-from deckodds.typed.comparisons import equal, in_set_order, truth
+from deckodds.typed.comparisons import equal, in_set_order, negated, truth
 from deckodds.typed.core import LAZY, Core
 from deckodds.typed.expressions import dict_of, spread, subscript
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
@@ -80,18 +80,26 @@ def _accepts(name: str, count: int, keywords: tuple[str, ...]) -> bool:
 
 
 def _print(c: Core, node: ast.Call) -> Value:
-    """It shows nothing in a run. Arguments that surely do nothing, not even shuffle a pile, are not worked out."""
+    """It shows nothing in a run. An argument is worked out only if it may do something, such as shuffle a pile."""
     purity = c.once("purity", lambda: Purity(c.text.tree))
     calls = c.once(
         "calls", lambda: {c.text.place(each): each for each in ast.walk(c.text.tree) if isinstance(each, ast.Call)}
     )
     written = calls[c.text.place(node)]
-    for old, new in zip([*written.args, *written.keywords], [*node.args, *node.keywords], strict=True):
-        if not purity.is_pure(old) or any(
-            isinstance(part, ast.comprehension | ast.Starred | ast.Call) for part in ast.walk(old)
-        ):
-            spread(c, [new.value if isinstance(new, ast.keyword) else new])
+    for old, new in zip(_arguments(written), _arguments(node), strict=True):
+        may_shuffle = any(isinstance(part, ast.comprehension | ast.Starred | ast.Call) for part in ast.walk(old))
+        if not purity.is_pure(old) or (may_shuffle and ("not printed", new) not in c.learnt.choices):
+            try:
+                spread(c, [new])
+            except Declined:
+                if purity.is_pure(old):
+                    c.learnt.choose(("not printed", new))
+                raise
     return NOTHING_VALUE
+
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
 def _param(c: Core, node: ast.Call) -> Value:
@@ -245,7 +253,9 @@ def _zip(c: Core, first: Value, /, *others: Value, strict: Value | None = None) 
             row = [item]
             for at, cursor in enumerate(cursors):
                 with c.inside(site[0], c.once((site[1], at, "next"), ast.Pass)):
-                    c.fork(truth(c, c.library("has_next", cursor)), more := Meeting(), ended)
+                    has_next = truth(c, c.library("has_next", cursor))
+                    c.require(has_next if is_strict else "true")
+                    c.fork(has_next, more := Meeting(), ended)
                     c.arrive(more)
                     row.append(c.library("advance", cursor))
             body(c.tuple_of(row))
@@ -253,24 +263,24 @@ def _zip(c: Core, first: Value, /, *others: Value, strict: Value | None = None) 
         ended = Meeting()
         with suppress(Dead):
             c.each(first, turn)
+            for at, cursor in enumerate(cursors if is_strict else ()):
+                with c.inside(site[0], c.once((site[1], at, "end"), ast.Pass)):
+                    c.require(negated(c, truth(c, c.library("has_next", cursor))))
             c.go(ended)
         c.arrive(ended)
 
-    if strict and strict.known is not False:
-        raise Declined("`strict`")
+    is_strict = strict and texts.known(strict)
     return c.lazily(each)
 
 
 def _columns(c: Core, rows: Value) -> Value:
     """Of a list of tuples, each of which may have its own type."""
     made = [c.new_list((c.site, at), "seq") for at in range(len(rows.kind.item.items))]
-    c.each(rows, lambda row: [c.append(column, part) for column, part in zip(made, parts(c.present(row)), strict=True)])
+    c.each(rows, lambda row: list(map(c.append, made, parts(c.present(row)))))
     return c.tuple_of(made)
 
 
 def _partial(c: Core, function: Value, /, *first: Value, **settled: Value) -> Value:
-    if c.depth:
-        raise Declined("`partial` in a loop")
     return c.callable(Builtin(lambda *args, **keywords: c.call(function, [*first, *args], settled | keywords)))
 
 
@@ -324,6 +334,7 @@ _NATIVE |= {
     "WRAPPED": lambda c, a, b: c.integer(c.op(f"mul i64 {a.word}, {b.word}")),
     "LONGEST": lambda c, items: Value(replace(INT, nullable=True), (c.load(items.word, 3, "field"),)),
     "SET_LONGEST": lambda c, items, most: _done(c.store(items.word, 3, "field", most.word)),
+    "DICT_OF": lambda c, keywords: dict_of(c, c.site, "dict", [(c.constant(k), v) for k, v in keywords.known.items()]),
     "COLUMNS": _columns,
     "AS_TEXT": lambda c, value: c.narrowed(value, "text"),
     "AS_NUMBER": lambda c, value: c.narrowed(value, "int"),

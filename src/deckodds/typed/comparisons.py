@@ -101,7 +101,7 @@ def equal(c: Core, a: Value, b: Value, way: str = "") -> str:
     if sorts <= {"bool", "int"} or (len(sorts) == 1 and sort in _ONE_WORD and a.kind.of is b.kind.of):
         return c.compare("eq", c.seen(a).word, c.seen(b).word)
     if "mixed" in sorts and sorts <= {"mixed", "bool", "int", "text"}:
-        return equal(c, *(Value(MIXED, c.fitted(side, MIXED)) for side in (a, b)))
+        return equal(c, Value(MIXED, c.fitted(a, MIXED)), Value(MIXED, c.fitted(b, MIXED)))
     if a.kind.nullable or b.kind.nullable:
         nones = is_none(c, a), is_none(c, b)
         if any(objects.has_method(side, "__eq__") for side in (a, b)):
@@ -142,11 +142,12 @@ def _equal_items(c: Core, ours: Sequence[Value], theirs: Sequence[Value], way: s
     return reduce(and_next, zip(ours, theirs, strict=True), "true")
 
 
-def _compared_fields(c: Core, a: Value, b: Value) -> list[list[Value]]:
+def _compared_fields(c: Core, a: Value, b: Value) -> tuple[list[Value], list[Value]]:
     (of, *others) = a.kind.of | b.kind.of
     if others:
         raise Declined("a comparison of dataclasses that may differ in class")
-    return [[c.field(side, name) for name in of.fields if name not in of.uncompared] for side in (a, b)]
+    names = [name for name in of.fields if name not in of.uncompared]
+    return [c.field(a, name) for name in names], [c.field(b, name) for name in names]
 
 
 def _equal_objects(c: Core, a: Value, b: Value, way: str) -> str:
@@ -159,7 +160,7 @@ def _equal_objects(c: Core, a: Value, b: Value, way: str) -> str:
     def by_fields() -> str:
         if objects.has_method(a, "__hash__") and way == "key":
             raise Declined("a dataclass with `__hash__`")
-        return _equal_items(c, *_compared_fields(c, a, b), way)  # type: ignore[call-arg]
+        return _equal_items(c, *_compared_fields(c, a, b), way)
 
     same, classes = c.compare("eq", a.word, b.word), a.kind.of | b.kind.of
     if any(of.method("__eq__") for of in classes):
@@ -242,7 +243,7 @@ def _less(c: Core, way: str, a: Value, b: Value, anything: bool = False) -> str:
     if sorts == {"object"} and all(
         of.option("frozen" if anything else "order", False) and not (anything and of.uncompared) for of in a.kind.of
     ):
-        return _by_items(c, way, *_compared_fields(c, a, b), anything)  # type: ignore[call-arg,arg-type]
+        return _by_items(c, way, *_compared_fields(c, a, b), anything)
     if sorts == {"tuple"} and len(a.kind.items) == len(b.kind.items):
         return _by_items(c, way, list(parts(a)), list(parts(b)), anything)
     if sorts in ({"list"}, {"seq"}, {"seq", "tuple"}, {"tuple"}):

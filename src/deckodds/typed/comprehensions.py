@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from deckodds.typed import functions, tables
-from deckodds.typed.calls import Body
+from deckodds.typed.calls import Body, own_nodes, scope_of
 from deckodds.typed.comparisons import truth
 from deckodds.typed.core import Core
 from deckodds.typed.expressions import choose
-from deckodds.typed.flow import Value
+from deckodds.typed.flow import Names, Value
 from deckodds.typed.kinds import CARD, TEXT, Declined
 from deckodds.typed.statements import store
 
@@ -51,11 +51,12 @@ def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] 
         else:
             body(_looked_up(c, node.generators[n], node.elt, item) or c.eval(node.elt))
 
+    outer, left = c.frame, _left_behind(c, node)
+
     def each(body: Body) -> None:
-        outer = frame.outer
-        assert outer
-        if not outer.active and not _is_lambda_of_hook(outer.node):
+        if not outer.active and left is None:
             raise Declined("a generator that is kept for later")
+        c.names |= {} if outer.active else left or {}
         with c.entered(frame):
             clauses(0, first, body)
 
@@ -91,9 +92,22 @@ def _looked_up(c: Core, clause: ast.comprehension, node: ast.expr, item: Value) 
     return tables.look_up(c, function, [item]) if function else None
 
 
-def _is_lambda_of_hook(node: ast.AST) -> bool:
-    """Its only name has been read by the time that the generator is made."""
-    return isinstance(node, ast.Lambda) and [arg.arg for arg in node.args.args] == ["$items"]
+def _left_behind(c: Core, node: Comprehension) -> Names | None:
+    """For a generator that is part of what a function returns: that function's variables, which are now settled."""
+    function = c.frame.node
+
+    def returned() -> set[ast.AST]:
+        roots = (
+            [function]
+            if isinstance(function, ast.Lambda)
+            else [part for part in own_nodes(function) if isinstance(part, ast.Return)]
+        )
+        return {part for root in roots for part in ast.walk(root)}
+
+    if not isinstance(node, ast.GeneratorExp) or node not in c.once(("returned", function), returned):
+        return None
+    used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - scope_of(node)[0]
+    return {(c.frame, name): c.read((c.frame, name)) for name in sorted(used & c.frame.local)}
 
 
 def _list(c: Core, node: ast.ListComp) -> Value:

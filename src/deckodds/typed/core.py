@@ -10,7 +10,7 @@ from typing import Any
 from deckodds.model_text import ModelText
 from deckodds.typed.calls import Body, Builtin, Frame, Function, Iterator, own_nodes, scope_of
 from deckodds.typed.classes import Class
-from deckodds.typed.flow import UNKNOWN, Value, Variable, parts
+from deckodds.typed.flow import Value, Variable, parts
 from deckodds.typed.kinds import DICTS, INT, Declined, Kind, Knowledge
 from deckodds.typed.memory import Memory
 
@@ -160,7 +160,13 @@ class Core(Memory):
         with self.inside(frame):
             value: Value = self.eval(node)
             is_settled = isinstance(node, ast.Name) and ("settled", self.owner(node.id), node.id) in self.learnt.facts
-        if value.known is UNKNOWN and not is_settled and any(word[0] == "%" for word in value.words):
+            names = (
+                []
+                if isinstance(node, ast.Lambda)
+                else [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
+            )
+            may_differ = not frame.in_library and any(name in self.module.changed for name in names)
+        if may_differ or (not is_settled and any(word[0] == "%" for word in value.words)):
             raise Declined("a default or class attribute that is not a constant")
         return value
 
@@ -169,6 +175,10 @@ class Core(Memory):
         self.set(self.slot(fuel), left := self.op(f"sub i64 {self.get(self.slot(fuel))}, {amount}"))
         self.require(self.compare("sge", left, 0))
         return self.constant(True)
+
+    def stored(self, value: Value) -> Value:
+        is_range = isinstance(value.known, Iterator) and value.known.range
+        return self.library("tuple", value) if is_range else super().stored(value)
 
     def python_error(self, name: str) -> str:
         """The library raises only where it says so."""

@@ -88,6 +88,8 @@ def operate(c: Core, name: str, a: Value, b: Value) -> Value:
     if name == "mul" and a.kind.sort == "text" and b.kind.sort == "int":
         is_short = b.known is not UNKNOWN and a.known is not UNKNOWN and b.known * len(a.known) < 200
         return c.constant(a.known * b.known) if is_short else texts.unseen(c)
+    if name == "mod" and a.kind.sort == "text":
+        return texts.ignored(c, [b])
     a = c.library("tuple", a) if a.kind.sort == "tuple" else a
     return c.library(c.method_name(a, f"_{name}"), a, b)
 
@@ -313,6 +315,13 @@ def _call_spread(c: Core, function: Value, args: Sequence[Value], keywords: Mapp
     name = f"spread_{getattr(node, 'name', getattr(of, 'name', ''))}"
     if not first and name in c.language.library and (not node or of.frame.in_library):
         return c.library(name, last.parts[0], **keywords)
+    if (
+        node
+        and node.args.vararg
+        and not of.frame.in_library
+        and len(first) == len(node.args.posonlyargs + node.args.args)
+    ):
+        return c.call(function, args, keywords)
     if isinstance(of, Class) and of.fields and not of.method("__init__"):
         wanted = len(of.fields)
     elif node and not node.args.vararg and not of.frame.in_library:

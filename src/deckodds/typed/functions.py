@@ -116,10 +116,14 @@ def _call(
     bound, defaults, rest = bind(node.args, args, keywords)
     for name, default in defaults.items():
         bound[name] = c.field(closure, f"={name}") if closure and not _is_literal(default) else c.fixed(default, outer)
-    if node.args.vararg:
+    if node.args.vararg and len(rest) == 1 and rest[0].kind.sort == "spread":
+        bound[node.args.vararg.arg] = c.library("tuple", rest[0].parts[0])
+    elif node.args.vararg:
         bound[node.args.vararg.arg] = (
             Value(Kind("arguments"), (), UNKNOWN, tuple(rest)) if outer.in_library else c.tuple_of(rest)
         )
+    if node.args.kwarg and not c.once(("only passed on", node), lambda: _only_passes_on(node)):
+        bound[node.args.kwarg.arg] = c.call(c.language.outside(c, "DICT_OF", True), [bound[node.args.kwarg.arg]])
     if size := cache_size(node):
         c.has_effect()
         if keywords or defaults or _yields(c, node):
@@ -127,6 +131,13 @@ def _call(
         cache, run = c.variable(outer, f"$cache {node.lineno}"), Builtin(lambda: _run(c, function, bound, closure))
         return c.library("cached", cache, c.tuple_of(args), c.callable(run), c.constant(size))
     return _run(c, function, bound, closure)
+
+
+def _only_passes_on(node: Definition) -> bool:
+    """Whether it does nothing with its `**keywords` but write them so in a call."""
+    name = node.args.kwarg and node.args.kwarg.arg
+    passed = {part.value for part in ast.walk(node) if isinstance(part, ast.keyword) and not part.arg}
+    return all(part in passed for part in ast.walk(node) if isinstance(part, ast.Name) and part.id == name)
 
 
 def _yields(c: Core, node: Definition) -> bool:

@@ -172,8 +172,8 @@ class Memory(Flow):
         return self.filled(self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key)), items)
 
     def filled(self, kind: Kind, items: Sequence[Value]) -> Value:
-        for item in items:
-            self.learnt.widen(kind.of, self.stored(item).kind)
+        for item in (items := list(map(self.stored, items))):
+            self.learnt.widen(kind.of, item.kind)
         made = self._empty(kind, len(items) or _FIRST_ROOM)
         words = [word for item in items for word in self.fitted(item, made.kind.item)]
         if len(words) > 4 and not any(word[0] == "%" for word in words):
@@ -203,7 +203,8 @@ class Memory(Flow):
         return Value(items.kind.item, tuple(self.load(base, place, "item") for place in places))
 
     def put(self, items: Value, at: str, value: Value) -> None:
-        words = self.fitted(value, self.learnt.widen(items.kind.of, self.stored(value).kind))
+        value = self.stored(value)
+        words = self.fitted(value, self.learnt.widen(items.kind.of, value.kind))
         base, places = self._place(items, at)
         self.changes(items.kind.of)
         for place, word in zip(places, words, strict=True):
@@ -215,7 +216,7 @@ class Memory(Flow):
 
     def append(self, items: Value, value: Value, kept: str | None = None) -> None:
         """`kept` is 0 or 1, for a filter that takes no branch."""
-        self.learnt.widen(items.kind.of, self.held(value).kind)
+        self.learnt.widen(items.kind.of, (value := self.stored(value)).kind)
         self.reserve(items, longer := self.plus(at := self.length(items), 1))
         self.put(items, at, value)
         self.resize(items, longer if kept is None else self.plus(at, kept))
@@ -263,5 +264,6 @@ class Memory(Flow):
     def set_field(self, owner: Value, name: str, value: Value) -> None:
         cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
         self.changes(cell)
-        for n, word in enumerate(self.fitted(value, self.learnt.widen(cell, self.stored(value).kind))):
+        value = self.stored(value)
+        for n, word in enumerate(self.fitted(value, self.learnt.widen(cell, value.kind))):
             self.store(owner.word, at + n, "field", word)

@@ -52,6 +52,11 @@ def _declared(c: Core, opening: Opening) -> dict[str, Value]:
         if isinstance(described, tuple) and described[0] == "namedtuple" and name not in {*found, *c.module.changed}:
             made = Class(described[1], c.number(described), "tuple", fields=dict.fromkeys(described[2]))
             found[name] = c.callable(c.learnt.facts.setdefault(described, made))
+        elif (
+            isinstance(described, tuple) and described[:2] == ("enum", name) and name not in {*found, *c.module.changed}
+        ):
+            made = Class(name, c.number(described), "member", members=opening.enums[name], acts_as=described[2])
+            found[name] = c.callable(c.learnt.facts.setdefault(described, made))
     return found
 
 
@@ -112,7 +117,7 @@ class Opener:
                 return objects.attribute(c, c.callable(self._class(of)), name)
             case ("tuple", of, items):
                 return c.tuple_of(list(map(self._built, items)), None if of == "tuple" else self._class(of))
-            case ("class", name):
+            case ("class" | "enum" | "namedtuple", name, *_):
                 return c.callable(self._class(name))
             case ("builtin", name):
                 return c.held(builtins.outside(c, name, False))

@@ -139,7 +139,7 @@ def is_instance(c: Core, value: Value, of: Value, /) -> Value:
             c.branch(truth(c, first), lambda: c.constant(True), lambda: of_any(sure, choices[1:]))
             if choices[1:]
             else first
-        )  # type: ignore[no-any-return]
+        )
 
     choices = list(of.parts) or [of]
     found: Value = c.branch(

@@ -75,13 +75,8 @@ def _made_before(c: Core, name: Value, attributes: Mapping[str, Value]) -> Value
     fitting = [each for each in c.cards if {key for key, _ in each.attributes} == attributes.keys()]
     found = c.tabled(c.present(name), c.texts, {each.name: each for each in fitting}.__getitem__)
     for key, value in attributes.items():
-        c.require(
-            equal(
-                c,
-                c.tabled(found, c.cards, lambda each, key=key: each.get(key) if each in fitting else None),
-                c.present(value),
-            )
-        )  # type: ignore[misc]
+        held = c.tabled(found, [each.get(key) if each in fitting else None for each in c.cards], lambda held: held)
+        c.require(equal(c, held, c.present(value)))
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from deckodds.errors import InputError
+from deckodds.errors import LOST, InputError
 from deckodds.model_text import ModelText
 from deckodds.plain.facts import Made, Opening
 from deckodds.plain.modules import MOST_TURNS
@@ -76,6 +76,8 @@ def compile_model(
                 continue
             what = declined.args[0] if isinstance(declined, Declined) else "so deep a nesting"
             raise InputError(f"the compiler does not take {what}", text.place(c.line), code="declined") from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as fault:
+            raise InputError(LOST, text.place(c.line), code="declined") from fault
         if not learnt.changed:
             return Program(_assembled(c), asking.Legend(c.asks, c.texts, c.cards), c.facts)
     raise InputError("the compiler cannot settle the types of this model", text.place(tree), code="declined")

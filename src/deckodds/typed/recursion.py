@@ -28,7 +28,7 @@ def call(
     handed |= {variable: c.stored(c.variable(*variable)) for variable in taken}
     for key, value in handed.items():
         c.learnt.widen(_cell(c, function, key), value.kind)
-    results = ["return", *(variable for variable, changes in taken.items() if changes)]
+    results: list[Any] = ["return", *(variable for variable, changes in taken.items() if changes)]
     if function not in c.routines:
         _define(c, function, list(handed), results, inline)
     row = c.table_room(len(_COUNTERS) + sum(_cell(c, function, key).kind.width for key in (*handed, "return")))

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from deckodds.backends.llvm import jit
-from deckodds.errors import InputError
+from deckodds.errors import LOST, InputError
 from deckodds.plain.confined import call
 from deckodds.plain.engine import PlainModel, Stop, Trials
 from deckodds.plain.facts import BLOCK, Tallied, ThrownOut
@@ -17,6 +17,7 @@ from deckodds.typed import runtime
 from deckodds.typed.program import Program, compile_model
 from deckodds.typed.runtime import Header
 
+DIFFERENT = "the compiler could not make the same plays as Python"
 _CHECKED = 60_000
 """The work of the plain plays that the native ones must match before they are trusted."""
 _SPEED = 150
@@ -31,15 +32,18 @@ def native_trials(model: PlainModel) -> Trials:
     if error:
         raise error
     program = _compiled(model, expected)
-    jit.optimised(program.text)  # on this thread, which heeds the time limit and Ctrl-C
+    try:
+        jit.optimised(program.text)  # on this thread, which heeds the time limit and Ctrl-C
+    except RuntimeError as fault:
+        raise InputError(LOST, code="declined") from fault
 
     def stuck(_: Blocks, __: Stop, line: int) -> Tallied:
         place = model.text.span(line, 0, line, 0) if line else None
         raise InputError("the compiler does not take what some plays do here", place, code="declined")
 
     _, found, _ = _play(program, stuck, blocks, Stop())
-    if _answers(found) != _answers(expected):
-        raise InputError("the compiler could not make the same plays as Python", code="declined")
+    if answers_in(found) != answers_in(expected):
+        raise InputError(DIFFERENT, code="declined")
     program.facts.update({key: 1 for key in expected if type(key) is not tuple and not isinstance(key, ThrownOut)})
     trials.play, trials.slowness = partial(_play, program, partial(_plain, trials.play)), 1 / _SPEED
     return trials
@@ -58,8 +62,8 @@ def _plain(play: Callable[[Blocks, Stop], Tallied], blocks: Blocks, stop: Stop, 
     return play(blocks, stop)
 
 
-def _answers(tally: Mapping[Any, int]) -> Counter[Any]:
-    counts = Counter({key: times for key, times in tally.items() if type(key) is tuple})
+def answers_in(tally: Mapping[Any, int]) -> Counter[Any]:
+    counts = Counter[Any]({key: times for key, times in tally.items() if type(key) is tuple})
     return counts + Counter({None: sum(times for key, times in tally.items() if isinstance(key, ThrownOut))})
 
 

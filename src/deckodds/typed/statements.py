@@ -1,11 +1,13 @@
 """Compiles each kind of statement."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
 from deckodds.typed import functions, objects
+from deckodds.typed.calls import defaults_of
+from deckodds.typed.classes import word
 from deckodds.typed.core import Core
 from deckodds.typed.expressions import choose, operate, operator_name, subscript, test
 from deckodds.typed.flow import Dead, Meeting, Value, parts
@@ -145,8 +147,23 @@ def _leave(c: Core, node: ast.Break | ast.Continue | ast.Return) -> None:
     raise c.go(c.frame.loops[-1][isinstance(node, ast.Continue)])
 
 
+def _require_no_effect(nodes: Iterable[ast.expr | None]) -> None:
+    """For what Python works out at a definition, and the compiler at each use."""
+    parts = (part for node in nodes if node for part in ast.walk(node) if not isinstance(node, ast.Lambda))
+    if any(
+        isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and word(part) not in ("field", "auto"))
+        for part in parts
+    ):
+        raise Declined("a default or class attribute that calls a function, after the first chance")
+
+
 def _define(c: Core, node: ast.FunctionDef) -> None:
-    if (c.frame, node.name) not in c.names or node.name in c.frame.changed or c.frame is not c.module:
+    functions.cache_size(node)
+    if c.frame is c.module:
+        _require_no_effect(defaults_of(node.args).values())
+    if c.frame is not c.module and node.name not in c.frame.changed and not c.frame.loops:
+        c.names[c.frame, node.name] = functions.define(c, node)
+    elif (c.frame, node.name) not in c.names or node.name in c.frame.changed or c.frame is not c.module:
         c.bind(node.name, functions.define(c, node))
 
 
@@ -154,6 +171,15 @@ def _declared(c: Core, node: ast.ClassDef | ast.Import | ast.ImportFrom) -> None
     """At the top level, these have their values from the start."""
     if node not in getattr(c.module.node, "body", ()):
         raise Declined("a class or `import` that is not at the top level")
+    if isinstance(node, ast.ClassDef):
+        of = c.module_value(node.name).known
+        defaults = (default for method, _ in of.methods.values() for default in defaults_of(method.args).values())
+        factories = (
+            each
+            for each in of.fields.values()
+            if word(each) != "field" or any(k.arg == "default" for k in each.keywords)
+        )
+        _require_no_effect([*of.constants.values(), *factories, *defaults])
 
 
 HANDLERS: dict[type, Callable[[Core, Any], Any]] = {

@@ -2,17 +2,20 @@
 
 import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from deckodds.typed.core import Core
 from deckodds.typed.flow import UNKNOWN, Value, parts
 from deckodds.typed.kinds import BOOL, LARGEST, NUMBERS, TEXT, UNSEEN, Declined
 
-_METHODS = """
-    capitalize casefold center count endswith find index isalnum isalpha isdecimal isdigit islower isnumeric isspace
-    istitle isupper ljust lower lstrip partition removeprefix removesuffix replace rfind rjust rpartition rstrip
-    startswith strip swapcase title upper zfill
+_REWRITING = """
+    capitalize casefold center ljust lower lstrip removeprefix removesuffix replace rjust rstrip strip swapcase title
+    upper zfill
+"""
+_METHODS = f"""{_REWRITING}
+    count endswith find index isalnum isalpha isdecimal isdigit islower isnumeric isspace istitle isupper partition
+    rfind rpartition startswith
 """
 _TESTS: dict[str, Callable[[str, str], bool]] = {
     "_contains": str.__contains__,
@@ -53,11 +56,9 @@ def of_text(c: Core, text: Value, function: Callable[[str], Any]) -> Value:
 
 
 def _texts_in(value: object) -> list[str]:
-    return (
-        [text for item in value for text in _texts_in(item)]
-        if isinstance(value, tuple)
-        else [value] * isinstance(value, str)
-    )  # type: ignore[list-item]
+    if isinstance(value, tuple):
+        return [text for item in value for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []
 
 
 def method(c: Core, text: Value, name: str, args: Sequence[Value]) -> Value:
@@ -75,6 +76,13 @@ def method(c: Core, text: Value, name: str, args: Sequence[Value]) -> Value:
     if name not in (*_METHODS.split(), "_contains"):
         return c.library(f"text_{name}", text, *args)
     fixed = [known(arg) for arg in args]
+    if name in _REWRITING.split() and text.known is UNKNOWN and "unseen" in c.learnt.facts:
+        is_seen = c.compare("ne", text.word, UNSEEN)
+        return c.branch(is_seen, lambda: _by_table(c, text, name, fixed), lambda: text)  # type: ignore[no-any-return]
+    return _by_table(c, text, name, fixed)
+
+
+def _by_table(c: Core, text: Value, name: str, fixed: Sequence[Any]) -> Value:
     try:
         return of_text(
             c, text, lambda each: _TESTS[name](each, *fixed) if name in _TESTS else getattr(each, name)(*fixed)
@@ -160,7 +168,11 @@ def written(c: Core, value: Value, own: Callable[[Core, Value], Value | None]) -
     if sort == "card":
         return c.tabled(value, c.cards, lambda card: card.name)
     if sort == "mixed":
-        arms = (lambda sort=sort: written(c, c.narrowed(value, sort), own) for sort in ("int", "text"))  # type: ignore[misc]
+
+        def as_one(sort: str) -> Value:
+            return written(c, c.narrowed(value, sort), own)
+
+        arms = (partial(as_one, sort) for sort in ("int", "text"))
         return c.branch(c.compare("slt", value.word, LARGEST), *arms)  # type: ignore[no-any-return]
     if sort != "int":
         return own(c, value) or ignored(c, [value])

@@ -45,8 +45,10 @@ class Working(Readable):
         return list(working(self.result, self._questions))
 
 
-def explain(program: Program, result: Result, control: Control, voice: Voice = AUTHOR) -> Working:
+def explain(program: Program | None, result: Result, control: Control, voice: Voice = AUTHOR) -> Working:
     """`result` answers the compiled `program`. What does not fit in the budget or the time limit is left out."""
+    if program is None:
+        return Working(result, tuple(map(Explained, result.answers[:MOST_QUESTIONS])), ())
     program, prober = tidy(program), Prober(control)
     answers = result.answers[:MOST_QUESTIONS]
     rows = 12 if len(answers) <= 4 else 5

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial, reduce
 
 from deckodds.control import keep_time
-from deckodds.errors import DeckoddsError
+from deckodds.errors import LOST, DeckoddsError
 from deckodds.ir.build import FALSE
 from deckodds.ir.expr import const
 from deckodds.ir.types import TEXT
@@ -19,7 +19,6 @@ from deckodds.language.ordinary.tables import tabled
 from deckodds.language.values import Seq, Value
 
 _AS_WRONG_IN_PYTHON = ("mistake", "bad count", "runs out", "assertion")
-LOST = "the compiler cannot follow this"
 
 
 @contextmanager

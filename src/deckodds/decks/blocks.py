@@ -36,7 +36,7 @@ def blocks_of(lines: list[str], options: Options, listing: Listing) -> list[list
     if is_one_line and len(parts := split_cards(filled[0])) > 1:
         listing.warn("the file has one line, so each comma before a count is read as starting a card")
         lines = parts
-    blocks = _blocks(lines)
+    blocks = _blocks(_uncommented(lines, listing))
     if options.quantity_column:
         for line in (line for block in blocks for line in block if not line.in_sideboard):
             line.card = None
@@ -55,6 +55,20 @@ def section_of(line: Line) -> str | None:
 
 def is_marked_heading(text: str) -> bool:
     return bool(re.search(r"(:|: \d+|\(\d+( cards?)?\))$", text))
+
+
+def _uncommented(lines: list[str], listing: Listing) -> list[str]:
+    """Without what stands between a line that starts with /* and one that ends with */."""
+    kept, start = [*lines], None
+    for index, line in enumerate(lines):
+        if start is None and line.startswith("/*") and "*/" not in line:
+            start = index
+        elif start is not None and line.endswith("*/"):
+            if any(map(card_line, lines[start : index + 1])):
+                listing.warn(f"skipped as a comment, down to line {index + 1}", line=start + 1)
+                kept[start : index + 1] = ["-"] * (index + 1 - start)
+            start = None
+    return kept
 
 
 def _blocks(lines: list[str]) -> list[list[Line]]:

@@ -125,7 +125,8 @@ def check_headings(headings: Sequence[Heading], listing: Listing) -> None:
         title, drawn = heading.title, _drawn(following if following and is_above else heading)
         if heading.section or heading is main or not 0 < (held := size(drawn)) < whole or _is_role(title):
             continue
-        is_title = drawn[0] is listing.entries[0] and decks == 1 and not main
+        is_surplus = whole not in USUAL_SIZES and whole - held in USUAL_SIZES[1:]
+        is_title = drawn[0] is listing.entries[0] and decks == 1 and not main and not is_surplus
         is_whole = whole in (60, 99, 100) and whole - held not in USUAL_SIZES
         is_named = (is_apart(title, held) and not is_whole) or (_ANOTHER_DECK.fullmatch(title) and not is_title)
         is_before = main and heading.line.number < main.line.number and not heading.line.text.startswith("//")
@@ -137,6 +138,15 @@ def check_headings(headings: Sequence[Heading], listing: Listing) -> None:
             if not listing.keeps(cause, heading.line.number):
                 for entry in drawn:
                     entry.section = title
+        elif (main and _is_beside(heading, main)) or (is_surplus and not following and not heading.is_remark):
+            doubt = f"the cards under {heading.line.text[:40]!r} are read as more of the deck"
+            listing.warn(f"{doubt}; to leave them out, head them Maybeboard", line=heading.line.number)
+
+
+def _is_beside(heading: Heading, main: Heading) -> bool:
+    """A main deck with cards of its own has no categories, so a heading in the same style is another part."""
+    is_alike = not heading.is_remark or (main.line.text.startswith(("//", "#")) and " " not in heading.title)
+    return is_alike and bool(main.entries) and main.entries[0].line < heading.line.number
 
 
 def _is_role(title: str) -> bool:

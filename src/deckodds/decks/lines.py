@@ -37,6 +37,7 @@ _BULLET = re.compile(r"[-*•] (?=\S)")
 
 _LABEL = re.compile(r" ?\^[^^]*\^")
 _COMMANDER = re.compile(r" (# ?!commander|\*cmdr\*)(?= |$)", re.IGNORECASE)
+_SECTION_AFTER = re.compile(r" \((sideboard|maybeboard|commander|companion)\)$", re.IGNORECASE)
 _FINISH = re.compile(r" \*[A-Za-z]{1,2}\*(?= |$)")
 _SET_BEFORE = re.compile(r"\[[\w-]{0,8}(#[^\]]{1,12})?\] ?(?=\S)")
 _SET_AFTER = re.compile(r" \([A-Za-z0-9_-]{2,8}\) (?=\S*\d)\S{1,14}$")
@@ -140,6 +141,8 @@ def describe(text: str) -> Described:
     """
     card = Described(text)
     text, commander = _COMMANDER.subn("", _LABEL.sub("", text))
+    if placed := _SECTION_AFTER.search(text):
+        text, card.section = text[: placed.start()], SECTIONS[placed[1].lower()]
     text = _FINISH.sub("", text.split(" # ")[0].removesuffix(" #"))
     before, *tags = _FOIL_OR_SET.sub("", text).split(" #")
     while tags and tags[0][:1].isdigit() and not _SET_AFTER.search(before):  # Agent #7

@@ -14,7 +14,7 @@ from deckodds.errors import InputError, LimitError, Place
 MAIN = "deck"
 
 _SPELLINGS = {
-    MAIN: "deck, main, mainboard, main board, maindeck, main deck, mazo, mazzo, デッキ",
+    MAIN: "deck, main, mainboard, main board, maindeck, main deck, hauptdeck, mazo, mazzo, デッキ",
     "sideboard": "sideboard, side board, side, side deck, reserve deck, réserve, reserva, banquillo, サイドボード",
     "maybeboard": "maybeboard, maybe board, maybe, considering",
     "commander": "commander, commanders, command zone, commander(s), commandant, comandante, kommandeur, 統率者",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from deckodds.cards import fold
 from deckodds.control import keep_time
-from deckodds.decks import doubts, numerals
+from deckodds.decks import crosschecks, doubts, numerals
 from deckodds.decks.blocks import blocks_of, is_comment, is_marked_heading, section_of
 from deckodds.decks.lines import TYPES, Described, Line, card_line, describe, is_summary, title_of
 from deckodds.decks.listing import MAIN, Entry, Listing, size, some, tags_of
@@ -14,6 +14,7 @@ from deckodds.decks.unmarked import place_unmarked
 
 _APART = ("commander", "companion", "leader")
 """Sections of a card or two, which end at a blank line or a category."""
+_MARKED_SB = re.compile(r" (\(SB\)|\[SB\])$", re.IGNORECASE)
 _PRINTING_FIRST = re.compile(r"(?=\d*[A-Z])[A-Z0-9]{3,4} \d{1,4}[a-z]? (?=\S)")
 
 
@@ -39,6 +40,10 @@ def read_list(lines: list[str], options: Options, listing: Listing) -> None:
         reader.read(block)
     reader.finish()
     place_unmarked(reader.blocks, reader.marked, options, listing)
+    if not bare:
+        crosschecks.check_ends(reader.blocks, listing)
+        crosschecks.check_totals(lines, reader.headings, listing)
+        crosschecks.check_residue(listing.entries, listing)
 
 
 def _doubt_bare_list(names: list[Line], counted: list[Line], listing: Listing) -> None:
@@ -170,6 +175,9 @@ class _Reader:
             self.listing.warn(
                 f"the cards from here are {self.doubt}; a heading above them settles it", line=line.number
             )
+        if not placed and self.section == MAIN and _MARKED_SB.search(line.text):
+            cause = f"{line.text[:40]!r} may be marked as in the sideboard"
+            placed = None if self.listing.keeps(cause, line.number) else "sideboard"
         tags = tags_of(card.tags if card.categorised else [self.category or "", *card.tags])
         entry = Entry(line.number, count, card.name, placed or self.section, {"tags": tags} if tags else {})
         if not line.card and not self.bare:
@@ -233,5 +241,6 @@ class _Reader:
         for entry, _ in self.cards:
             if isinstance(tags := entry.attributes.get("tags"), tuple):
                 entry.attributes["tags"] = tuple(spelling.setdefault(fold(tag), tag) for tag in tags)
-        if "tokens" in spelling and not any(card.categorised for _, card in self.cards):
-            self.listing.warn("the cards under 'Tokens' are in the deck; to leave them out, head them Maybeboard")
+        tokens = spelling.get("tokens") or spelling.get("token")
+        if tokens and not any(card.categorised for _, card in self.cards):
+            self.listing.warn(f"the cards under {tokens!r} are in the deck; to leave them out, head them Maybeboard")

@@ -10,6 +10,7 @@ from deckodds.decks.table import Row
 _SECTION_HEADERS = ("board", "section", "zone")
 _BOARDS = ("sideboard", "maybeboard")
 _FLAG_HEADERS = {f"{start}{board}": board for board in _BOARDS for start in ("", "is", "in")} | {
+    **dict.fromkeys(("sideboarded", "sb", "isside", "sidedeck"), "sideboard"),
     "iscommander": "commander",
     "iscompanion": "companion",
 }
@@ -19,6 +20,8 @@ _CATEGORY_HEADERS = ("category", "categories", "location", "deck", "list", "part
 
 def place(headers: dict[int, str], rows: list[Row], entries: list[Entry], options: Options, listing: Listing) -> None:
     keep = setting("sideboard", False)
+    if options.sideboard is not False:
+        _follow_headings(rows, entries, listing)
     for column, header in headers.items() if options.sideboard is not False else ():
         if not (header in (*_SECTION_HEADERS, *_FLAG_HEADERS, *_CATEGORY_HEADERS) or header.startswith("column")):
             continue
@@ -37,6 +40,17 @@ def place(headers: dict[int, str], rows: list[Row], entries: list[Entry], option
                 listing.warn(f"the column {header!r} puts some rows outside the deck; to keep them, use ", keep)
         elif header == "deck" and len(decks := {*words} - {""}) > 1 and not decks <= _FLAGS.keys():
             listing.warn(f"rows of every 'deck' ({some(sorted(decks))}) are read as one; settle it with ", keep)
+
+
+def _follow_headings(rows: list[Row], entries: list[Entry], listing: Listing) -> None:
+    """A row that holds only a word such as Sideboard is a heading, as in a list."""
+    section, keep = None, setting("sideboard", False)
+    for row, entry in zip(rows, entries, strict=True):
+        named = SECTIONS.get(fold(entry.name).rstrip(":"))
+        if named in (*_BOARDS, MAIN) and sum(map(bool, row.cells)) == 1:
+            section, entry.count = named, 0
+            listing.warn(f"{entry.name!r} is read as a heading; if it is a card, use ", keep, line=row.line)
+        entry.section = section or entry.section
 
 
 def _sections(header: str, words: list[str]) -> list[str | None]:

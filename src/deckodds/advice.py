@@ -7,8 +7,20 @@ from typing import NamedTuple, Self
 class Setting(NamedTuple):
     words: str
     """As the command line has it."""
-    in_load: str = ""
-    """For an option of a deck file, as `load` takes it."""
+    option: str = ""
+    """For an option of a deck file, its name in `load`."""
+    value: str | int = ""
+    column: str | None = None
+    """For the option `types`, the column that gets the value."""
+
+    @property
+    def in_load(self) -> str:
+        """
+        >>> Setting("", "types", "text", "cost").in_load
+        'types={"cost": "text"}'
+        """
+        value = f'"{self.value}"' if isinstance(self.value, str) else self.value
+        return f"{self.option}={value}" if self.column is None else f'{self.option}={{"{self.column}": {value}}}'
 
 
 EXACT = Setting("--method exact")
@@ -19,6 +31,11 @@ STRATEGY = Setting("--strategy")
 CSV = Setting("--format csv")
 WANT = Setting("--want")
 RUN = Setting("`deckodds run`")
+FETCH_ONCE_AND = Setting("run `deckodds cards fetch magic` once and ")
+FILL_INDEX = Setting(
+    "run `deckodds cards fetch magic`, or `deckodds cards import FILE` with a bulk file of Scryfall or MTGJSON"
+)
+IMPORT_CARDS = Setting("`deckodds cards import FILE`")
 
 
 class Phrase(str):

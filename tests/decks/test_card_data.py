@@ -178,3 +178,17 @@ def test_a_failed_download_leaves_the_old_index_whole(cli, scryfall, change, cau
     done = cli("cards", "fetch", "magic")
     assert (done.status, cause in done.err) == (2, True)
     assert [path.read_bytes() for path in index.path("magic").parent.iterdir()] == [old]
+
+
+def test_a_want_that_a_bare_list_lacks_says_how_to_get_types(cli):
+    def says(deck, want):
+        return "--attributes" in cli("draw", 7, "--deck", deck, "--want", want).err
+
+    assert says("deck.txt", "Land") and says("deck.txt", "cost:1")
+    assert not says("deck.txt", "Kiln Imb") and not says("20 Island, 40 Opt", "Land")
+
+
+def test_a_shown_model_names_the_index_and_not_a_path(cli):
+    cli("cards", "import", "bulk")
+    shown = cli("draw", 7, "--deck", "deck.txt", "--attributes", "magic", "--want", "Land", "--show-model").out
+    assert 'attributes="magic"' in shown and Model(shown).run()["Land>=1"].probability == A_LAND

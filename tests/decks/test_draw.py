@@ -194,3 +194,12 @@ def test_a_wrong_draw(cards, deck, cause):
 def test_a_card_that_a_workbook_names_with_a_number():
     done = CliRunner().invoke(deckodds, ["draw", "1", "--deck", str(FILES / "sheet-workbook.xlsx"), "--want", "1848"])
     assert "2/23" in done.stdout
+
+
+@pytest.mark.parametrize("ending", ["dck", "o8d", "json", "yml", "xlsb"])
+def test_a_missing_file_whose_name_starts_with_a_number_is_not_a_deck_of_one_card(cli, ending):
+    assert "there is no deck file" in cli("draw", 7, "--deck", f"60 Goblins.{ending}").err
+
+
+def test_a_link_can_be_given_in_place_of_a_file(cli):
+    assert "50" in cli("draw", 1, "--deck", "ydke://AQAAAAIAAAA=!!!", "--want", "name:2").out

@@ -10,7 +10,7 @@ from tests.web.relay import running_relay
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     (folder / "secret.txt").write_text("3 Secret\n4 Other\n")
-    with running_server(folder) as address:
+    with running_server(folder, XDG_DATA_HOME=str(folder / "data")) as address:
         yield address
     assert (folder / "errors.txt").read_text() == ""
     assert sorted(path.name for path in folder.iterdir()) == ["errors.txt", "secret.txt"]

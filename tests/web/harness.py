@@ -21,12 +21,13 @@ def find_browser():
 
 
 @contextmanager
-def running_server(folder, *flags):
+def running_server(folder, *flags, **environment):
     """Gives the address of `deckodds serve`, started in the folder. Its standard error goes to `errors.txt` there."""
     command = [sys.executable, "-m", "deckodds", "serve", "--no-browser", "--port", "0", *flags]
+    options = {"cwd": folder, "env": os.environ | environment, "text": True}
     with (
         open(folder / "errors.txt", "w") as errors,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, **options) as process,
     ):
         try:
             address = re.search(r"http://\S+", process.stdout.readline())

@@ -14,7 +14,7 @@ from deckodds.decks.loaders import DeckLoader
 from deckodds.decks.options import DECIMALS, GAMES, TYPES, UNCLEAR, Options
 from deckodds.errors import InputError
 
-STDIN = "<stdin>"
+STDIN, TYPED = "<stdin>", "the deck"
 
 _OPTIONS = (
     click.option("--section", metavar="NAME", help="Read this section, such as sideboard, in place of the deck."),
@@ -52,9 +52,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), with_reading)
 
 
-def read_files(file: str, reading: dict[str, Any]) -> tuple[str, dict[str, bytes]]:
+def read_files(file: str, reading: dict[str, Any], typed: bytes | None = None) -> tuple[str, dict[str, bytes]]:
     """The deck file's name, and the bytes of it and of any joined sheet. Of card data, only the deck's own is kept."""
-    file, disk = _loader(file)
+    file, disk = (TYPED, folder_loader(Path(), {TYPED: typed})) if typed else _loader(file)
     files, joined = {file: disk.fetch(file)}, reading.get("attributes")
     if not joined or disk.is_index(joined):
         return file, files

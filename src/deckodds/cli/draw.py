@@ -4,15 +4,18 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
 from deckodds import questions
-from deckodds.cli.deck import STDIN, read_files, reading_options
+from deckodds.cli.deck import STDIN, TYPED, read_files, reading_options
 from deckodds.cli.output import complain, print_text
 from deckodds.cli.session import Session, session_options
-from deckodds.decks import memory_loader
+from deckodds.decks import folder_loader, memory_loader
+from deckodds.decks.naming import is_encoded, is_file_name
+from deckodds.decks.options import how_to_get_types
 from deckodds.errors import InputError
 from deckodds.files import write_whole
 from deckodds.questions import compare
@@ -23,7 +26,6 @@ from deckodds.results import Sweep
 from deckodds.runs.literals import read_values
 
 _COUNTED = re.compile(r"\s*-?[xX]?\d[\d.,]*[xX]?\s|.*\s[xX]\d+\s*$", re.DOTALL)
-_FILE_NAME = re.compile(r"\.(txt|csv|tsv|xlsx|xls|ods|dek|cod|ydk)$", re.IGNORECASE)
 
 
 @click.command()
@@ -72,7 +74,9 @@ def draw(
     try:
         asked = ask_each(typed, _sources([deck, *others], reading, portable=show_model))
     except UnknownTerm as error:
-        raise InputError(error.message, hint=f"{error.hint}\n      --group gives one name to several cards") from None
+        hints = [error.hint or "", "--group gives one name to several cards"]
+        hints += [how_to_get_types()] * (error.lacks_types and not _is_written(deck))
+        raise InputError(error.message, hint="\n      ".join(hints)) from None
     first = next(iter(asked.values()))
     if show_model:
         text = first.text(seen)
@@ -122,7 +126,7 @@ def _sources(decks: Sequence[str], reading: dict[str, Any], portable: bool) -> d
 
 
 def _is_written(deck: str) -> bool:
-    is_list = _COUNTED.match(deck) and not _FILE_NAME.search(deck)
+    is_list = _COUNTED.match(deck) and not is_file_name(deck)
     return not os.path.isfile(deck) and bool(deck.lower() == "standard" or is_list)
 
 
@@ -130,13 +134,14 @@ def _source(deck: str, reading: dict[str, Any], portable: bool) -> questions.Dec
     """A `portable` model finds its files from any folder."""
     if _is_written(deck):
         return questions.standard() if deck.lower() == "standard" else questions.from_text(deck)
-    if not os.path.exists(deck) and deck != "-" and not re.search(r"[./\\]", deck):
+    typed = deck.encode(errors="replace") if not os.path.exists(deck) and is_encoded(deck) else None
+    if not (typed or os.path.exists(deck) or deck == "-" or re.search(r"[./\\]", deck)):
         hint = 'give a file, a text with counts such as "24 Land, 36 Spell", or standard'
         raise InputError(f"there is no deck file {deck[:80]!r}", hint=hint)
     if portable and deck != "-":
         deck = os.path.abspath(deck)
-    if portable and "attributes" in reading:
+    if portable and "attributes" in reading and not folder_loader(Path()).is_index(reading["attributes"]):
         reading = reading | {"attributes": os.path.abspath(reading["attributes"])}
-    file, files = read_files(deck, reading)
+    file, files = read_files(deck, reading, typed)
     source = questions.from_file(file, reading, memory_loader(files))
-    return questions.written_out(source) if file == STDIN else source
+    return questions.written_out(source) if file in (STDIN, TYPED) else source

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from deckodds.advice import Phrase, Setting
+from deckodds.advice import FETCH_ONCE_AND, Phrase, Setting
 from deckodds.errors import InputError, brief, nearest
 
 TYPES = ("number", "text", "boolean", "tags")
@@ -82,20 +82,19 @@ def setting(name: str, value: str | int) -> Setting:
     """
     flag = name.replace("_", "-")
     if isinstance(value, bool):
-        return _both(f"--{'' if value else 'no-'}{flag}", f"{name}={value}")
-    shown = value if isinstance(value, int) else f'"{value}"'
-    return _both(f"--{flag} {shown}", f"{name}={shown}")
+        return _both(Setting(f"--{'' if value else 'no-'}{flag}", name, value))
+    return _both(Setting(f"--{flag} {value}" if isinstance(value, int) else f'--{flag} "{value}"', name, value))
 
 
 def how_to_get_types() -> Phrase:
     """For a want that matches nothing in a list of bare names."""
-    magic = "a list has only names; for Magic's card types, run `deckodds cards fetch magic` once and add "
-    return Phrase(magic, setting("attributes", "magic"), ", or give a sheet of your own there")
+    magic = Phrase(FETCH_ONCE_AND, "use ", setting("attributes", "magic"))
+    return Phrase("a list has no card types. For Magic's, ", magic, "; or take attributes from a sheet of your own")
 
 
 def type_setting(column: str, kind: str) -> Setting:
-    return _both(f'--type "{column}={kind}"', f'types={{"{column}": "{kind}"}}')
+    return _both(Setting(f'--type "{column}={kind}"', "types", kind, column))
 
 
-def _both(flag: str, keyword: str) -> Setting:
-    return Setting(f"{flag} (in load: {keyword})", keyword)
+def _both(flag: Setting) -> Setting:
+    return flag._replace(words=f"{flag.words} (in load: {flag.in_load})")

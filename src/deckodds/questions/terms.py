@@ -25,6 +25,8 @@ class UnknownTerm(InputError):
     """A term matches no card."""
 
     term = ""
+    lacks_types = False
+    """Whether it may be a type or other attribute, of which the deck has none."""
 
 
 def court(deck: Deck) -> dict[str, list[str]]:
@@ -138,6 +140,8 @@ class Terms:
             return InputError(f"the want {want!r} lacks a name", hint='write a want as "Land>=2" or "Bolt|Shock"')
         error = UnknownTerm(f"no card, tag or attribute:value of the deck is {term[:80]!r}", hint=self.near(term))
         error.term = term
+        is_misspelt = get_close_matches(fold(term), map(str, self.values["name"]), n=1, cutoff=0.85)
+        error.lacks_types = self.values.keys() <= {"name", "tags"} and not is_misspelt
         return error
 
     def near(self, term: str) -> str:

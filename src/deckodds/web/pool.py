@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import psutil
@@ -29,7 +30,8 @@ _WORK = "deckodds.web.work.worker"
 
 
 class _Worker(Worker):
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
         self.inbox: asyncio.Queue[object] = asyncio.Queue()
         self.began: float | None = None
         self.fate: DeckoddsError | None = None
@@ -92,11 +94,15 @@ class Pool:
             worker.kill()
         await asyncio.gather(*self._tasks)
 
-    async def run(self, job: str, *arguments: object, tell: Callable[[object], None]) -> None:
-        """Run the function of `work.jobs` with this name, and `tell` each update. Cancelling this stops it."""
+    async def run(self, job: str, *arguments: object, tell: Callable[[object], None], seconds: float = 0) -> None:
+        """Run the function of `work.jobs` with this name, and `tell` each update. Cancelling this stops it.
+
+        It may take `seconds`, if that is more than the time limit.
+        """
         worker = await self._take()
         worker.began = time.monotonic()
-        worker.send(partial(by_name, f"{_WORK}:run", self.limits, job, arguments))
+        worker.limits = replace(self.limits, seconds=max(seconds, self.limits.seconds))
+        worker.send(partial(by_name, f"{_WORK}:run", worker.limits, job, arguments))
         try:
             ended = await worker.until_ended(tell)
         except BaseException:
@@ -156,14 +162,14 @@ class Pool:
 
     def _enforce(self, worker: _Worker) -> None:
         """A worker keeps to the limits by itself where it can. This holds on any system and in any code."""
-        if worker.busy_for > self.limits.seconds + GRACE_SECONDS:
-            worker.kill(self.limits.out_of_time())
+        if worker.busy_for > worker.limits.seconds + GRACE_SECONDS:
+            worker.kill(worker.limits.out_of_time())
         elif worker.busy_for > 2 * _TICK and worker.megabytes() > self.limits.megabytes:
             worker.kill(self.limits.out_of_memory())
 
     async def _hire(self) -> None:
         try:
-            self._workers.append(worker := _Worker())
+            self._workers.append(worker := _Worker(self.limits))
         except OSError as error:
             print(f"cannot start a worker: {error}", file=sys.stderr)
             return await asyncio.sleep(SLOW_SECONDS)

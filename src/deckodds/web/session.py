@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from deckodds.errors import DeckoddsError, InputError, LimitError
-from deckodds.web import link
+from deckodds.web import card_index, link
 from deckodds.web.pool import Pool
-from deckodds.web.state import Draft, Question, Request
-from deckodds.web.updates import Done, KeepingDecisions, Linked, Opened, Shown, as_json
+from deckodds.web.state import Draft, Question, Request, uses_index
+from deckodds.web.updates import Done, KeepingDecisions, Linked, Opened, Portable, Shown, as_json
 from deckodds.web.wording import failure
 
 BEAT_SECONDS = 1
@@ -36,8 +36,8 @@ class Order(_Address):
     model_config = ConfigDict(val_json_bytes="base64")
 
     job: Literal[
-        "stop", "answer", "working", "strategy", "play", "convergence", "export",
-        "encode", "decode", "open_as_model", "open_deck", "open_model", "save_model",
+        "stop", "answer", "working", "strategy", "play", "replay", "convergence", "export",
+        "encode", "decode", "open_as_model", "open_deck", "open_model", "save_model", "card_index", "fetch_cards",
     ]  # fmt: skip
     question: Question | None = None
     model: Draft | None = None
@@ -114,7 +114,7 @@ class Session:
             case "stop":
                 pass
             case "encode":
-                tell(Linked(await asyncio.to_thread(link.encode, order.request)))
+                tell(Linked(await asyncio.to_thread(link.encode, await self._portable(order.request))))
             case "decode":
                 form = await asyncio.to_thread(link.decode, order.text)
                 tell(Opened("question" if isinstance(form, Question) else "model", form))
@@ -125,12 +125,24 @@ class Session:
             case "play":
                 arguments = order.request, self._shown(order), order.point, order.seed, order.text
                 await self._pool.run(order.job, *arguments, tell=tell)
+            case "replay":
+                await self._pool.run(order.job, order.model or Draft(), order.seed, tell=tell)
+            case "card_index":
+                tell(card_index.state(self._socket))
+            case "fetch_cards":
+                await card_index.fetch(self._pool, self._socket, tell)
             case "export":
                 await self._pool.run(order.job, self._shown(order), order.text, tell=tell)
             case "open_as_model" | "save_model":
                 await self._pool.run(order.job, order.request, tell=tell)
             case "open_deck" | "open_model":
                 await self._pool.run(order.job, order.text, order.data, tell=tell)
+
+    async def _portable(self, request: Request) -> Request:
+        updates: list[object] = []
+        if uses_index(request):
+            await self._pool.run("portable", request, tell=updates.append)
+        return next((update.request for update in updates if isinstance(update, Portable)), request)
 
     def _shown(self, order: Order) -> bytes:
         for number, results in self._results.values():

@@ -1,6 +1,7 @@
 """The server's routes."""
 
 import mimetypes
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
+from deckodds.web import card_index
 from deckodds.web.catalogue import catalogue, language_page
+from deckodds.web.guard import CARDS_PATH
 from deckodds.web.pool import Pool
 from deckodds.web.session import Session
 from deckodds.web.updates import as_json
@@ -29,6 +32,7 @@ def routes(pool: Pool) -> list[BaseRoute]:
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Route("/catalogue.json", lambda _: Response(listed, media_type="application/json")),
         Route("/language", lambda _: HTMLResponse(language_page())),
+        Route(CARDS_PATH, partial(card_index.upload, pool), methods=["PUT"]),
         WebSocketRoute("/socket", socket),
         Mount("/static", StaticFiles(directory=_STATIC)),
         *(Mount(f"/lib/{name}", StaticFiles(directory=shipped / folder)) for name, folder in _LIBRARIES.items()),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from deckodds.decks.options import INDEXES
+
 How: TypeAlias = Literal["at least", "exactly", "at most", "between", "not exactly", "not between"]
 Method: TypeAlias = Literal["auto", "exact", "simulate"]
 
@@ -18,6 +20,8 @@ MOST_TYPED = 100_000
 
 MODEL_NAME = "model"
 PASTED_NAME = "Deck list"
+BETWEEN_SHEETS = "/"
+"""No spreadsheet allows it in a sheet's name."""
 
 
 @dataclass
@@ -87,6 +91,15 @@ class Draft:
 
 
 Request: TypeAlias = Question | Draft
+
+
+def uses_index(request: Request) -> bool:
+    """Whether it may take card data from this machine, which a link or a saved model must then carry."""
+    if isinstance(request, Draft):
+        texts = [request.text, *request.params.values()]
+        return bool(request.files) and any(name in text for name in INDEXES - request.files.keys() for text in texts)
+    own = request.reading.get("attributes") in INDEXES - request.files.keys()
+    return own or any(uses_index(pin.question) for pin in request.pins)
 
 
 def first_question() -> Question:

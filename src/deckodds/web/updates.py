@@ -41,6 +41,26 @@ class Linked:
 
 
 @dataclass(frozen=True)
+class Portable:
+    """A request with the card data that it takes from this machine."""
+
+    request: Request
+
+
+@dataclass(frozen=True)
+class CardIndex:
+    exists: bool
+    can_fill: bool
+    """Only a visitor on the server's own machine can."""
+
+
+@dataclass(frozen=True)
+class IndexFilled:
+    names: int | None
+    """None if it had the newest already."""
+
+
+@dataclass(frozen=True)
 class DeckRead:
     summary: str
     html: str
@@ -106,6 +126,10 @@ class Shown:
     results: bytes = field(default=b"", repr=False)
     """Pickled, so that a download or view is of the very figures that are shown. The browser never gets it."""
     download: Download | None = None
+    printed: str = ""
+    """By the model, in a sample play."""
+    fault: "Failed | None" = None
+    """What ended a sample play before its end."""
 
 
 @dataclass(frozen=True)
@@ -127,3 +151,7 @@ class Failed:
     is_limit: bool = False
     term: str = ""
     """What matched no card, and could become a group."""
+    remedy: Literal["", "trust", "card data"] = ""
+    seed: str = ""
+    """Of a play that meets the fault. A text, because the browser would round a large number."""
+    others: Sequence["Failed"] = ()

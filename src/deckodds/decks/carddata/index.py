@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from deckodds.advice import FILL_INDEX, Phrase
 from deckodds.decks.carddata.bulk import Named
 from deckodds.decks.carddata.printed import Printed
 from deckodds.errors import InputError
@@ -34,16 +35,12 @@ def exists(name: str) -> bool:
     return os.path.isfile(path(name))
 
 
-def _how(name: str) -> str:
-    return f"run `deckodds cards fetch {name}`, or `deckodds cards import FILE` with a bulk file of Scryfall or MTGJSON"
-
-
 def stamp(name: str) -> tuple[int, int]:
     """Changes when the index does."""
     try:
         status = path(name).stat()
     except OSError:
-        raise InputError(f"there is no card index {name!r} yet", hint=_how(name)) from None
+        raise InputError(f"there is no card index {name!r} yet", hint=Phrase(FILL_INDEX)) from None
     return status.st_mtime_ns, status.st_ino
 
 
@@ -54,7 +51,7 @@ def _select(name: str, queries: Iterable[tuple[str, list[str]]]) -> list[list[st
         with closing(sqlite3.connect(f"{path(name).absolute().as_uri()}?immutable=1", uri=True)) as index:
             return [row for query, values in queries for row in index.execute(query, values)]
     except sqlite3.Error as error:
-        raise InputError(f"cannot read the card index {path(name)}: {error}", hint=_how(name)) from None
+        raise InputError(f"cannot read the card index {path(name)}: {error}", hint=Phrase(FILL_INDEX)) from None
 
 
 def look_up(name: str, keys: set[str]) -> dict[str, Printed]:

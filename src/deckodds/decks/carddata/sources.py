@@ -11,6 +11,7 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
+from deckodds.advice import IMPORT_CARDS, Phrase
 from deckodds.control import running_control
 from deckodds.decks.carddata import bulk, index
 from deckodds.errors import InputError
@@ -42,14 +43,15 @@ class _Source:
         return data
 
 
-def import_file(name: str, file: Path) -> int:
-    """Makes the index of a bulk file, and says how many names it knows."""
+def import_file(name: str, file: Path, called: str | None = None) -> int:
+    """Makes the index of a bulk file, and says how many names it knows. An upload is `called` by its own name."""
+    called = called or str(file)
     try:
         with file.open("rb") as stream:
-            source = _Source(stream, str(file), os.fstat(stream.fileno()).st_size)
-            return index.build(name, bulk.cards(source, str(file)))
+            source = _Source(stream, called, os.fstat(stream.fileno()).st_size)
+            return index.build(name, bulk.cards(source, called))
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {str(file)!r}: {reason(error)}") from None
+        raise InputError(f"cannot read {called!r}: {reason(error)}") from None
 
 
 def fetch(name: str, version: str, address: str | None = None, *, force: bool = False) -> int | None:
@@ -86,7 +88,7 @@ def _opened(address: str, accept: str, version: str) -> Iterator[_Source]:
         raise InputError(f"{address} answered {error.code} {error.reason}", hint=f"{hint}; {_KEPT}") from None
     except (OSError, ValueError, HTTPException) as error:
         cause = reason(error.reason if isinstance(error, URLError) and isinstance(error.reason, Exception) else error)
-        hint = f"{_KEPT}; without a connection, use `deckodds cards import FILE`"
+        hint = Phrase(f"{_KEPT}; without a connection, use ", IMPORT_CARDS)
         raise InputError(f"cannot reach {address}: {cause}", hint=hint) from None
     with response:
         yield _Source(response, address, response.length)

@@ -1,4 +1,5 @@
 // The quick question's deck: where it comes from, how it was read, and changes to its counts.
+import CardTypes, { INDEX } from "./card_types.js";
 import { ask, connection } from "./connection.js";
 import { fit, sizes } from "./files.js";
 import { wantRows } from "./groups.js";
@@ -18,10 +19,13 @@ function withoutDeck(form) {
 }
 
 export default {
+  components: { CardTypes },
   props: { work: Object, read: Object, isRead: Boolean },
-  data: () => ({ catalogue, GUESS, MOST_COUNTS, isWiping: false }),
+  data: () => ({ catalogue, GUESS, INDEX, MOST_COUNTS, isWiping: false }),
   computed: {
     form: (self) => self.work.form,
+    // Card data that came in a link has only that deck's cards, and comes before the index.
+    usesIndex: ({ form }) => form.reading.attributes === INDEX && !Object.hasOwn(form.files, INDEX),
     columns: (self) => Object.keys({ ...self.read?.types, ...self.form.types }).slice(0, MOST_COLUMNS),
   },
   template: `
@@ -38,7 +42,12 @@ export default {
         @input="setText($event.target.value)"></textarea>
       <div class="line">
         <Upload :take>Open or drop a deck file</Upload>
-        <Chip v-for="(_, name) in form.standard ? {} : form.files" :text="name" @remove="remove(name)" />
+        <template v-if="!form.standard">
+          <Chip v-for="(_, name) in form.files" :text="name === INDEX ? 'card types from a link' : name"
+            @remove="remove(name)" />
+          <Chip v-if="usesIndex" text="Magic card types" @remove="remove(INDEX)" />
+          <CardTypes v-else @ready="useIndex" />
+        </template>
       </div>
       <Warnings :of="isRead ? read.warnings : []" />
       <Fold :title="isRead ? read.summary + ': see how it was read' : 'Not read: correct how it is read'">
@@ -46,14 +55,18 @@ export default {
         <template v-if="!form.standard">
           <h3>Reading options</h3>
           <div class="options">
-            <component v-for="([label, choices], name) in catalogue.reading" :is="choices ? 'Choice' : 'Field'" :label
-              v-bind="choices ? { options: [...GUESS, ...Object.entries(choices)] } : {}"
+            <component v-for="([label, choices, placeholder], name) in catalogue.reading"
+              :is="choices ? 'Choice' : 'Field'" :label
+              v-bind="choices ? { options: [...GUESS, ...Object.entries(choices)] } : { placeholder }"
               :modelValue="setting(form.reading, name)" @update:modelValue="set(form.reading, name, $event)" />
             <Choice v-for="column in columns" :label="'Type of ' + column"
               :options="[...GUESS, ...Object.entries(catalogue.types)]"
               :modelValue="setting(form.types, column)" @update:modelValue="set(form.types, column, $event)" />
           </div>
-          <div class="line"><Upload :take="takeAttributes">Add attributes from a sheet</Upload></div>
+          <div class="line">
+            <Upload :take="takeAttributes">Add attributes from a sheet</Upload>
+            <CardTypes v-if="usesIndex" renews @ready="useIndex" />
+          </div>
         </template>
       </Fold>
       <Fold v-if="read" title="Change a count, and see what it does">
@@ -112,6 +125,14 @@ export default {
       const own = [file, this.form.name].includes(name) ? `attributes of ${name}` : name;
       const both = { ...(file && { [file]: files[file] }), [own]: data };
       if (fit(sizes(both))) Object.assign(this.form, { files: both, reading: { ...reading, attributes: own } });
+    },
+    // The index may be new, so the deck is read again even if it already names it.
+    useIndex() {
+      const { file, files, reading } = this.form;
+      if (this.usesIndex) return this.work.touch();
+      this.work.setAside();
+      const own = file ? { [file]: files[file] } : {};
+      Object.assign(this.form, { files: own, reading: { ...reading, attributes: INDEX } });
     },
     remove(name) {
       this.work.setAside();

@@ -17,7 +17,7 @@ const read = (file) =>
 export function fit(sizes) {
   if (sizes.length <= MOST_FILES && sizes.reduce((a, b) => a + b, 0) <= MOST_BYTES) return true;
   const most = `The page holds at most ${MOST_FILES} files, of ${MOST_BYTES / 1e6} MB together.`;
-  tell(`${most} Save a large workbook as CSV, or use the command line.`);
+  tell(`${most} Save a large workbook as CSV, or use the command line. Card data goes in at “Magic card types”.`);
   return false;
 }
 

@@ -1,4 +1,5 @@
 // The model: an editor, its files and parameters, and the gallery of examples.
+import CardTypes from "./card_types.js";
 import Code from "./code.js";
 import { ask, connection } from "./connection.js";
 import Controls from "./controls.js";
@@ -14,7 +15,7 @@ const METHODS = [
 ];
 
 export default {
-  components: { Editor: Code, Controls, Results },
+  components: { CardTypes, Editor: Code, Controls, Results },
   props: { dark: Boolean },
   data: () => ({ catalogue, METHODS, work: works.model, found: [], fault: null, showsExamples: false }),
   computed: { form: (self) => self.work.form },
@@ -58,7 +59,12 @@ export default {
         </div>
       </Modal>
     </div>
-    <Results :work @heard="heard" />`,
+    <Results :work @heard="heard">
+      <template #remedy="{ remedy }">
+        <Btn v-if="remedy === 'trust'" icon="play_arrow" @click="trust">I trust it: run it</Btn>
+        <CardTypes v-if="remedy === 'card data'" @ready="work.touch()" />
+      </template>
+    </Results>`,
   methods: {
     // The visitor vouches for a model that came in a link. It is then answered again.
     trust() {

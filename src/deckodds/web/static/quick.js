@@ -1,4 +1,5 @@
 // The quick question: a deck, groups of its cards, and what is wanted in a hand.
+import CardTypes from "./card_types.js";
 import { ask } from "./connection.js";
 import Deck from "./deck.js";
 import Groups, { wantRows } from "./groups.js";
@@ -10,7 +11,7 @@ import { catalogue, copy, replace, works } from "./work.js";
 const { rows: MOST_ROWS, hands: MOST_HANDS, pins: MOST_PINS } = catalogue.most;
 
 export default {
-  components: { Deck, Groups, Results, Wants },
+  components: { CardTypes, Deck, Groups, Results, Wants },
   data: () => ({ work: works.question, read: null, isRead: false, readAt: -1, showsSeen: false, showsMulligan: false }),
   computed: {
     form: (self) => self.work.form,
@@ -90,8 +91,9 @@ export default {
     </div>
     <Results :work @heard="heard">
       <template #actions="{ isAnswered }"><Btn icon="push_pin" @click="pin(isAnswered)">Pin</Btn></template>
-      <template #remedy="{ term }">
-        <div v-if="isWanted(term)"><Btn icon="add" @click="addGroup(term)">Make a group named “{{ term }}”</Btn></div>
+      <template #remedy="{ term, remedy }">
+        <CardTypes v-if="remedy === 'card data'" @ready="$refs.deck.useIndex()" />
+        <Btn v-if="isWanted(term)" icon="add" @click="addGroup(term)">Make a group named “{{ term }}”</Btn>
       </template>
     </Results>`,
   methods: {

@@ -23,7 +23,7 @@ export default {
     const runs = Object.fromEntries(
       Object.keys(VIEWS).map((view) => [view, newRun(`${this.work.tab} ${view}`, hear(view))]),
     );
-    return { runs, connection, view: "answer", picked: "", seed: 1, label: "" };
+    return { runs, connection, view: "answer", picked: "", seed: 1, label: "", printsOnly: false };
   },
   computed: {
     answer: (self) => self.runs.answer,
@@ -95,6 +95,8 @@ export default {
         <template v-if="view === 'play'">
           <Choice v-if="plays.length > 1" class="grow" label="Show" :options="plays" :modelValue="where"
             @update:modelValue="label = $event" />
+          <Toggle v-if="shown?.printed" label="What to show" :options="[[false, 'Every step'], [true, 'Only prints']]"
+            v-model="printsOnly" />
           <Btn icon="shuffle" @click="dealAgain">Deal again</Btn>
         </template>
       </div>
@@ -120,9 +122,15 @@ export default {
           v-bind="awaited.progress?.share ? { value: awaited.progress.share } : {}"
           :key="!awaited.progress?.share"></progress>
         <div v-if="awaited.error" class="problem" role="alert">
-          <div class="message">{{ awaited.error.message }}</div>
-          <div>{{ awaited.error.hint }}</div>
-          <slot name="remedy" :term="awaited.error.term" />
+          <div v-for="fault in [awaited.error, ...(awaited.error.others ?? [])]" class="fault">
+            <div class="message">{{ fault.message }}</div>
+            <div class="hint">{{ fault.hint }}</div>
+          </div>
+          <div class="line remedies">
+            <slot name="remedy" :term="awaited.error.term" :remedy="awaited.error.remedy" />
+            <Btn v-if="awaited.error.seed" icon="replay" @click="replay(awaited.error.seed)">Show a play that meets
+              this</Btn>
+          </div>
         </div>
         <div v-if="shown" :key="view" class="shown">
           <div v-if="shown.figures.length" class="figures">
@@ -132,11 +140,16 @@ export default {
               <div class="detail quiet"><div v-for="detail in figure.details">{{ detail }}</div></div>
             </div>
           </div>
+          <div v-if="shown.fault" class="problem">
+            <div class="message">This play stops. {{ shown.fault.message }}</div>
+            <div class="hint">{{ shown.fault.hint }}</div>
+          </div>
           <Warnings :of="shown.warnings" />
           <div class="stack rest-shown" :class="{ behind: shown.figures_only }">
             <div v-if="shown.comparison" class="tables comparison" v-html="shown.comparison"></div>
             <Chart v-for="(chart, n) in shown.charts" :key="n + chart.kind" :chart />
-            <div v-if="shown.html" class="tables" v-html="shown.html"></div>
+            <pre v-if="printsOnly && shown.printed" class="printed">{{ shown.printed }}</pre>
+            <div v-else-if="shown.html" class="tables" v-html="shown.html"></div>
             <div v-if="shown.caption" class="caption quiet">{{ shown.caption }}</div>
           </div>
         </div>
@@ -155,6 +168,10 @@ export default {
     startView() {
       const { view: job, work, answer, point, seed, where } = this;
       this.run.start({ job, [work.tab]: work.form, answer: answer.id, point, seed, text: where });
+    },
+    replay(seed) {
+      this.view = "play";
+      this.runs.play.start({ job: "replay", model: this.work.form, seed });
     },
     again() {
       if (this.answer.state === "done") this.run.outdate();

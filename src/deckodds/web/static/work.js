@@ -91,6 +91,8 @@ function workOf(tab, first) {
     setAside() {
       [isOwn, typing] = [false, {}];
     },
+    // Has the form answered again, when something that it depends on has changed.
+    touch: () => work.edits++,
     // A change that follows from the last one, and is undone with it.
     tidy(change) {
       noticeEdit();

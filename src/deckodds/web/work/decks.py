@@ -12,6 +12,7 @@ from deckodds.decks import memory_loader
 from deckodds.decks.lines import card_line
 from deckodds.decks.listing import Reading
 from deckodds.decks.loaders import DeckLoader
+from deckodds.decks.naming import is_encoded
 from deckodds.errors import InputError, LimitError
 from deckodds.files import as_text
 from deckodds.questions.patterns import patterns
@@ -19,7 +20,7 @@ from deckodds.questions.sources import listed
 from deckodds.questions.terms import court
 from deckodds.render.deck import deck_contents, deck_size
 from deckodds.render.values import shown
-from deckodds.web.state import MOST_TYPED, PASTED_NAME, Question
+from deckodds.web.state import BETWEEN_SHEETS, MOST_TYPED, PASTED_NAME, Question
 from deckodds.web.updates import DeckRead
 from deckodds.web.wording import for_page
 from deckodds.web.work.showing import as_html
@@ -43,18 +44,39 @@ def read_deck(question: Question) -> Source:
         raise InputError("there is no deck yet", hint="type lines such as “24 Land”, or drop a deck file on the page")
     if not question.file:
         check_length(question.text, "drop it on the page as a file")
-    options: dict[str, object] = {name: value for name, value in question.reading.items() if value.strip()}
-    if "sideboard" in options:
-        options["sideboard"] = options["sideboard"] == "yes"
-    if question.types:
-        options["types"] = question.types
-    if not (question.file or options or "\n" in question.text.strip()):
+    options, line = _options(question), question.text.strip()
+    if not (question.file or options or "\n" in line or is_encoded(line)):
         return _built_in(questions.from_text(question.text), "a list on one line")
-    name = question.file or question.name or PASTED_NAME
-    files = question.files if question.file else question.files | {name: question.text.encode()}
+    name, files = _files(question)
     load = _loader(tuple(files.items()))
     source = questions.from_file(name, options, load)
     return Source(source if question.file else _with_cuts(source, question.text), load.read(name, options), files)
+
+
+def carried(question: Question) -> dict[str, bytes]:
+    """What the deck takes from the card index."""
+    name, files = _files(question)
+    load = memory_loader(files)
+    with suppress(InputError):
+        load.read(name, _options(question))
+    return load.carried()
+
+
+def _files(question: Question) -> tuple[str, dict[str, bytes]]:
+    name = question.file or question.name or PASTED_NAME
+    return name, question.files if question.file else question.files | {name: question.text.encode()}
+
+
+def _options(question: Question) -> dict[str, object]:
+    typed = {name: value for name, value in question.reading.items() if value.strip()}
+    options: dict[str, object] = dict(typed)
+    if "sideboard" in typed:
+        options["sideboard"] = typed["sideboard"] == "yes"
+    if BETWEEN_SHEETS in typed.get("sheet", ""):
+        options["sheet"] = [name.strip() for name in typed["sheet"].split(BETWEEN_SHEETS) if name.strip()]
+    if question.types:
+        options["types"] = question.types
+    return options
 
 
 def check_length(text: str, hint: str) -> None:

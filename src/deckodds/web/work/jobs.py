@@ -8,23 +8,30 @@ import pickle
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from deckodds import DeckoddsError, InputError, Model, Result, Strategy, Sweep
+from deckodds import DeckoddsError, InputError, Model, Result, Strategy, Sweep, __version__
 from deckodds.api import checked_control
 from deckodds.control import Progress
+from deckodds.decks import memory_loader
+from deckodds.decks.options import INDEXES
 from deckodds.explain.working.build import explain
 from deckodds.explain.working.words import AUTHOR, Voice
+from deckodds.ir.program import Program
 from deckodds.questions import SEEN, Asked
 from deckodds.render import render
 from deckodds.web.limits import Limits
-from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question
-from deckodds.web.updates import Download, KeepingDecisions, Opened, Parameters, Shown
+from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question, uses_index
+from deckodds.web.updates import Download, IndexFilled, KeepingDecisions, Opened, Parameters, Portable, Shown
 from deckodds.web.work import asking, decks, quick, saving, settings, showing
 
 ESTIMATE_TRIALS = 100_000
 ESTIMATE_SECONDS = 3
 CONVERGENCE_TRIALS = 1_000_000
+PLAIN_CONVERGENCE_TRIALS = 20_000
+_COMPILING_SECONDS = 2
+"""For the working of a simulation, which has little use for the program."""
 _HAND = "the hand"
 
 
@@ -62,7 +69,9 @@ def answer(setting: Setting, request: Request, keeps_decisions: bool = True) -> 
 
 def _has_choices(model: Model, params: dict[str, object]) -> bool:
     """The first test only spares most models a second compiling."""
-    return "choose" in model.text and model._program(params).has_choices
+    with suppress(InputError):  # The run says what is wrong, or goes on in plain Python.
+        return model._source.has_players and model._program(params).has_choices
+    return False
 
 
 def estimate(setting: Setting, request: Request) -> Iterator[Shown]:
@@ -79,15 +88,30 @@ def estimate(setting: Setting, request: Request) -> Iterator[Shown]:
 
 def convergence(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
     model, params, result = _at(request, kept, point)
-    found = model.run(params, **setting.options(convergence=True, trials=CONVERGENCE_TRIALS, seed=result.seed))
+    trials = CONVERGENCE_TRIALS if result.engine == "compiled" else result.trials or PLAIN_CONVERGENCE_TRIALS
+    found = model.run(params, **setting.options(convergence=True, trials=trials, seed=result.seed))
     yield showing.converging(replace(found, params=result.params))
 
 
 def working(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
     model, params, result = _at(request, kept, point)
     voice = Voice(_asked(request).words, lines=False) if isinstance(request, Question) else AUTHOR
-    found = explain(model._program(params), result, checked_control(**setting.watched()), voice)
-    yield Shown(html=showing.as_html(found._blocks()))
+    if program := _compiled(setting, model, params, result):
+        found = explain(program, result, checked_control(**setting.watched()), voice)
+        yield Shown(html=showing.as_html(found._blocks()))
+    else:
+        yield showing.working_without_program(result)
+
+
+def _compiled(setting: Setting, model: Model, params: dict[str, object], result: Result) -> Program | None:
+    """An answer that the compiler counted has a program. Any other may not."""
+    if result.engine == "plain":
+        return None
+    if result.method == "exact":
+        return model._program(params)
+    with suppress(DeckoddsError), checked_control(_COMPILING_SECONDS, setting.progress).running():
+        return model._program(params)
+    return None
 
 
 def strategy(setting: Setting, request: Request, kept: bytes, point: int) -> Iterator[Shown]:
@@ -100,12 +124,22 @@ def play(setting: Setting, request: Request, kept: bytes, point: int, seed: int,
     options = {"seed": seed, "where": where or None, **setting.watched()}
     if isinstance(request, Draft):
         model, params, _ = _at(request, kept, point)
-        yield Shown(html=showing.as_html(model.play(params, **options)._blocks()))
+        yield showing.played(model.play(params, **options))
         return
     asked = _asked(request)
     model, params = asked.model([asking.cards_seen(request)], with_hand=_HAND)
     answers = dict(model.play(params, **options).answers)
     yield showing.dealt(answers.pop(_HAND), answers)
+
+
+def replay(setting: Setting, draft: Draft, seed: int) -> Iterator[Shown]:
+    """The play that met a fault. In a sweep, that is at the first point where this seed meets one."""
+    model = _model(draft)
+    for params in settings.points(settings.values(draft.params, model.defaults)):
+        if (found := model.play(params, seed=seed, engine="plain", **setting.watched())).error:
+            yield showing.played(replace(found, params=params))
+            return
+    raise InputError(f"the play with seed {seed} meets no fault")
 
 
 def open_as_model(setting: Setting, question: Question) -> Iterator[Opened]:
@@ -125,7 +159,49 @@ def open_model(setting: Setting, name: str, data: bytes) -> Iterator[Opened]:
 
 
 def save_model(setting: Setting, draft: Draft) -> Iterator[Download]:
-    yield saving.saved(draft)
+    yield saving.saved(_portable_model(setting, draft) if uses_index(draft) else draft)
+
+
+def portable(setting: Setting, request: Request) -> Iterator[Portable]:
+    yield Portable(_portable_question(request) if isinstance(request, Question) else _portable_model(setting, request))
+
+
+def _portable_question(question: Question) -> Question:
+    pins = [replace(pin, question=_portable_question(pin.question)) for pin in question.pins]
+    return replace(question, files=decks.carried(question) | question.files, pins=pins)
+
+
+def _portable_model(setting: Setting, draft: Draft) -> Draft:
+    """Only running a model tells which decks it loads. One with a fault carries what it loaded before that."""
+    load = memory_loader(draft.files)
+    control = checked_control(setting.limits.seconds / 2, setting.progress)
+    with suppress(DeckoddsError), control.running():
+        model = _model(draft)
+        model._source.load = load
+        for params in settings.points(settings.values(draft.params, model.defaults)):
+            control.keep_time()
+            with suppress(InputError):
+                _load_decks(model, params)
+    return replace(draft, files=load.carried() | draft.files)
+
+
+def _load_decks(model: Model, params: dict[str, object]) -> None:
+    try:
+        model._program(params)
+    except InputError:
+        model._source.plain(model._points([params])[0].values).survey  # noqa: B018
+
+
+def fetch_cards(setting: Setting) -> Iterator[IndexFilled]:
+    from deckodds.decks.carddata import sources
+
+    yield IndexFilled(sources.fetch(INDEXES[0], __version__))
+
+
+def import_cards(setting: Setting, file: Path, called: str) -> Iterator[IndexFilled]:
+    from deckodds.decks.carddata import sources
+
+    yield IndexFilled(sources.import_file(INDEXES[0], file, called))
 
 
 def export(setting: Setting, kept: bytes, format: str) -> Iterator[Download]:
@@ -143,7 +219,9 @@ def warm_up(setting: Setting) -> None:
 
 def _model(draft: Draft) -> Model:
     decks.check_length(draft.text, "use deckodds run")
-    return Model(draft.text, name=MODEL_NAME, files=draft.files)
+    model = Model(draft.text, name=MODEL_NAME, files=draft.files)
+    model._source.is_trusted = draft.trusted
+    return model
 
 
 def _asked(question: Question) -> Asked:
@@ -153,6 +231,9 @@ def _asked(question: Question) -> Asked:
 def _sweep(model: Model, values: dict[str, list[object]], options: dict[str, Any]) -> Sweep:
     """A sweep may run past the values that make sense, as long as some do."""
     results = model.sweep(values, skip_invalid=True, **options)
+    for _, error in results.skipped:
+        if error.code == "not trusted":
+            raise error
     if not results:
         raise results.skipped[0][1]
     return results

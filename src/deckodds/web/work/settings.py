@@ -4,9 +4,11 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import product
 
 from deckodds import questions
 from deckodds.cards import Deck
+from deckodds.decks.naming import is_file_name
 from deckodds.errors import DeckoddsError, LimitError, amended
 from deckodds.render.values import shown
 from deckodds.runs.literals import read_values
@@ -44,8 +46,12 @@ def values(typed: Mapping[str, str], defaults: Mapping[str, object]) -> dict[str
     return found
 
 
+def points(values: Mapping[str, list[object]]) -> list[dict[str, object]]:
+    return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
+
+
 def _read(text: str, default: object) -> list[object]:
     """A deck can also be typed as it is shown: "24 Land, 36 Spell"."""
-    if isinstance(default, Deck) and re.match(r"[0-9]+ ", text) and not re.search(r"\.[a-z]{3,4}$", text):
+    if isinstance(default, Deck) and re.match(r"[0-9]+ ", text) and not is_file_name(text):
         return [{card.name: copies for card, copies in questions.from_text(text).deck.items()}]
     return read_values(text, default)

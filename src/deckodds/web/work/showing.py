@@ -7,15 +7,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deckodds import Answer, InputError, Result, Sweep
+from deckodds.explain.play.story import Play
+from deckodds.explain.working.build import MOST_QUESTIONS, Working
+from deckodds.explain.working.findings import Explained
 from deckodds.render import cells, write
 from deckodds.render.document import Block, Column, Heading, Table, Text
 from deckodds.render.numbers import plural
 from deckodds.render.plot.choose import panels
 from deckodds.render.plot.panels import Bars
 from deckodds.render.report import convergence_tables, findings, how_answered
-from deckodds.render.values import settings
+from deckodds.render.values import settings, visible
 from deckodds.web.updates import Figure, Shown
-from deckodds.web.wording import for_page
+from deckodds.web.wording import failure, for_page
 from deckodds.web.work.charts import chart
 
 MOST_FIGURES = 6
@@ -24,6 +27,8 @@ MOST_CELLS = 10_000
 """Of all the tables together."""
 MOST_LABELS = 200
 MOST_WARNINGS = 10
+MOST_PRINTED = 200_000
+"""Characters."""
 
 
 class Kept(NamedTuple):
@@ -74,6 +79,27 @@ def dealt(hand: Sequence[str], wants: Mapping[str, bool]) -> Shown:
         met = [(label, "yes" if holds else "no") for label, holds in wants.items()]
         blocks.append(Table([Column("want"), Column("met", strong=True)], met))
     return Shown(html=as_html(blocks))
+
+
+def played(play: Play) -> Shown:
+    printed = "\n".join(play.printed)
+    printed = printed[:MOST_PRINTED] + "\nThe rest is too long to show here." * (len(printed) > MOST_PRINTED)
+    return Shown(
+        html=as_html(replace(play, error=None)._blocks()),
+        warnings=_some([for_page(warning, in_model=True) for warning in play.warnings]),
+        printed=visible(printed, keep="\n\t"),
+        fault=failure(play.error, in_model=True) if play.error else None,
+    )
+
+
+def working_without_program(result: Result) -> Shown:
+    """For a model that the compiler does not take."""
+    if result.method == "simulate":
+        explained = tuple(map(Explained, result.answers[:MOST_QUESTIONS]))
+        return Shown(html=as_html(Working(result, explained, ())._blocks()))
+    how = "Python played the model in every way that it can go, and added up the chances of the plays with each answer."
+    why = f"A working case by case needs the compiler, which stopped at {result.why_plain}."
+    return Shown(html=as_html([Heading("Counted play by play"), Text(how), Text(why, quiet=True)]))
 
 
 def converging(result: Result) -> Shown:

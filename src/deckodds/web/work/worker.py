@@ -6,6 +6,7 @@ import time
 import traceback
 from typing import Any
 
+from deckodds.control import Control
 from deckodds.errors import DeckoddsError
 from deckodds.web.limits import Limits
 from deckodds.web.updates import Progressed
@@ -36,8 +37,9 @@ def run(limits: Limits, name: str, arguments: tuple[Any, ...]) -> None:
     with open(os.devnull, "w") as nowhere:
         faulthandler.dump_traceback_later(limits.seconds + _ORPHAN_SECONDS, file=nowhere, exit=True)
         try:
-            for update in getattr(jobs, name)(jobs.Setting(limits, progress), *arguments):
-                tell(update)
+            with Control(progress=progress).running():  # So that what takes no `progress` also hears a stop.
+                for update in getattr(jobs, name)(jobs.Setting(limits, progress), *arguments):
+                    tell(update)
         except _Stopped:
             pass
         except DeckoddsError:

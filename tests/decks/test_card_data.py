@@ -181,9 +181,10 @@ def test_a_failed_download_leaves_the_old_index_whole(cli, scryfall, change, cau
 
 
 def test_a_want_that_a_bare_list_lacks_says_how_to_get_types(cli):
-    def says(deck, want):
-        return "--attributes" in cli("draw", 7, "--deck", deck, "--want", want).err
+    def says(deck, want, *more):
+        return "--attributes" in cli("draw", 7, "--deck", deck, "--want", want, *more).err
 
+    assert all(says("deck.txt", "Land", "--compare", other) for other in ("24 Land, 36 Opt", "60 Opt"))
     assert says("deck.txt", "Land") and says("deck.txt", "cost:1")
     assert not says("deck.txt", "Kiln Imb") and not says("20 Island, 40 Opt", "Land")
 

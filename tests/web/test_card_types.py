@@ -63,7 +63,7 @@ def test_from_a_bare_list_to_its_lands_and_a_link_that_needs_no_index(visit, ser
     choose = page.locator("dialog input[type=file]").set_input_files
     choose({"name": "deck.txt", "mimeType": "x/y", "buffer": b"4 Owl"})
     expect(page.locator("dialog .problem")).to_contain_text("deck.txt: this is not card data")
-    choose({"name": "cards.json", "mimeType": "x/y", "buffer": BULK["array"] + b" " * 1_900_000})
+    choose({"name": "cards.json", "mimeType": "x/y", "buffer": BULK["lines"] * 2_000})
     expect_fraction(page, A_LAND)
     assert scryfall.asked == []
 

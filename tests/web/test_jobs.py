@@ -13,6 +13,7 @@ from deckodds import DeckoddsError, Model, advice, examples
 from deckodds.web.catalogue import PHRASES, example
 from deckodds.web.limits import Limits
 from deckodds.web.state import Draft, Group, Pin, Question, Wanted
+from deckodds.web.updates import Shown
 from deckodds.web.wording import WORDS, failure
 from deckodds.web.work import jobs, saving
 from tests.web.harness import any_of
@@ -250,3 +251,13 @@ def test_a_saved_model_opens_whole_and_none_of_its_names_is_a_path():
     for damaged in (saved.data[:-30], saved.data[:45] + b"xxxx" + saved.data[49:], b""):
         with pytest.raises(DeckoddsError, match="not a model that the page saved"):
             saving.opened("model.zip", damaged)
+
+
+@pytest.mark.parametrize(("quick", "answers"), [(60, 2), (1e-9, 1)])
+def test_a_quick_game_is_answered_before_its_decisions_are_kept(monkeypatch, quick, answers):
+    monkeypatch.setattr(jobs, "QUICK_GAME_SECONDS", quick)
+    game = example("monty_hall")
+    pages = [update for update in jobs.answer(SETTING, game) if isinstance(update, Shown)]
+    assert [page.figures for page in pages] == [pages[0].figures] * answers
+    monkeypatch.setattr(Model, "strategy", None)
+    assert view(jobs.strategy, game, pages[-1], 0).download

@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 from websockets.sync.client import connect
 
 from deckodds import LimitError
@@ -31,7 +32,8 @@ def test_every_order_ends_in_a_reply_and_no_results_reach_the_browser(server):
         assert ask(job="export", answer=7, text="csv")["Download"]["name"] == "odds.csv"
 
 
-def test_a_game_too_large_to_keep_its_strategy_is_still_answered(monkeypatch):
+@pytest.mark.parametrize("quick", [1e-9, 60])
+def test_a_game_too_large_to_keep_its_strategy_is_still_answered(monkeypatch, quick):
     class Inline:
         async def run(self, job, *arguments, tell):
             for update in getattr(jobs, job)(jobs.Setting(Limits(60, 2000), lambda *_: None), *arguments):
@@ -41,6 +43,7 @@ def test_a_game_too_large_to_keep_its_strategy_is_still_answered(monkeypatch):
         raise LimitError("the time limit was reached")
 
     monkeypatch.setattr("deckodds.Model.strategy", too_large)
+    monkeypatch.setattr(jobs, "QUICK_GAME_SECONDS", quick)
     told = []
     asyncio.run(Session(Inline(), None)._answer(example("monty_hall"), told.append))
     assert [update.figures[1].details[0] for update in told if isinstance(update, Shown)] == ["2/3"]

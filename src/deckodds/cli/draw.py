@@ -100,7 +100,7 @@ def _answers(asked: Mapping[str, questions.Asked], seen: list[int], options: dic
         with compare.about(name, len(asked) > 1):
             found = each.answer(seen, **options | {"time_limit": limit})
         doubts = (*dict.fromkeys(each.source.warnings + found.warnings),)
-        doubts = tuple(f"{name}: " * (len(asked) > 1) + doubt for doubt in doubts)
+        doubts = tuple(f"{name}: " * (len(asked) > 1 and not doubt.startswith(f"{name}:")) + doubt for doubt in doubts)
         results[name] = Sweep(replace(result, warnings=doubts) for result in found)
     return results
 

@@ -89,7 +89,7 @@ def setting(name: str, value: str | int) -> Setting:
 def how_to_get_types() -> Phrase:
     """For a want that matches nothing in a list of bare names."""
     magic = Phrase(FETCH_ONCE_AND, "use ", setting("attributes", "magic"))
-    return Phrase("a list has no card types. For Magic's, ", magic, "; or take attributes from a sheet of your own")
+    return Phrase("a list has no card types. For Magic's, ", magic, ", or take attributes from a sheet of your own")
 
 
 def type_setting(column: str, kind: str) -> Setting:

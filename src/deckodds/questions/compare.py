@@ -25,7 +25,9 @@ def about(name: str, among_others: bool = True) -> Iterator[None]:
     try:
         yield
     except DeckoddsError as error:
-        raise (amended(error, before=f"{name}: ") if among_others else error) from None
+        named = amended(error, before=f"{name}: ") if among_others else error
+        vars(named).update(vars(error) | vars(named))  # What a subclass adds.
+        raise named from None
 
 
 def as_one(results: Mapping[str, Sweep]) -> Sweep:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deckodds.cards import Deck, fold
+from deckodds.decks.lines import TYPES
 from deckodds.decks.listing import some
+from deckodds.decks.options import how_to_get_types
 from deckodds.errors import InputError
 from deckodds.questions.asked import Asked
 from deckodds.questions.compare import about
@@ -62,8 +64,11 @@ def ask_each(typed: Typed, sources: Mapping[str, DeckSource]) -> dict[str, Asked
 def _ask(typed: Typed, source: DeckSource, own: Deck) -> Asked:
     terms = Terms(source.deck, typed.groups)
     wants, keep = ([read_want(text, terms) for text in texts] for texts in (typed.wants, typed.keep))
-    lacking = some(dict.fromkeys(_lacking([*wants, *keep], own)), 20)
-    doubts = [*terms.warnings, *[f"no card is {lacking}, so that counts as 0"] * bool(lacking)]
+    lacking = some(absent := dict.fromkeys(_lacking([*wants, *keep], own)), 20)
+    is_bare = source.loads and not any(card.attributes for card in own)
+    lacks_type = any(TYPES.fullmatch(fold(name).removesuffix("s") + "s") for name in absent)
+    types = f"; {how_to_get_types()}" * (is_bare and lacks_type)
+    doubts = [*terms.warnings, *[f"no card is {lacking}, so that counts as 0{types}"] * bool(lacking)]
     mulligan = Mulligan(typed.mulligans, keep or wants, typed.opening) if typed.mulligans else None
     without = read_seen(typed.without, terms)
     return Asked(replace(source, warnings=(*source.warnings, *doubts)), wants, without, mulligan)

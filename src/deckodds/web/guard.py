@@ -42,7 +42,7 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        if refusal := self._refusal(headers, BULK_BYTES if scope["path"] == CARDS_PATH else 2 * MOST_FILE_BYTES):
+        if refusal := self._refusal(headers, scope["path"]):
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             return await refusal(scope, receive, send)
@@ -57,12 +57,13 @@ class Guard:
 
         return await self._app(scope, receive, with_policy)
 
-    def _refusal(self, headers: Headers, most_bytes: int) -> PlainTextResponse | None:
+    def _refusal(self, headers: Headers, path: str = "/") -> PlainTextResponse | None:
         hosts = [host.lower() for host in headers.getlist("host")]
         if len(hosts) != 1 or not self._is_own(hosts[0]):
             return PlainTextResponse("deckodds does not answer under this host name.", 403)
         if any(origin.lower() != f"http://{hosts[0]}" for origin in headers.getlist("origin")):
             return PlainTextResponse("deckodds does not answer other sites.", 403)
+        most_bytes = BULK_BYTES if path == CARDS_PATH else 2 * MOST_FILE_BYTES
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > most_bytes:
             return PlainTextResponse("This upload is too large, or does not state its size.", 413)
         return None

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from deckodds.control import cores
 from deckodds.errors import LimitError
 
+QUICK_GAME_SECONDS = 0.5
+"""A game that is solved within this time is answered before its decisions are kept."""
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -30,8 +30,9 @@ _WORK = "deckodds.web.work.worker"
 
 
 class _Worker(Worker):
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        """What its job may take, if that is more than the time limit."""
         self.inbox: asyncio.Queue[object] = asyncio.Queue()
         self.began: float | None = None
         self.fate: DeckoddsError | None = None
@@ -100,9 +101,8 @@ class Pool:
         It may take `seconds`, if that is more than the time limit.
         """
         worker = await self._take()
-        worker.began = time.monotonic()
-        worker.limits = replace(self.limits, seconds=max(seconds, self.limits.seconds))
-        worker.send(partial(by_name, f"{_WORK}:run", worker.limits, job, arguments))
+        worker.began, worker.seconds = time.monotonic(), seconds
+        worker.send(partial(by_name, f"{_WORK}:run", self._limits_of(worker), job, arguments))
         try:
             ended = await worker.until_ended(tell)
         except BaseException:
@@ -111,6 +111,9 @@ class Pool:
         self._release(worker)
         if ended.error:
             raise ended.error
+
+    def _limits_of(self, worker: _Worker) -> Limits:
+        return replace(self.limits, seconds=max(worker.seconds, self.limits.seconds))
 
     async def _take(self) -> _Worker:
         self._waiting += 1
@@ -162,14 +165,14 @@ class Pool:
 
     def _enforce(self, worker: _Worker) -> None:
         """A worker keeps to the limits by itself where it can. This holds on any system and in any code."""
-        if worker.busy_for > worker.limits.seconds + GRACE_SECONDS:
-            worker.kill(worker.limits.out_of_time())
+        if worker.busy_for > (limits := self._limits_of(worker)).seconds + GRACE_SECONDS:
+            worker.kill(limits.out_of_time())
         elif worker.busy_for > 2 * _TICK and worker.megabytes() > self.limits.megabytes:
             worker.kill(self.limits.out_of_memory())
 
     async def _hire(self) -> None:
         try:
-            self._workers.append(worker := _Worker(self.limits))
+            self._workers.append(worker := _Worker())
         except OSError as error:
             print(f"cannot start a worker: {error}", file=sys.stderr)
             return await asyncio.sleep(SLOW_SECONDS)

@@ -1,6 +1,7 @@
 """One browser tab's socket. Orders come in, and what each finds goes back under its number."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,9 +12,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.web import card_index, link
+from deckodds.web.limits import QUICK_GAME_SECONDS
 from deckodds.web.pool import Pool
 from deckodds.web.state import Draft, Question, Request, uses_index
-from deckodds.web.updates import Done, KeepingDecisions, Linked, Opened, Portable, Shown, as_json
+from deckodds.web.updates import Done, Keeping, KeepingDecisions, Linked, Opened, Portable, Shown, as_json
 from deckodds.web.wording import failure
 
 BEAT_SECONDS = 1
@@ -60,6 +62,8 @@ class Session:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._results: dict[str, tuple[int, bytes]] = {}
         """Of the last answer in each slot."""
+        self._keeping: Keeping = "after a quick answer"
+        """An edit of a slow game is likely to be slow too."""
         self._outbox: asyncio.Queue[str] = asyncio.Queue()
 
     async def run(self) -> None:
@@ -153,6 +157,7 @@ class Session:
     async def _answer(self, request: Request, tell: Tell) -> None:
         """While a count is slow, an estimate is shown. A game too large to keep its strategy is solved without."""
         kinds: set[type] = set()
+        began = time.monotonic()
 
         async def estimate() -> None:
             await asyncio.sleep(PATIENCE_SECONDS)
@@ -169,10 +174,12 @@ class Session:
         if isinstance(request, Draft) and request.method == "simulate":
             meanwhile.cancel()
         try:
-            await self._pool.run("answer", request, tell=heard)
+            await self._pool.run("answer", request, self._keeping, tell=heard)
         except LimitError:
             if KeepingDecisions not in kinds:
                 raise
-            await self._pool.run("answer", request, False, tell=heard)
+            await self._pool.run("answer", request, "never", tell=heard)
         finally:
             meanwhile.cancel()
+        is_slow = KeepingDecisions in kinds and time.monotonic() - began > QUICK_GAME_SECONDS
+        self._keeping = "at once" if is_slow else "after a quick answer"

@@ -4,9 +4,12 @@ import base64
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from deckodds.web.state import Request
+
+Keeping: TypeAlias = Literal["after a quick answer", "at once", "never"]
+"""When the answer to a game keeps its decisions."""
 
 
 def as_json(data: object) -> str:

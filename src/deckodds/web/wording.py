@@ -86,7 +86,7 @@ def failure(error: DeckoddsError, in_model: bool = False) -> Failed:
     where = f"Line {at[0]}: " if at else f"{place.file}: " if place and place.file != "<draw>" else ""
     said = where + message if where else sentence(message)
     if error.code == "not trusted":
-        return Failed(_NOT_TRUSTED, f"{_TRUSTING}What the compiler does not take: {said}", remedy="trust")
+        return Failed(_NOT_TRUSTED, _TRUSTING + said, remedy="trust")
     hints = [error.hint or "", *[how_to_get_types()] * getattr(error, "lacks_types", False)]
     needs_cards = any(part in (advice.FILL_INDEX, advice.FETCH_ONCE_AND) for part in advice.Phrase(*hints).parts)
     return Failed(

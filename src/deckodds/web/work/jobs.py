@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from deckodds import DeckoddsError, InputError, Model, Result, Strategy, Sweep, __version__
+from deckodds import DeckoddsError, InputError, LimitError, Model, Result, Strategy, Sweep, __version__
 from deckodds.api import checked_control
 from deckodds.control import Progress
 from deckodds.decks import memory_loader
@@ -21,9 +21,9 @@ from deckodds.explain.working.words import AUTHOR, Voice
 from deckodds.ir.program import Program
 from deckodds.questions import SEEN, Asked
 from deckodds.render import render
-from deckodds.web.limits import Limits
+from deckodds.web.limits import QUICK_GAME_SECONDS, Limits
 from deckodds.web.state import MODEL_NAME, Draft, Question, Request, first_question, uses_index
-from deckodds.web.updates import Download, IndexFilled, KeepingDecisions, Opened, Parameters, Portable, Shown
+from deckodds.web.updates import Download, IndexFilled, Keeping, KeepingDecisions, Opened, Parameters, Portable, Shown
 from deckodds.web.work import asking, decks, quick, saving, settings, showing
 
 ESTIMATE_TRIALS = 100_000
@@ -48,7 +48,7 @@ class Setting(NamedTuple):
         return {"time_limit": self.limits.seconds, "progress": self.progress}
 
 
-def answer(setting: Setting, request: Request, keeps_decisions: bool = True) -> Iterator[object]:
+def answer(setting: Setting, request: Request, decisions: Keeping = "after a quick answer") -> Iterator[object]:
     """First what the form needs to know, which an error later on does not take back. Then the results."""
     if isinstance(request, Question):
         yield from quick.answer(request, setting.options())
@@ -59,12 +59,27 @@ def answer(setting: Setting, request: Request, keeps_decisions: bool = True) -> 
     values = settings.values(request.params, defaults)
     params = {name: column[0] for name, column in values.items()}
     is_one_count = request.method != "simulate" and all(len(column) == 1 for column in values.values())
-    if keeps_decisions and is_one_count and _has_choices(model, params):
+    if decisions != "never" and is_one_count and _has_choices(model, params):
+        yield from _game(setting, model, params, tries_quickly=decisions == "after a quick answer")
+    else:
+        yield showing.shown(_sweep(model, values, setting.options(method=request.method)))
+
+
+def _game(setting: Setting, model: Model, params: dict[str, object], tries_quickly: bool) -> Iterator[object]:
+    """Keeping the decisions can treble the time, so a quick game is answered first. A slow one is solved only once."""
+    first = None
+    if tries_quickly:
+        with suppress(LimitError):
+            first = model.run(params, **setting.options(time_limit=QUICK_GAME_SECONDS))
+    if first is None:
         yield KeepingDecisions()
         solved = model.strategy(params, **setting.options()).result
         yield showing.shown(Sweep([replace(solved, _decisions=())]), in_full=Sweep([solved]))
-    else:
-        yield showing.shown(_sweep(model, values, setting.options(method=request.method)))
+        return
+    yield (page := showing.shown(Sweep([first])))
+    with suppress(LimitError):
+        solved = model.strategy(params, **setting.options()).result
+        yield replace(page, results=pickle.dumps(showing.Kept(Sweep([solved]), Sweep([first]))))
 
 
 def _has_choices(model: Model, params: dict[str, object]) -> bool:

@@ -16,7 +16,7 @@ from tests.generate.shrink import shrink
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 
-@pytest.mark.parametrize("family", generate.FAMILIES)
+@pytest.mark.parametrize("family", generate.COUNTED)
 def test_the_engines_agree_with_the_oracle(family):
     tally = Counter()
     count = {"free": 40, "poker": 3, "duel": 3, "large": 2, "categories": 4}.get(family, 8)
@@ -46,6 +46,16 @@ def test_most_scripts_are_compiled_and_the_plain_engine_agrees_too(family):
         failure = check(text, engines.ALL_ON, plain=True, tally=tally)
         assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
     assert tally["checked against the oracle"] >= 11
+
+
+@pytest.mark.parametrize("family", [*generate.TYPED, "containers", "shuffles", "layers"])
+def test_the_typed_compiler_makes_the_plays_that_python_makes(family):
+    tally = Counter()
+    for seed in range(4):
+        text = generate.model(seed, family)
+        failure = check(text, {}, simulate=True, plain=True, tally=tally)
+        assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
+    assert tally["compared with the typed compiler"] >= 2
 
 
 def test_a_seed_always_gives_the_same_model():

@@ -54,6 +54,9 @@ FAMILIES = {
     "imported": (scripts.imported, 1),
 }
 """Each kind of model: what writes it, and how often."""
+TYPED = ("objects", "functions", "words")
+"""Those that only the plain engine and the typed compiler take."""
+COUNTED = [family for family in FAMILIES if family not in TYPED]
 
 
 def model(seed, family=None):

@@ -10,7 +10,7 @@ REFUSED = {
     "a name that is not defined": ("ask('q', dek.draw())", "did you mean `deck`"),
     "a name set in only some plays": ("if chance(1 / 2): x = 1\nask('q', x)", "not been set in some plays"),
     "a local read before it is set": ("def f():\n    deck += Pile()\nf()", "global deck"),
-    "two types": ("x = 1 if chance(1 / 2) else 'a'", "a number and a text"),
+    "two types": ("x = 1 if chance(1 / 2) else 'a'", 'a number (1) and a text ("a")'),
     "two types in a variable": ("x = 1\nif chance(1 / 2): x = 'a'\nask('q', x)", "`x` must have one type"),
     "two types in a question": ("if chance(1 / 2): ask('q', 1)\nelse: ask('q', 'a')", '"q" must have one type'),
     "a tag that is a name": ("ask('q', deck.count('burn'))", 'tags="burn"'),

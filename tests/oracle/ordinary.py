@@ -109,6 +109,6 @@ NAMES = {name: getattr(builtins, name) for name in _UNCHANGED.split()} | {
     "__name__": "__main__",
     "set": Set,
     "frozenset": _in_order(frozenset),
-    "float": Fraction,
+    "float": lambda value: float(value) if value == "inf" else Fraction(value),
     "print": lambda *values, **options: None,
 }

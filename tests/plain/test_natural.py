@@ -13,11 +13,12 @@ from pathlib import Path
 import pytest
 
 from deckodds import InputError, Model
+from tests.plain.models import PLAIN
 
 CASES = Path(__file__).parent.parent / "cases" / "natural"
 KNOWN = {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(CASES.glob("*.json"))}
 WHOLE_GAMES = ["crazy_eights", "dominion_two_bots", "golf_solitaire", "hearts_hand", "magic_goldfish"]
-ONLY_PLAIN = "rummy_deadwood"
+RECURSIVE = "rummy_deadwood"
 slow = pytest.mark.slow
 
 
@@ -41,7 +42,7 @@ def assert_known(name, result):
             assert abs(found - expected) <= allowed, label
 
 
-@pytest.mark.parametrize("name", [name for name in KNOWN if name not in (*WHOLE_GAMES, ONLY_PLAIN)])
+@pytest.mark.parametrize("name", [name for name in KNOWN if name not in (*WHOLE_GAMES, RECURSIVE)])
 def test_a_small_script_is_counted(name):
     result = model(name).run()
 
@@ -59,9 +60,7 @@ def test_a_whole_game_is_simulated_natively(name):
     assert_known(name, result)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[slow] * (n not in WHOLE_GAMES)) for n in KNOWN if n != ONLY_PLAIN]
-)
+@pytest.mark.parametrize("name", [pytest.param(n, marks=[slow] * (n not in WHOLE_GAMES)) for n in KNOWN])
 def test_compiled(name):
     result = model(name).run(method="simulate", engine="compiled", trials=30_000, seed=1)
 
@@ -91,7 +90,7 @@ def test_both_engines_make_the_same_plays_from_a_seed(name):
 
 
 @slow
-@pytest.mark.parametrize("name", ["dungeon_deck", "holdem_against_range", ONLY_PLAIN])
+@pytest.mark.parametrize("name", ["dungeon_deck", "holdem_against_range", RECURSIVE])
 def test_the_plain_engine_counts(name):
     result = model(name).run(method="exact", engine="plain")
 
@@ -100,9 +99,9 @@ def test_the_plain_engine_counts(name):
 
 
 def test_what_cannot_be_compiled_runs_plain_and_names_the_line():
-    result = model(ONLY_PLAIN).run(method="simulate", trials=100, seed=1)
+    result = Model(PLAIN).run(method="simulate", trials=100, seed=1)
     with pytest.raises(InputError) as insisted:
-        model(ONLY_PLAIN).run(method="simulate", trials=100, engine="compiled")
+        Model(PLAIN).run(method="simulate", trials=100, engine="compiled")
 
     assert result.engine == "plain"
     assert result.why_plain == f"line {insisted.value.place.line}: {insisted.value.message}"

@@ -45,7 +45,7 @@ def check_tree(tree):
     assert as_dot(tree) and as_mermaid(tree)
 
 
-@pytest.mark.parametrize("family", sorted(generate.FAMILIES.keys() - {"large", "poker", "seats", "duel"}))
+@pytest.mark.parametrize("family", sorted(set(generate.COUNTED) - {"large", "poker", "seats", "duel"}))
 def test_everything_adds_up(family):
     explained = 0
     for seed in range(20):

@@ -104,7 +104,7 @@ class Stock:
         self._tests: dict[tuple[str, Any, type], Callable[[Card], bool]] = {}
         self._learn(attributes.items())
 
-    def card(self, card: data.Card) -> Card:
+    def one_of(self, card: data.Card) -> Card:
         if card not in self.cards:
             if len(self.cards) == MOST_KINDS:
                 raise limit(f"a model can have at most {MOST_KINDS:,} different cards")

@@ -71,7 +71,7 @@ def _deck(key: str, deck: data.Deck) -> list[Card]:
     """Not to be changed."""
     key += "*" * now.stock.spare
     if key not in now.stock.decks:
-        now.stock.decks[key] = [card for one, n in deck.items() for card in repeated([now.stock.card(one)], n)]
+        now.stock.decks[key] = [card for one, n in deck.items() for card in repeated([now.stock.one_of(one)], n)]
     return now.stock.decks[key]  # type: ignore[no-any-return]
 
 

@@ -45,14 +45,14 @@ def repeated(cards: list[Card], copies: Any, beside: int = 0) -> list[Card]:
 
 def named_card(name: Any, attributes: Mapping[str, data.Attribute]) -> Card:
     if isinstance(name, str):
-        return now.stock.card(data.Card.of(str.__str__(name), attributes))  # type: ignore[no-any-return]
+        return now.stock.one_of(data.Card.of(str.__str__(name), attributes))  # type: ignore[no-any-return]
     if not isinstance(name, int | Fraction) or isinstance(name, bool):
         hint = "keep other things in a list, and use `random.shuffle`"
         raise mistake(f"a card's name must be a text or a number, not {describe(name)}", hint)
     number = int(name) if name.denominator == 1 else name
     if max(abs(number.numerator), number.denominator) >= 10**100:
         raise limit("this number is too long to name a card")
-    return now.stock.card(data.Card.of(str(number), {"value": number, **attributes}))  # type: ignore[no-any-return]
+    return now.stock.one_of(data.Card.of(str(number), {"value": number, **attributes}))  # type: ignore[no-any-return]
 
 
 def _listed(item: Any) -> list[Card]:

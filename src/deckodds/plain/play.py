@@ -5,6 +5,7 @@ import builtins
 import itertools
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from types import CodeType, ModuleType
@@ -22,6 +23,7 @@ from deckodds.plain.modules import MODULES, bounded
 from deckodds.plain.now import FILE, MODULE, Halt, now, place_in
 from deckodds.plain.piles import PILE_METHODS, Pile, pile_of
 from deckodds.plain.reach import LISTED
+from deckodds.plain.remembering import remembered, worth_remembering
 from deckodds.plain.rewrite import Rewriter, TextWatcher
 from deckodds.plain.scopes import stand_ins
 from deckodds.spelling import unknown_attribute
@@ -38,6 +40,8 @@ class Compiled:
         if purpose == "defaults":
             del tree.body[max(map(self.text.tree.body.index, self.text.params), default=-1) + 1 :]
         rewriter = Rewriter(self.text, tree, narrated=purpose == "narration")
+        if purpose == "answers":
+            rewriter.remembered = worth_remembering(tree, rewriter.purity)
         if isinstance(purpose, int):
             marks = (ast.Assign([ast.Name("$line", ast.Store())], ast.Constant(n)) for n in range(purpose))
             tree.body = [line for pair in zip(marks, tree.body, strict=False) for line in pair]
@@ -72,7 +76,7 @@ class Plays:
     def __init__(self, job: Job, purpose: str | int = "answers") -> None:
         self.model = model = compiled(job.text, job.file, purpose)
         self.classes: dict[str, type] = {}
-        self.builtins = model.names | {"$classes": self.classes}
+        self.builtins = model.names | {"$classes": self.classes, "$known": defaultdict(dict), "$remembered": remembered}
         self.names: dict[str, Any] = {}
         now.job, now.text, now.stand_ins, now.tell = job, model.text, model.stand_ins, None
         now.stock, now.readable, now.settable, now.params = Stock(pile_of, model.attributes), set(), set(), {}

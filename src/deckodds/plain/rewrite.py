@@ -69,6 +69,7 @@ class Rewriter(ast.NodeTransformer):
         self.searched: set[ast.expr] = set()
         """What stands after `in`, and so is never gone through."""
         self.keeps_classes = True
+        self.remembered: set[ast.FunctionDef] = set()
         self.typed_dicts: set[str] = set()
         self.top = set(tree.body)
         self.in_class = False
@@ -298,12 +299,19 @@ class Rewriter(ast.NodeTransformer):
         node.annotation = None
         return node
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
         node.returns, outer, self.in_class = None, self.in_class, False
         vars(node)["type_params"] = []
         self.generic_visit(node)
         self.in_class = outer
-        return node
+        if node not in self.remembered:
+            return node
+        own = _call(
+            "remembered",
+            ast.Name(node.name, ast.Load()),
+            ast.Subscript(_name("known"), ast.Constant(node.name), ast.Load()),
+        )
+        return [node, ast.Assign([ast.Name(node.name, ast.Store())], own)]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
         words = {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(node.annotation)}

@@ -13,15 +13,15 @@ from typing import Any
 from deckodds.cards import Deck
 from deckodds.plain import library, python
 from deckodds.plain.scopes import Purity
-from deckodds.typed import asking, piles, texts
+from deckodds.typed import asking, piles, runtime, texts
 from deckodds.typed.calls import Body, Builtin, Iterator
 from deckodds.typed.classes import Class
 from deckodds.typed.comparisons import equal, in_set_order, negated, truth
 from deckodds.typed.core import LAZY, Core
 from deckodds.typed.expressions import dict_of, spread, subscript
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
-from deckodds.typed.kinds import DICTS, INT, RATIO, TEXT, Declined, Kind
-from deckodds.typed.memory import NOTHING_VALUE
+from deckodds.typed.kinds import BOOL, DICTS, INT, RATIO, TEXT, Declined, Kind
+from deckodds.typed.memory import LONGEST, NOTHING_VALUE
 from deckodds.typed.objects import attribute, has_method, method, own_text, replaced
 from deckodds.typed.patterns import is_instance
 from deckodds.typed.raising import raised
@@ -173,7 +173,7 @@ def _viewed(c: Core, items: Value, sort: Value) -> Value:
 def _new(c: Core, sort: Value, room: Value | None = None) -> Value:
     name = sort.known if isinstance(sort.known, str) and not sort.kind.is_list else sort.kind.sort
     if room:
-        c.require(c.compare("ule", room.word, 1_000_000))
+        c.require(c.compare("ule", room.word, LONGEST))
     return c.new_list(c.site, name, *([room.word] if room else []))
 
 
@@ -187,13 +187,6 @@ def _give_up(c: Core) -> Value:
 
 def _refuse(c: Core, what: Value) -> Value:
     raise Declined(what.known)
-
-
-def _select(c: Core, test: Value, yes: Value, no: Value) -> Value:
-    kind, holds = c.learnt.join(c.held(yes).kind, c.held(no).kind), c.compare("ne", test.word, 0)
-    return Value(
-        kind, tuple(c.select(holds, *pair) for pair in zip(c.fitted(yes, kind), c.fitted(no, kind), strict=True))
-    )
 
 
 def _below(c: Core, sides: Value) -> Value:
@@ -223,6 +216,48 @@ def _default_dict(c: Core, factory: Value) -> Value:
     if f"defaultdict_{made}" not in DICTS or not factory.known.frame.in_library:
         raise Declined("this `defaultdict`")
     return c.new_list(c.site, f"defaultdict_{made}")
+
+
+def _is_ordered_as_words(c: Core, kind: Kind) -> bool:
+    if kind.sort == "tuple" and not kind.nullable and not (kind.of and kind.of.methods):
+        return bool(kind.items) and all(_is_ordered_as_words(c, item) for item in kind.items)
+    return kind in (INT, BOOL) or (kind == TEXT and "unseen" not in c.learnt.facts)
+
+
+def _alike(c: Core, target: Value, source: Value) -> Value:
+    """Makes the first list able to hold the second's items, and says whether it lays them out in the same way."""
+    return c.constant(c.learnt.widen(target.kind.of, source.kind.item) == source.kind.item)
+
+
+def _is_word(c: Core, items: Value, wanted: Value) -> Value:
+    """Whether an item is equal to this just where their words are."""
+    kind, sorts = items.kind.item, ("int", "card", "member", *["text"] * ("unseen" not in c.learnt.facts))
+    return c.constant(kind == wanted.kind and kind.sort in sorts and not getattr(kind.of, "acts_as", ""))
+
+
+def _find(c: Core, items: Value, wanted: Value) -> Value:
+    return c.integer(c.op(f"call i64 @find(i64 {c.part(items, 'items')}, i64 {c.length(items)}, i64 {wanted.word})"))
+
+
+def _ranked(c: Core, keys: Value, sign: Value, places: Value) -> Value:
+    if (width := keys.kind.item.width) > runtime.WIDEST_RANKED:
+        return c.constant(False)
+    c.learnt.widen(places.kind.of, INT)
+    words = c.part(keys, "items"), c.length(keys), sign.word, c.part(places, "items")
+    return c.boolean(c.op(f"call i1 @rank{width}({', '.join(f'i64 {word}' for word in words)})"))
+
+
+def _hints(c: Core, table: Value, key: Value) -> Value:
+    """A word for each text, where the dict's keys are texts and never change. Otherwise None."""
+    if (
+        key.kind != TEXT
+        or table.kind.of.root.is_resized
+        or "unseen" in c.learnt.facts
+        or c.routine
+        or len(c.texts) > 200
+    ):
+        return NOTHING_VALUE
+    return c.integer(c.table_room(1 if key.known is not UNKNOWN else len(c.texts)))
 
 
 def _hash(c: Core, value: Value, /) -> Value:
@@ -330,10 +365,10 @@ _NATIVE |= {
     "RAISE": raised,
     "SAME": lambda c, a, b: c.boolean(equal(c, a, b, "item")),
     "SAME_KEY": lambda c, a, b: c.boolean(equal(c, a, b, "key")),
-    "WORD": lambda c, address, at: c.integer(c.load(address.word, at.word, "table")),
+    "WORD": lambda c, address, at: c.integer(c.op(f"freeze i64 {c.load(address.word, at.word, 'table')}")),
     "WRAPPED": lambda c, a, b: c.integer(c.op(f"mul i64 {a.word}, {b.word}")),
-    "LONGEST": lambda c, items: Value(replace(INT, nullable=True), (c.load(items.word, 3, "field"),)),
-    "SET_LONGEST": lambda c, items, most: _done(c.store(items.word, 3, "field", most.word)),
+    "LONGEST": lambda c, items: Value(replace(INT, nullable=True), (c.part(items, "spare"),)),
+    "SET_LONGEST": lambda c, items, most: _done(c.set_part(items, "spare", most.word)),
     "DICT_OF": lambda c, keywords: dict_of(c, c.site, "dict", [(c.constant(k), v) for k, v in keywords.known.items()]),
     "COLUMNS": _columns,
     "AS_TEXT": lambda c, value: c.narrowed(value, "text"),
@@ -348,15 +383,25 @@ _NATIVE |= {
     "AT": lambda c, items, at: c.item(items, at.word),
     "PUT": lambda c, items, at, value: _done(c.put(items, at.word, value)),
     "APPEND": lambda c, items, value: _done(c.append(items, value)),
+    "ADD": lambda c, items, value: _done(c.append(items, value, has_room=True)),
+    "ADDRESS": lambda c, items: c.integer(c.part(items, "items")),
+    "WIDTH": lambda c, items: c.constant(items.kind.item.width if _is_ordered_as_words(c, items.kind.item) else 0),
     "RESERVE": lambda c, items, room: _done(c.reserve(items, room.word)),
     "RESIZE": lambda c, items, length: _done(c.resize(items, length.word)),
     "PLUS": lambda c, a, b: c.integer(c.plus(a.word, b.word)),
-    "SELECT": _select,
+    "SELECT": lambda c, test, yes, no: c.either_of(c.compare("ne", test.word, 0), yes, no),
+    "ALIKE": _alike,
+    "MOVE": lambda c, target, to, source, start, count: _done(c.move(target, to.word, source, start.word, count.word)),
+    "IS_WORD": _is_word,
+    "FIND": _find,
+    "RANKED": _ranked,
+    "HINTS": _hints,
+    "SET_WORD": lambda c, address, at, value: _done(c.store(address.word, at.word, "table", value.word)),
     "BEFORE": lambda c, a, b: c.boolean(in_set_order(c, a, b)),
     "HOLDS_CARDS": lambda c, value: c.constant(value.kind.holds("card", "pile")),
-    "CUTS": lambda c, pile: Value(c.cuts, (c.load(pile.word, 3, "field"),)),
+    "CUTS": lambda c, pile: Value(c.cuts, (c.part(pile, "spare"),)),
     "SET_CUTS": lambda c, pile, cuts: _done(
-        c.store(pile.word, 3, "field", c.fitted(cuts, c.learnt.join(c.cuts, cuts.kind))[0])
+        c.set_part(pile, "spare", c.fitted(cuts, c.learnt.join(c.cuts, cuts.kind))[0])
     ),
     "BELOW": _below,
     "PARTS": _ratio_parts,

@@ -8,21 +8,23 @@ from deckodds.typed import functions, tables
 from deckodds.typed.calls import Body, own_nodes, scope_of
 from deckodds.typed.comparisons import truth
 from deckodds.typed.core import Core
-from deckodds.typed.expressions import choose
+from deckodds.typed.expressions import as_boolean, choose
 from deckodds.typed.flow import Names, Value
-from deckodds.typed.kinds import CARD, TEXT, Declined
+from deckodds.typed.kinds import CARD, LISTS, TEXT, Declined
+from deckodds.typed.memory import LONGEST
 from deckodds.typed.statements import store
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.DictComp
 _WORTH_A_TABLE = ast.Subscript | ast.Call | ast.Compare | ast.IfExp
 
 
-def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] | None = None) -> Value:
+def _generator(
+    c: Core, node: Comprehension, first: Value | None = None, sift: Callable[[Value, str], None] | None = None
+) -> Value:
     """`sift` takes each item with whether it is kept, where that saves a branch."""
-    first = c.sure(node.generators[0].iter)
-    first = (
-        c.library("started", first) if first.kind.sort in ("pile", "column", "set", "frozenset", "subsets") else first
-    )
+    source = first or c.sure(node.generators[0].iter)
+    if source.kind.sort in ("pile", "column", "set", "frozenset", "subsets"):
+        source = c.library("started", source)
     frame = c.frame_for(c.site, node, c.frame, c.frame.in_library)
 
     def clauses(n: int, items: Value, body: Body) -> None:
@@ -33,7 +35,7 @@ def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] 
             store(c, clause.target, item)
             holds = _looked_up(c, clause, tests, item) if clause.ifs else None
             if sift and clause.ifs and n + 1 == len(node.generators) and _is_target(clause, node):
-                holds = holds or c.eval(tests)
+                holds = holds or as_boolean(c, tests.test)
                 sift(item, c.boolean(truth(c, holds)).word)
             elif holds:
                 c.branch(truth(c, holds), lambda: onward(n, item, body))
@@ -58,7 +60,7 @@ def _generator(c: Core, node: Comprehension, sift: Callable[[Value, str], None] 
             raise Declined("a generator that is kept for later")
         c.names |= {} if outer.active else left or {}
         with c.entered(frame):
-            clauses(0, first, body)
+            clauses(0, source, body)
 
     return c.lazily(each)
 
@@ -111,9 +113,21 @@ def _left_behind(c: Core, node: Comprehension) -> Names | None:
 
 
 def _list(c: Core, node: ast.ListComp) -> Value:
-    items = _generator(c, node, lambda item, kept: c.append(made, item, kept))
-    made: Value = c.new_list(c.site, room=16)
-    c.each(items, lambda item: c.append(made, item))
+    """One that is made of one list has all the room that it needs, unless that list grows meanwhile."""
+    first = c.sure(node.generators[0].iter)
+    size = (
+        c.length(first)
+        if first.kind.sort in (*LISTS, "pile")
+        else first.known.range[1].word
+        if getattr(first.known, "range", None)
+        else None
+    )
+    has_room = bool(size) and len(node.generators) == 1
+    items = _generator(c, node, first, lambda item, kept: c.append(made, item, kept, has_room))
+    if size and has_room:
+        c.require(c.compare("ule", size, LONGEST))
+    made: Value = c.new_list(c.site, room=c.plus(size, 2) if size and has_room else 16)
+    c.each(items, lambda item: c.append(made, item, None, has_room))
     return made
 
 

@@ -1,18 +1,18 @@
 """Compiles each kind of expression."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from deckodds.typed import functions, objects, texts
 from deckodds.typed.calls import Iterator
 from deckodds.typed.classes import Class, word
-from deckodds.typed.comparisons import either, equal, identical, negated, ordered, truth
+from deckodds.typed.comparisons import both, either, equal, identical, negated, ordered, truth
 from deckodds.typed.core import Core
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
-from deckodds.typed.kinds import NUMBERS, Declined, Kind
+from deckodds.typed.kinds import BOOL, NUMBERS, Declined, Kind
 from deckodds.typed.memory import NOTHING_VALUE
 from deckodds.typed.numbers import OPERATORS, calculate
 
@@ -23,17 +23,57 @@ _ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: 
 def test(c: Core, node: ast.expr, yes: Meeting, no: Meeting) -> None:
     """Goes to one meeting or the other. Only truth matters, so `deck and n > 0` may mix types."""
     with suppress(Dead):
-        match node:
-            case ast.UnaryOp(op=ast.Not()):
-                test(c, node.operand, no, yes)
-            case ast.BoolOp(values=[*first, last]):
-                for each in first:
-                    onward = Meeting()
-                    test(c, each, *((onward, no) if isinstance(node.op, ast.And) else (yes, onward)))
-                    c.arrive(onward)
-                test(c, last, yes, no)
-            case _:
-                c.fork(truth(c, c.eval(node)), yes, no)
+        c.fork(_holds(c, node, yes, no), yes, no)
+
+
+def _holds(c: Core, node: ast.expr, yes: Meeting, no: Meeting) -> str:
+    """Whether it holds, on the paths that have not gone to a meeting already."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return negated(c, _holds(c, node.operand, no, yes))
+    if not isinstance(node, ast.BoolOp):
+        return truth(c, c.eval(node))
+    is_and, so_far = isinstance(node.op, ast.And), _holds(c, node.values[0], yes, no)
+    for each in node.values[1:]:
+        if not (is_eager := _is_eager(c, each, so_far)):
+            c.fork(so_far, *((onward := Meeting(), no) if is_and else (yes, onward := Meeting())))
+            c.arrive(onward)
+        with _watched(c, each, is_eager):
+            holds = _holds(c, each, yes, no)
+        so_far = (both if is_and else either)(c, so_far, holds) if is_eager else holds
+    return so_far
+
+
+def _is_eager(c: Core, operand: ast.expr, so_far: str) -> bool:
+    """An operand of `and` or `or` that does nothing and cannot fail is always worked out, which saves a branch."""
+    return (
+        not c.frame.in_library
+        and so_far not in ("true", "false")
+        and c.learnt.facts.get(("eager", c.frame, operand), False)
+    )
+
+
+@contextmanager
+def _watched(c: Core, operand: ast.expr, is_eager: bool) -> Generator[None, None, None]:
+    start, key, is_straight = len(c.lines), ("eager", c.frame, operand), False
+    try:
+        yield
+        is_straight = c.is_straight(start)
+    finally:
+        if is_eager and not is_straight:
+            c.learnt.facts[key], c.learnt.changed = None, True  # for good
+        elif c.learnt.facts.get(key, False) is not None:
+            c.learnt.facts[key] = is_straight
+
+
+def as_boolean(c: Core, node: ast.expr) -> Value:
+    yes, no, end = Meeting(), Meeting(), Meeting()
+    with suppress(Dead):
+        c.go(end, c.boolean(_holds(c, node, yes, no)))
+    for meeting, holds in ((yes, True), (no, False)):
+        with suppress(Dead):
+            c.arrive(meeting)
+            c.go(end, c.constant(holds))
+    return c.arrive(end)  # type: ignore[no-any-return]
 
 
 def choose(c: Core, node: ast.expr, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
@@ -48,22 +88,28 @@ def _name(c: Core, node: ast.Name) -> Value:
 
 
 def _boolean(c: Core, node: ast.BoolOp) -> Value:
-    end = Meeting()
+    end, is_or = Meeting(), isinstance(node.op, ast.Or)
     with suppress(Dead):
-        for each in node.values[:-1]:
-            value, settled, onward = c.eval(each), Meeting(), Meeting()
-            c.fork(truth(c, value), *((settled, onward) if isinstance(node.op, ast.Or) else (onward, settled)))
-            with suppress(Dead):
-                c.arrive(settled)
-                c.go(end, c.present(value) if isinstance(node.op, ast.Or) else value)
-            c.arrive(onward)
-        c.go(end, c.eval(node.values[-1]))
+        value = c.eval(node.values[0])
+        for each in node.values[1:]:
+            holds = truth(c, value)
+            if not (is_eager := value.kind == BOOL and _is_eager(c, each, holds)):
+                settled, onward = Meeting(), Meeting()
+                c.fork(holds, *((settled, onward) if is_or else (onward, settled)))
+                with suppress(Dead):
+                    c.arrive(settled)
+                    c.go(end, c.present(value) if is_or else value)
+                c.arrive(onward)
+            with _watched(c, each, is_eager):
+                later = c.eval(each)
+            value = c.either_of(holds, *((value, later) if is_or else (later, value))) if is_eager else later
+        c.go(end, value)
     return c.arrive(end)  # type: ignore[no-any-return]
 
 
 def _unary(c: Core, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
-        return choose(c, node.operand, lambda: c.constant(False), lambda: c.constant(True))  # type: ignore[no-any-return]
+        return as_boolean(c, node)
     number = c.narrowed(c.eval(node.operand), "int")
     if isinstance(node.op, ast.USub) and number.kind.sort == "ratio" and number.known is UNKNOWN:
         return Value(number.kind, (c.times(number.word, -1), number.words[1]))
@@ -295,7 +341,7 @@ def _call(c: Core, node: ast.Call) -> Value:
         function = c.language.outside(c, f"{owner.known}.{node.func.attr}", False)
     else:
         function = objects.method(c, owner, node.func.attr)
-    args, keywords = spread(c, node.args), dict[str, Value]()
+    args, keywords = spread(c, c.once(("arguments", node), lambda: _listed(c, node))), dict[str, Value]()
     for keyword in node.keywords:
         value = c.eval(keyword.value)
         if not keyword.arg and value.kind.sort != "keywords":
@@ -306,6 +352,16 @@ def _call(c: Core, node: ast.Call) -> Value:
         if any(arg.kind == _SPREAD for arg in args)
         else c.call(function, args, keywords)
     )
+
+
+def _listed(c: Core, node: ast.Call) -> list[ast.expr]:
+    """A generator that goes straight into a list is compiled as a list, which is faster."""
+    match node:
+        case ast.Call(func=ast.Name(id="sorted" | "tuple" | "$list" as name), args=[ast.GeneratorExp() as first]) if (
+            not c.owner(name)
+        ):
+            return [ast.copy_location(ast.ListComp(first.elt, first.generators), first)]
+    return node.args
 
 
 def _call_spread(c: Core, function: Value, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:

@@ -13,8 +13,8 @@ from deckodds.typed.kinds import LARGEST, NOTHING, Cell, Declined, Kind, Knowled
 UNKNOWN: Any = object()
 _SIGNED = {"eq": eq, "ne": ne, "slt": lt, "sle": le, "sgt": gt, "sge": ge}
 _MOST_LINES = 150_000
-TAGS = {"length": 10, "room": 11, "items": 12, "item": 13, "field": 14, "state": 15, "table": 16}
-"""The kinds of memory that never overlap, each with its number in `runtime.TEXT`."""
+STATE_TAG = 10
+"""The number of the first kind of memory, which is `runtime`'s own. No two kinds overlap."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,8 @@ class Flow:
         self.lines: list[str] = []
         self.slots: dict[Any, str] = {}
         self.tables: dict[tuple[int, ...], str] = {}
+        self.tags: dict[Any, int] = {}
+        self.cells_read: set[Cell] = set()
         self.rooms: list[int] = []
         self.names: Names = {}
         self.depth = 0
@@ -105,11 +107,15 @@ class Flow:
         start = self.op(f"inttoptr i64 {address} to ptr")
         return start if str(offset) == "0" else self.op(f"getelementptr inbounds i64, ptr {start}, i64 {offset}")
 
-    def load(self, address: str, offset: str | int, tag: str) -> str:
-        return self.op(f"load i64, ptr {self._at(address, offset)}, !tbaa !{TAGS[tag]}")
+    def tag(self, kind: Any) -> str:
+        """Tells LLVM that memory of this kind is not memory of any other."""
+        return f", !tbaa !{self.tags.setdefault(kind, STATE_TAG + 2 + 2 * len(self.tags))}"
 
-    def store(self, address: str, offset: str | int, tag: str, word: str | int) -> None:
-        self.lines.append(f"store i64 {word}, ptr {self._at(address, offset)}, !tbaa !{TAGS[tag]}")
+    def load(self, address: str, offset: str | int, kind: Any) -> str:
+        return self.op(f"load i64, ptr {self._at(address, offset)}{self.tag(kind)}")
+
+    def store(self, address: str, offset: str | int, kind: Any, word: str | int) -> None:
+        self.lines.append(f"store i64 {word}, ptr {self._at(address, offset)}{self.tag(kind)}")
 
     def table(self, entries: Sequence[int]) -> str:
         return self.tables.setdefault(tuple(entries) or (0,), f"@t{len(self.tables)}")
@@ -185,7 +191,10 @@ class Flow:
             raise Dead
         if len(at.ways) == 1:
             label, self.names, value = at.ways[0]
-            self.lines.append(f"{label}:")
+            if self.lines and self.lines[-1] == f"br label %{label}" and label != self.way_out:
+                self.lines.pop()
+            else:
+                self.lines.append(f"{label}:")
             return value
         values = [self.held(value) for _, _, value in at.ways if value]
         kind = NOTHING
@@ -201,6 +210,10 @@ class Flow:
         self.names = _merged([names for _, names, _ in at.ways])
         same = values and all(value.known is values[0].known and value.kind == kind for value in values)
         return Value(kind, tuple(map(self.get, slots)), values[0].known if same else UNKNOWN) if values else None
+
+    def is_straight(self, start: int) -> bool:
+        """Whether the lines from there on only work out values, so that they may be run even where none is wanted."""
+        return all(line[0] == "%" and " = call " not in line for line in self.lines[start:])
 
     def paths(self, *arms: tuple[Meeting, Callable[[], Value | None]]) -> Any:
         """Runs each arm from its meeting, and joins them."""
@@ -256,7 +269,9 @@ class Flow:
             self.names[variable] = value
             return self.mark(variable, 0)
         cell = self.learnt.cell((variable, site))
+        is_new, changed = cell.kind == NOTHING and cell.root not in self.cells_read, self.learnt.changed
         kind = self.learnt.widen(cell, value.kind)
+        self.learnt.changed = changed if is_new else self.learnt.changed
         for at, word in enumerate(self.fitted(value, kind)):
             self.set(self.slot((cell.root, at)), word)
         self.names[variable] = frozenset([cell])
@@ -276,8 +291,10 @@ class Flow:
             self.learn(("unset", variable))
             self.require(self.compare("ne", self.get(self.slot(variable)), 0))
         for other in set_by[1:]:
+            are_alike, changed = set_by[0].kind == other.kind, self.learnt.changed
             self.learnt.unite(set_by[0], other)
-        cell = set_by[0].root
+            self.learnt.changed = changed if are_alike else self.learnt.changed  # Their slots are made one at the end.
+        self.cells_read.add(cell := set_by[0].root)
         return Value(cell.kind, tuple(self.get(self.slot((cell, at))) for at in range(cell.kind.width)))
 
     def learn(self, key: Any, fact: Any = True) -> None:

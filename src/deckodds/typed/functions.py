@@ -94,7 +94,7 @@ def call(c: Core, function: Value, args: Sequence[Value], keywords: Mapping[str,
     if any(getattr(each, "captured", None) is not None for each in function.kind.of):
         is_number = c.compare("slt", function.word, _FIRST_ADDRESS)
         number = c.branch(
-            is_number, lambda: c.integer(function.word), lambda: c.integer(c.load(function.word, 0, "field"))
+            is_number, lambda: c.integer(function.word), lambda: c.integer(c.load(function.word, 0, "class"))
         )
     return c.switch(number.word, arms)
 
@@ -148,7 +148,9 @@ def _yields(c: Core, node: Definition) -> bool:
 
 def _run(c: Core, function: Function, bound: Mapping[str, Value], closure: Value | None) -> Value:
     node = function.node
-    if ("recursive", node) in c.learnt.choices:
+    if ("recursive", node) in c.learnt.choices or (
+        function.frame.in_library and getattr(node, "name", "").startswith("apart_")
+    ):
         if closure or _yields(c, node):
             raise Declined("recursion in a generator or in a function that is kept")
         return recursion.call(c, function, bound, lambda frame, bound: _inline(c, frame, function, bound, None, None))

@@ -94,6 +94,7 @@ class Cell:
     _parent: "Cell | None" = None
     is_changed: bool = False
     """Of a root: whether a play may store into a list or field that has it."""
+    is_resized: bool = False
 
     @property
     def root(self) -> "Cell":
@@ -135,7 +136,7 @@ class Knowledge:
         a, b = a.root, b.root
         if a is not b:
             b._parent, self.changed = a, True
-            a.is_changed |= b.is_changed
+            a.is_changed, a.is_resized = a.is_changed or b.is_changed, a.is_resized or b.is_resized
             self.widen(a, b._kind)
 
     def join(self, a: Kind, b: Kind, depth: int = 0) -> Kind:

@@ -6,6 +6,8 @@ The spare word holds the layers of a pile, or the greatest length of a deque.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from deckodds.cards import Card
@@ -30,7 +32,10 @@ from deckodds.typed.kinds import (
 
 NOTHING_VALUE = Value(NULL, (str(NONE),), None)
 CATEGORY = Kind("category")
-_FIRST_ROOM = 8
+_FIRST_ROOM, LONGEST = 8, 1_000_000
+_SLACK = 8
+"""Spare words after a list's items, which are moved and searched so many at a time."""
+_PARTS = ("length", "room", "items", "spare")
 
 
 class Memory(Flow):
@@ -81,6 +86,11 @@ class Memory(Flow):
             if test in ("true", "false")
             else Value(BOOL, (self.op(f"zext i1 {test} to i64"),))
         )
+
+    def either_of(self, test: str, yes: Value, no: Value) -> Value:
+        """With no branch."""
+        kind = self.learnt.join(self.held(yes).kind, self.held(no).kind)
+        return Value(kind, tuple(map(partial(self.select, test), self.fitted(yes, kind), self.fitted(no, kind))))
 
     def tuple_of(self, items: Sequence[Value], of: Any = None) -> Value:
         items = list(map(self.stored, items))
@@ -160,13 +170,19 @@ class Memory(Flow):
         return self._empty(self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key)), room)
 
     def _empty(self, kind: Kind, room: str | int) -> Value:
-        address = self.allot(self.plus(4, self.times(room, kind.item.width)))
-        self.store(address, 0, "length", 0)
-        self.store(address, 1, "room", room)
-        self.store(address, 2, "items", self.op(f"add i64 {address}, 32"))
+        address = self.allot(self.plus(4 + _SLACK, self.times(room, kind.item.width)))
+        made = Value(kind, (address,))
+        for part, word in (("length", 0), ("room", room), ("items", self.op(f"add i64 {address}, 32"))):
+            self.set_part(made, part, word)
         if kind.sort in ("pile", "deque"):
-            self.store(address, 3, "field", NONE)
-        return Value(kind, (address,))
+            self.set_part(made, "spare", NONE)
+        return made
+
+    def part(self, items: Value, name: str) -> str:
+        return self.load(items.word, _PARTS.index(name), (name, items.kind.of.root))
+
+    def set_part(self, items: Value, name: str, word: str | int) -> None:
+        self.store(items.word, _PARTS.index(name), (name, items.kind.of.root), word)
 
     def list_of(self, key: Any, items: Sequence[Value], sort: str = "list") -> Value:
         return self.filled(self.pile if sort == "pile" else Kind(sort, (), self.learnt.cell(key)), items)
@@ -177,30 +193,30 @@ class Memory(Flow):
         made = self._empty(kind, len(items) or _FIRST_ROOM)
         words = [word for item in items for word in self.fitted(item, made.kind.item)]
         if len(words) > 4 and not any(word[0] == "%" for word in words):
-            target = self.op(f"inttoptr i64 {self.load(made.word, 2, 'items')} to ptr")
+            target = self.op(f"inttoptr i64 {self.part(made, 'items')} to ptr")
             source = self.table(list(map(int, words)))
             self.lines.append(
                 f"call void @llvm.memcpy.p0.p0.i64(ptr {target}, ptr {source}, i64 {8 * len(words)}, i1 0)"
             )
         else:
             for at, word in enumerate(words):
-                self.store(made.word, 4 + at, "item", word)
-        self.store(made.word, 0, "length", len(items))
+                self.store(made.word, 4 + at, kind.of.root, word)
+        self.set_part(made, "length", len(items))
         return made
 
     def length(self, items: Value) -> str:
-        return self.load(items.word, 0, "length")
+        return self.part(items, "length")
 
     def _place(self, items: Value, at: str) -> tuple[str, list[str]]:
         first = self.times(at, width := items.kind.item.width)
-        return self.load(items.word, 2, "items"), [self.plus(first, n) for n in range(width)]
+        return self.part(items, "items"), [self.plus(first, n) for n in range(width)]
 
     def item(self, items: Value, at: str) -> Value:
         """`at` is known to be inside the list."""
         if items.kind.item.sort == "nothing" and not items.kind.item.nullable:
             raise self.give_up()
         base, places = self._place(items, at)
-        return Value(items.kind.item, tuple(self.load(base, place, "item") for place in places))
+        return Value(items.kind.item, tuple(self.load(base, place, items.kind.of.root) for place in places))
 
     def put(self, items: Value, at: str, value: Value) -> None:
         value = self.stored(value)
@@ -208,26 +224,52 @@ class Memory(Flow):
         base, places = self._place(items, at)
         self.changes(items.kind.of)
         for place, word in zip(places, words, strict=True):
-            self.store(base, place, "item", word)
+            self.store(base, place, items.kind.of.root, word)
 
     def reserve(self, items: Value, room: str) -> None:
-        call = f"call i1 @reserve(ptr %space, i64 {items.word}, i64 {room}, i64 {items.kind.item.width})"
-        self.require(self.op(call))
+        fits, done = self.compare("sle", room, self.part(items, "room")), self.label()
+        self.lines += [f"br i1 {fits}, label %{done}, label %{(grow := self.label())}, !prof !0", f"{grow}:"]
+        larger, width = self.plus(self.plus(room, room), _FIRST_ROOM), items.kind.item.width
+        self.require(self.compare("ule", room, LONGEST))
+        moved, old, used = (
+            self.allot(self.plus(self.times(larger, width), _SLACK)),
+            self.part(items, "items"),
+            self.times(self.length(items), width),
+        )
+        self.lines.append(f"call void @move_apart(i64 {moved}, i64 {old}, i64 {used}){self.tag(items.kind.of.root)}")
+        self.set_part(items, "room", larger)
+        self.set_part(items, "items", moved)
+        self.lines += [f"br label %{done}", f"{done}:"]
 
-    def append(self, items: Value, value: Value, kept: str | None = None) -> None:
+    def append(self, items: Value, value: Value, kept: str | None = None, has_room: bool = False) -> None:
         """`kept` is 0 or 1, for a filter that takes no branch."""
         self.learnt.widen(items.kind.of, (value := self.stored(value)).kind)
-        self.reserve(items, longer := self.plus(at := self.length(items), 1))
+        longer = self.plus(at := self.length(items), 1)
+        if has_room:
+            self.require(self.compare("slt", at, self.part(items, "room")))
+        else:
+            self.reserve(items, longer)
         self.put(items, at, value)
         self.resize(items, longer if kept is None else self.plus(at, kept))
 
     def resize(self, items: Value, length: str) -> None:
         self.changes(items.kind.of)
-        self.store(items.word, 0, "length", length)
+        items.kind.of.root.is_resized |= self.is_playing
+        self.set_part(items, "length", length)
 
     def changes(self, cell: Cell) -> None:
         if self.is_playing and not cell.root.is_changed:
             cell.root.is_changed = self.learnt.changed = True
+
+    def move(self, target: Value, to: str, source: Value, start: str, count: str) -> None:
+        """Items of one type, to a lower place or another list. What follows them there is spoilt."""
+        width = target.kind.item.width
+        self.changes(target.kind.of)
+        ends = (
+            self.plus(self.part(items, "items"), self.times(at, 8 * width))
+            for items, at in ((target, to), (source, start))
+        )
+        self.lines.append(f"call void @move(i64 {next(ends)}, i64 {next(ends)}, i64 {self.times(count, width)})")
 
     def inside_list(self, index: str, length: str, error: str) -> str:
         """The position of an index, which may count from the end."""
@@ -243,21 +285,22 @@ class Memory(Flow):
         return fields[name], 1 + sum(cell.kind.width for cell in list(fields.values())[: list(fields).index(name)])
 
     def new_object(self, of: Any) -> Value:
-        size = 1 + sum(cell.kind.width for cell in self.learnt.facts.get(("fields", of.family), {}).values())
-        address = self.allot(size)
-        for at in range(size):
-            self.store(address, at, "field", UNSET if at else of.number)
+        cells = self.learnt.facts.get(("fields", of.family), {}).values()
+        starts = list(accumulate((cell.kind.width for cell in cells), initial=1))
+        self.store(address := self.allot(starts[-1]), 0, "class", of.number)
+        for cell, at in zip(cells, starts, strict=False):
+            self.store(address, at, cell.root, UNSET)
         return Value(Kind("object", (), frozenset([of])), (address,))
 
     def has_field(self, owner: Value, name: str) -> str:
-        _, at = self.field_cell(next(iter(owner.kind.of)).family, name)
-        return self.compare("ne", self.load(owner.word, at, "field"), UNSET)
+        cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
+        return self.compare("ne", self.load(owner.word, at, cell.root), UNSET)
 
     def field(self, owner: Value, name: str, error: str = "") -> Value:
         cell, at = self.field_cell(next(iter(owner.kind.of)).family, name)
         if cell.kind.sort == "nothing" and not cell.kind.nullable:
             raise self.fail(error)
-        words = tuple(self.load(owner.word, at + n, "field") for n in range(cell.kind.width))
+        words = tuple(self.load(owner.word, at + n, cell.root) for n in range(cell.kind.width))
         self.require(self.compare("ne", words[0], UNSET), error)
         return Value(cell.kind, words)
 
@@ -266,4 +309,4 @@ class Memory(Flow):
         self.changes(cell)
         value = self.stored(value)
         for n, word in enumerate(self.fitted(value, self.learnt.widen(cell, value.kind))):
-            self.store(owner.word, at + n, "field", word)
+            self.store(owner.word, at + n, cell.root, word)

@@ -47,6 +47,8 @@ def whole(c: Memory, name: str, a: str, b: str) -> str:
     if name in ("lshift", "rshift"):
         c.require(c.compare("ult", b, 62))
         return c.op(f"ashr i64 {a}, {b}") if name == "rshift" else whole(c, "mul", a, c.op(f"shl i64 1, {b}"))
+    if name == "mod" and b.isdecimal() and 0 < int(b) < 1_000:
+        return c.op(f"call i64 @remainder(i64 {a}, i64 {b})")
     if name in ("floordiv", "mod"):
         c.require(c.compare("ne", b, 0), "ZeroDivisionError")
         rest = c.op(f"srem i64 {a}, {b}")

@@ -116,7 +116,7 @@ def by_class(c: Core, owner: Value, told_by: Callable[[Class], Any], arm: Callab
     if len(set(found.values())) == 1:
         return arm(owner, found.popitem()[1])
     narrowed = {of: replace(owner, kind=replace(owner.kind, of=frozenset([of]))) for of in found}
-    return c.switch(c.load(owner.word, 0, "field"), {of.number: partial(arm, narrowed[of], found[of]) for of in found})
+    return c.switch(c.load(owner.word, 0, "class"), {of.number: partial(arm, narrowed[of], found[of]) for of in found})
 
 
 def _class_of(c: Core, owner: Value) -> Value:

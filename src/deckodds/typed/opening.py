@@ -146,7 +146,7 @@ class Opener:
             case ("pile", cards, cuts):
                 pile = piles.pile_of(c, cards)
                 if cuts:
-                    c.store(pile.word, 3, "field", c.list_of("cuts", list(map(c.constant, cuts))).word)
+                    c.set_part(pile, "spare", c.list_of("cuts", list(map(c.constant, cuts))).word)
                 return pile
             case ("object", of, fields) if self._class(of).sort == "object":
                 self.made[number] = c.new_object(self._class(of))
@@ -157,7 +157,7 @@ class Opener:
                 return expressions.dict_of(c, key, sort, [(self._built(k), self._built(v)) for k, v in pairs])
             case ("deque", items, longest):
                 made = c.list_of(key, list(map(self._built, items)), "deque")
-                c.store(made.word, 3, "field", c.constant(longest).word)
+                c.set_part(made, "spare", c.constant(longest).word)
                 return made
             case (sort, items):
                 return c.list_of(key, list(map(self._built, items)), sort)

@@ -104,9 +104,10 @@ def _play(c: Core, opening: Opening, later: list[ast.stmt]) -> None:
             c.learnt.facts["settled", c.module, name] = True
     c.is_playing = True
     c.lines.append(runtime.AFTER_OPENING)
+    c.set(c.slot("depth"), 0)
     tables.work_out(c)
     c.lines.append(runtime.BEFORE_PLAY)
-    for name, amount in (("turns", MOST_TURNS), ("steps", _MOST_STEPS), ("depth", 0)):
+    for name, amount in (("turns", MOST_TURNS), ("steps", _MOST_STEPS)):
         c.set(c.slot(name), amount)
     for name in sorted(c.module.local | shared):
         c.mark((c.module, name), 0)
@@ -142,4 +143,4 @@ def _assembled(c: Core) -> str:
         runtime.AFTER_PLAY,
         "}",
     ]
-    return "\n".join([runtime.TEXT, *constants, *c.routines.values(), *play])
+    return "\n".join([runtime.TEXT, *runtime.tags_of(c), *constants, *c.routines.values(), *play])

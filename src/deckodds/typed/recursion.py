@@ -1,6 +1,7 @@
-"""A recursive function is a native function of its own. All its calls share one type for each argument.
+"""A recursive function is a native function of its own, as is one of the library whose name starts with `apart_`.
 
-A call fills a row of words, which the function reads and then overwrites with its results.
+All its calls share one type for each argument. A call fills a row of words, which the function reads and then
+overwrites with its results.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +23,8 @@ _OWN = ("lines", "slots", "rooms", "names", "depth", "exits", "way_out", "handle
 def call(
     c: Core, function: Function, bound: Mapping[str, Value], inline: Callable[[Frame, Mapping[str, Value]], Value]
 ) -> Value:
-    c.has_effect()
+    if not function.frame.in_library:
+        c.has_effect()
     taken: dict[Variable, bool] = dict(c.once(("takes", function), dict))
     handed: dict[Any, Value] = {name: c.stored(bound[name]) for name in sorted(bound)}
     handed |= {variable: c.stored(c.variable(*variable)) for variable in taken}
@@ -77,7 +79,7 @@ def _define(
     }
     vars(c).update(zip(_OWN, ([], {}, [], constants, 0, set(), "", (), {}, function), strict=True))
     c.routines[function] = ""
-    frame = c.frame_for(("routine", function), function.node, function.frame)
+    frame = c.frame_for(("routine", function), function.node, function.frame, function.frame.in_library)
     frame.caller = None
     with suppress(Dead):
         handed = _read(c, function, "%row", keys, _COUNTERS)
@@ -88,7 +90,7 @@ def _define(
         result = c.stored(inline(frame, handed))
         _write(c, function, "%row", {key: result if key == "return" else c.read(key) for key in results}, "0")
         c.lines.append("ret i1 true")
-    head = f"define internal i1 @routine{function.number}(ptr %space, i64 %row) {{"
+    head = f"define internal i1 @routine{function.number}(ptr %space, i64 %row) noinline {{"
     c.routines[function] = "\n".join(
         [head, *runtime.locals_of(c), *c.lines, *runtime.exits_of(c), "give_up:", "ret i1 false", "}"]
     )

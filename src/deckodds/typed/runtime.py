@@ -8,7 +8,8 @@ from enum import IntEnum
 from itertools import accumulate
 
 from deckodds.plain.facts import BLOCK
-from deckodds.typed.flow import TAGS, Flow
+from deckodds.typed.flow import STATE_TAG, Flow
+from deckodds.typed.kinds import Cell
 
 
 class Header(IntEnum):
@@ -21,6 +22,7 @@ ENTRIES = SLOTS + (SLOT_COUNT := 1 << 20)
 ARENA = ENTRIES + (1 << 22)
 SAVED = ARENA + (1 << 23)
 WORDS = SAVED + (1 << 18)
+WIDEST_RANKED = 3
 FINISHED, GAVE_UP, FULL, STOPPED = range(4)
 
 _START = list(accumulate(range(1, 624), lambda x, n: (1812433253 * (x ^ x >> 30) + n) % 2**32, initial=19650218))
@@ -34,16 +36,70 @@ def _all(number: object, lanes: int = 8, kind: str = "i32") -> str:
     return "<" + ", ".join([f"{kind} {number}"] * lanes) + ">"
 
 
-_TAGS = "\n".join(
-    f'!{n + 10} = !{{!"{tag}", !1, i64 0}}\n!{n} = !{{!{n + 10}, !{n + 10}, i64 0}}' for tag, n in TAGS.items()
-)
-_OWN = f", !tbaa !{TAGS['state']}"
+def _ranking(width: int) -> str:
+    """Writes the place in a stable sort of up to 16 keys of so many words. False if one does not fit in 30 bits."""
+    bits, every = 30 // width, "<16 x i32>"
+    packing = "".join(
+        f"""
+  %at{n} = getelementptr [{width} x i64], ptr %keys, i64 %i, i64 {n}
+  %word{n} = load i64, ptr %at{n}
+  %signed{n} = mul i64 %word{n}, %sign
+  %part{n} = add i64 %signed{n}, {1 << bits - 1}
+  %shifted{n} = shl i64 %key{n}, {bits}
+  %key{n + 1} = add i64 %shifted{n}, %part{n}
+  %spilt{n + 1} = or i64 %spilt{n}, %part{n}"""
+        for n in range(width)
+    )
+    return f"""
+define internal i1 @rank{width}(i64 %address, i64 %length, i64 %sign, i64 %out) noinline {{
+entry:
+  %keys = inttoptr i64 %address to ptr
+  %key0 = add i64 0, 0
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%onward, %loop]
+  %lane = phi i16 [1, %entry], [%next_lane, %loop]
+  %spilt0 = phi i64 [0, %entry], [%spilt{width}, %loop]
+  %earlier = phi {every} [zeroinitializer, %entry], [%with_it, %loop]
+  %places = phi {every} [zeroinitializer, %entry], [%placed, %loop]{packing}
+  %key = trunc i64 %key{width} to i32
+  %one = insertelement {every} poison, i32 %key, i64 0
+  %all = shufflevector {every} %one, {every} poison, {every} zeroinitializer
+  %above = icmp sgt {every} %earlier, %all
+  %ups = zext <16 x i1> %above to {every}
+  %moved = add {every} %places, %ups
+  %mask = bitcast <16 x i1> %above to i16
+  %wide = zext i16 %mask to i64
+  %passed = call i64 @llvm.ctpop.i64(i64 %wide)
+  %own = sub i64 %i, %passed
+  %short = trunc i64 %own to i32
+  %own_one = insertelement {every} poison, i32 %short, i64 0
+  %own_all = shufflevector {every} %own_one, {every} poison, {every} zeroinitializer
+  %here = bitcast i16 %lane to <16 x i1>
+  %with_it = select <16 x i1> %here, {every} %all, {every} %earlier
+  %placed = select <16 x i1> %here, {every} %own_all, {every} %moved
+  %next_lane = shl i16 %lane, 1
+  %onward = add i64 %i, 1
+  %more = icmp slt i64 %onward, %length
+  br i1 %more, label %loop, label %done
+done:
+  %target = inttoptr i64 %out to ptr
+  %words = zext {every} %placed to <16 x i64>
+  store <16 x i64> %words, ptr %target, align 8
+  %fits = icmp ult i64 %spilt{width}, {1 << bits}
+  ret i1 %fits
+}}
+"""
+
+
+_OWN = f", !tbaa !{STATE_TAG}"
 TEXT = f"""
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare i64 @llvm.cttz.i64(i64, i1)
+declare i64 @llvm.ctpop.i64(i64)
 declare {{i64, i1}} @llvm.smul.with.overflow.i64(i64, i64)
 !0 = !{{!"branch_weights", i32 100000, i32 1}}
 !1 = !{{!"memory"}}
-{_TAGS}
 @start = private constant [624 x i32] [{", ".join(f"i32 {x}" for x in _START)}]
 
 define internal i64 @allot(ptr %space, i64 %words) alwaysinline {{
@@ -59,43 +115,78 @@ define internal i64 @allot(ptr %space, i64 %words) alwaysinline {{
   ret i64 %address
 }}
 
-define internal i1 @reserve(ptr %space, i64 %list, i64 %wanted, i64 %width) alwaysinline {{
-  %head = inttoptr i64 %list to ptr
-  %place = getelementptr inbounds i64, ptr %head, i64 1
-  %room = load i64, ptr %place, !tbaa !{TAGS["room"]}
-  %fits = icmp sle i64 %wanted, %room
-  br i1 %fits, label %yes, label %no, !prof !0
-yes:
-  ret i1 true
-no:
-  %grown = call i1 @grow(ptr %space, ptr %head, i64 %wanted, i64 %width)
-  ret i1 %grown
+; Lists are short, so a loop that takes eight words at a time mostly goes round once, and that is guessed rightly.
+define internal void @move(i64 %new, i64 %old, i64 %words) alwaysinline {{
+entry:
+  %target = inttoptr i64 %new to ptr
+  %source = inttoptr i64 %old to ptr
+  br label %loop
+loop:
+  %at = phi i64 [0, %entry], [%onward, %loop]
+  %from = getelementptr i64, ptr %source, i64 %at
+  %to = getelementptr i64, ptr %target, i64 %at
+  %some = load <8 x i64>, ptr %from, align 8
+  store <8 x i64> %some, ptr %to, align 8
+  %onward = add i64 %at, 8
+  %more = icmp slt i64 %onward, %words
+  br i1 %more, label %loop, label %done
+done:
+  ret void
 }}
 
-define internal i1 @grow(ptr %space, ptr %head, i64 %wanted, i64 %width) noinline {{
-  %sane = icmp ule i64 %wanted, 1000000
-  br i1 %sane, label %try, label %no
-try:
-  %twice = shl i64 %wanted, 1
-  %room = add i64 %twice, 8
-  %words = mul i64 %room, %width
-  %new = call i64 @allot(ptr %space, i64 %words)
-  %got = icmp ne i64 %new, 0
-  br i1 %got, label %move, label %no
-move:
-  %room_at = getelementptr i64, ptr %head, i64 1
-  %items_at = getelementptr i64, ptr %head, i64 2
-  %length = load i64, ptr %head
-  %old = load ptr, ptr %items_at
-  %used = mul i64 %length, %width
-  %bytes = shl i64 %used, 3
-  %target = inttoptr i64 %new to ptr
-  call void @llvm.memcpy.p0.p0.i64(ptr %target, ptr %old, i64 %bytes, i1 0)
-  store i64 %room, ptr %room_at
-  store i64 %new, ptr %items_at
-  ret i1 true
-no:
-  ret i1 false
+define internal void @move_apart(i64 %new, i64 %old, i64 %words) noinline {{
+  call void @move(i64 %new, i64 %old, i64 %words)
+  ret void
+}}
+
+define internal i64 @find(i64 %address, i64 %length, i64 %wanted) alwaysinline {{
+entry:
+  %items = inttoptr i64 %address to ptr
+  %one = insertelement <8 x i64> poison, i64 %wanted, i64 0
+  %all = shufflevector <8 x i64> %one, <8 x i64> poison, <8 x i32> zeroinitializer
+  br label %loop
+loop:
+  %at = phi i64 [0, %entry], [%onward, %loop]
+  %from = getelementptr i64, ptr %items, i64 %at
+  %some = load <8 x i64>, ptr %from, align 8
+  %frozen = freeze <8 x i64> %some
+  %each = icmp eq <8 x i64> %frozen, %all
+  %bits = bitcast <8 x i1> %each to i8
+  %hits = zext i8 %bits to i64
+  %onward = add i64 %at, 8
+  %more = icmp slt i64 %onward, %length
+  %first = call i64 @llvm.cttz.i64(i64 %hits, i1 0)
+  %place = add i64 %at, %first
+  %none = icmp eq i64 %hits, 0
+  %again = and i1 %none, %more
+  br i1 %again, label %loop, label %done
+done:
+  %inside = icmp slt i64 %place, %length
+  %found = select i1 %inside, i64 %place, i64 -1
+  ret i64 %found
+}}
+
+{"".join(map(_ranking, range(1, WIDEST_RANKED + 1)))}
+; By a small constant, as Python takes it. Most numbers are small too, and then it takes half the work.
+define internal i64 @remainder(i64 %number, i64 %divisor) alwaysinline {{
+  %lift = shl i64 %divisor, 5
+  %lifted = add i64 %number, %lift
+  %small = icmp ult i64 %lifted, 65536
+  br i1 %small, label %quick, label %slow, !prof !0
+quick:
+  %inverse = udiv i64 4294967295, %divisor
+  %rounded = add i64 %inverse, 1
+  %scaled = mul i64 %lifted, %rounded
+  %fraction = and i64 %scaled, 4294967295
+  %product = mul i64 %fraction, %divisor
+  %found = lshr i64 %product, 32
+  ret i64 %found
+slow:
+  %rest = srem i64 %number, %divisor
+  %wraps = icmp slt i64 %rest, 0
+  %more = select i1 %wraps, i64 %divisor, i64 0
+  %whole = add i64 %rest, %more
+  ret i64 %whole
 }}
 
 define internal i64 @gcd(i64 %x, i64 %y) {{
@@ -223,7 +314,7 @@ entry:
   %some = icmp ult i64 %old, 312
   br i1 %some, label %take, label %none, !prof !0
 none:
-  call void @refill(ptr %space)
+  call void @refill(ptr %space){_OWN}
   br label %take
 take:
   %at = phi i64 [%old, %entry], [0, %none]
@@ -436,8 +527,15 @@ stopped:
 
 
 def locals_of(flow: Flow) -> list[str]:
-    rooms = (f"%room{n} = alloca [{words} x i64]" for n, words in enumerate(flow.rooms))
-    return [_at("line_at", Header.LINE), *(f"{name} = alloca i64" for name in flow.slots.values()), *rooms]
+    """The slots of cells that have become one are the same slot."""
+    lines = [_at("line_at", Header.LINE), *(f"%room{n} = alloca [{words} x i64]" for n, words in enumerate(flow.rooms))]
+    first: dict[object, str] = {}
+    for key, name in flow.slots.items():
+        same = first.setdefault(
+            (key[0].root, key[1]) if isinstance(key, tuple) and isinstance(key[0], Cell) else key, name
+        )
+        lines.append(f"{name} = alloca i64" if same == name else f"{name} = getelementptr i8, ptr {same}, i64 0")
+    return lines
 
 
 def exits_of(flow: Flow) -> list[str]:
@@ -452,4 +550,11 @@ def exits_of(flow: Flow) -> list[str]:
   %innermost = select i1 %is_first, i64 %line, i64 %noted
   store i64 %innermost, ptr %line_at
   br label %give_up"""
+    ]
+
+
+def tags_of(flow: Flow) -> list[str]:
+    return [
+        f'!{n + 1} = !{{!"{n}", !1, i64 0}}\n!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}'
+        for n in (STATE_TAG, *flow.tags.values())
     ]

@@ -45,7 +45,7 @@ def optimised(text: str) -> Function:
 @lru_cache(maxsize=16)
 def _compile(text: str, effort: Effort) -> Function:
     llvm, machine = _machine(effort)
-    if len(text) > _LONG / (4 if effort == "full" else 1):
+    if len(text) > _LONG * (2 if effort == "full" else 1):
         from deckodds.workers import killably
 
         code = killably(partial(_object_code, text, effort))
@@ -71,7 +71,7 @@ def _object_code(text: str, effort: Effort) -> bytes:
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        tuning = llvm.create_pipeline_tuning_options(speed_level=max(1, _LEVELS[effort]))
+        tuning = llvm.create_pipeline_tuning_options(speed_level=1)
         tuning.loop_unrolling = tuning.loop_interleaving = tuning.loop_vectorization = False  # Lists here are short.
         builder = llvm.create_pass_builder(machine, tuning)
         passes = builder.getModulePassManager() if effort == "full" else llvm.create_new_module_pass_manager()

@@ -102,7 +102,11 @@ def _boolean(c: Core, node: ast.BoolOp) -> Value:
                 c.arrive(onward)
             with _watched(c, each, is_eager):
                 later = c.eval(each)
-            value = c.either_of(holds, *((value, later) if is_or else (later, value))) if is_eager else later
+            if is_eager and later.kind == BOOL:
+                later = calculate(c, "or" if is_or else "and", value, later)
+            elif is_eager:
+                later = c.either_of(holds, *((value, later) if is_or else (later, value)))
+            value = later
         c.go(end, value)
     return c.arrive(end)  # type: ignore[no-any-return]
 

@@ -138,7 +138,7 @@ class Flow:
     def select(self, test: str, yes: str | int, no: str | int) -> str:
         if test in ("true", "false"):
             return str(yes if test == "true" else no)
-        return self.op(f"select i1 {test}, i64 {yes}, i64 {no}")
+        return self.op(f"select i1 {test}, i64 {yes}, i64 {no}, !unpredictable !2")
 
     def require(self, test: str, error: str = "") -> None:
         """Otherwise Python raises this error. Unless the model catches it, the plain engine takes over."""

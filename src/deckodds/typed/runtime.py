@@ -100,6 +100,7 @@ declare i64 @llvm.ctpop.i64(i64)
 declare {{i64, i1}} @llvm.smul.with.overflow.i64(i64, i64)
 !0 = !{{!"branch_weights", i32 100000, i32 1}}
 !1 = !{{!"memory"}}
+!2 = !{{}}
 @start = private constant [624 x i32] [{", ".join(f"i32 {x}" for x in _START)}]
 
 define internal i64 @allot(ptr %space, i64 %words) alwaysinline {{

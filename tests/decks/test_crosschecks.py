@@ -19,6 +19,8 @@ SIXTY = "4 Bolt\n4 Imp\n20 Flat\n32 Tax\n"
         ("Main:\n40 Imp\n\nEvolve:\n10 Big Imp", "under 'Evolve:' are read as more of the deck"),
         ("// Main Deck\n50 Imp\n// Resources\n10 Ore", "under '// Resources' are read as more"),
         ("Units:\n30 Imp\nTricks:\n10 Tax\nStarting:\n1 Keep", "under 'Starting:' are read as more"),
+        ("Leader\n1 Orla\n\nMain\n4 Imp\n46 Owl\n\n10 Ore", "the last 10 cards are in the deck"),
+        ("1 SET_A_01_C\n3 SET_A_04_C\n36 SET_A_09_R1", "'SET_A_01_C' may be a hero or leader"),
         ("4 Bolt\n20 Flat\n\nToken (2)\n2 Imp", "under 'Token' are in the deck"),
     ],
 )

@@ -2,10 +2,12 @@
 
 import re
 
+from deckodds.decks.doubts import USUAL_SIZES
 from deckodds.decks.listing import MAIN, Entry, Listing, size, some
 from deckodds.decks.options import Options, setting
 
 _ONE_PIECE = re.compile(r"[A-Z]{1,4}\d{0,2}-\d{3}(?!\d)")
+_CODE = re.compile(r"(?=.*\d)[A-Z][A-Z0-9]*([_-][A-Za-z0-9]+)+")
 _DIGIMON = re.compile(r"mon\b.* (BT|EX|ST)\d+-\d+$")
 
 
@@ -25,6 +27,8 @@ def place_unmarked(blocks: list[list[Entry]], marked: bool, options: Options, li
         _move(blocks[-1], "sideboard")
     elif len(blocks) > 1:
         _place_last_block(blocks, marked, listing)
+    if options.game is None and not has_codes:
+        _doubt_codes(listing)
     if options.game is None and 2 * sum(1 for entry in entries if _DIGIMON.search(entry.name)) > len(entries):
         check_eggs(listing)
 
@@ -64,13 +68,25 @@ def _place_last_block(blocks: list[list[Entry]], marked: bool, listing: Listing)
             _move(last, "sideboard")
             what = f"the {below} cards after the blank line are read as a sideboard"
         listing.warn(f"{what} and left out; to keep all in the deck, use ", keep, line=last[0].line)
-    elif not marked or (fits and last[0].section == MAIN and _lacks_heading(last, blocks[0])):
+    elif not marked or (fits and last[0].section == MAIN and _lacks_heading(blocks)):
         doubt = f"blank lines are read as spacing, so the last {below} cards are in the deck"
         listing.warn(doubt, "; settle it with ", keep, " or ", setting("sideboard", True), line=last[0].line)
 
 
-def _lacks_heading(last: list[Entry], first: list[Entry]) -> bool:
-    return not last[0].attributes and first[0].section == MAIN
+def _lacks_heading(blocks: list[list[Entry]]) -> bool:
+    """Whether the last block has none, where the blocks before it are the deck's, or make a whole one."""
+    drawn = size(entry for block in blocks[:-1] for entry in block if entry.section == MAIN)
+    return not blocks[-1][0].attributes and (blocks[0][0].section == MAIN or drawn in USUAL_SIZES)
+
+
+def _doubt_codes(listing: Listing) -> None:
+    entries = listing.entries
+    single = [entry for entry in entries if entry.count == 1]
+    if single and len(entries) > len(single) and all(e.section == MAIN and _CODE.fullmatch(e.name) for e in entries):
+        doubt = (
+            f"the cards are named by codes, so {single[0].name!r} may be a hero or leader that starts outside the deck"
+        )
+        listing.warn(f"{doubt}; if it is, put it under the heading Leader", line=single[0].line)
 
 
 def _move(entries: list[Entry], section: str) -> None:

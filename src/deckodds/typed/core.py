@@ -174,6 +174,9 @@ class Core(Memory):
         """A play has so many "turns" of `while` loops, and so many "steps" of other loops."""
         self.set(self.slot(fuel), left := self.op(f"sub i64 {self.get(self.slot(fuel))}, {amount}"))
         self.require(self.compare("sge", left, 0))
+        if fuel == "turns" and not self.routine and not self.is_tabling:
+            allowed = self.compare("sge", self.op("load volatile i64, ptr %limit"), 0)
+            self.lines += [f"br i1 {allowed}, label %{(label := self.label())}, label %stopped, !prof !0", f"{label}:"]
         return self.constant(True)
 
     def stored(self, value: Value) -> Value:

@@ -11,6 +11,7 @@ from functools import cache
 from tests.oracle.cards import Card, Column, Stream, card, has_no_order, holds, in_order
 from tests.oracle.piles import Pile, frozen, pile_of, selections
 from tests.oracle.play import Mistake, NoOpinion, Play
+from tests.oracle.ranges import hands_of
 
 SUITS = {"clubs": "black", "diamonds": "red", "hearts": "red", "spades": "black"}
 
@@ -239,6 +240,20 @@ def roll(sides):
     return result
 
 
+def dice(count, sides=6, face_down=False):
+    """Rolled out of sight, and then picked up all at once."""
+    if count < 0 or sides < 1:
+        raise Mistake("no such dice")
+    rolled = Pile()
+    for _ in range(count):
+        rolled += Pile([Play.current.happen(lambda: [(face, 1) for face in range(1, sides + 1)], not face_down)])
+    return rolled.draw(count, face_down=face_down)
+
+
+def poker_range(text):
+    return hands_of(text, _standard_cards())
+
+
 def chance(odds):
     if not 0 <= odds <= 1:
         raise Mistake("a chance is from 0 to 1")
@@ -315,7 +330,7 @@ class Player:
 
 _FROM_PYTHON = [len, sum, abs, any, all, reversed, range, zip, int, bool]
 _OWN = [Pile, Player, standard, cards, grid, groups, largest_group, distinct, longest_run, covers, poker]
-_EVENTS = [combinations, roll, chance, ask, given, reveal]
+_EVENTS = [combinations, roll, dice, poker_range, chance, ask, given, reveal]
 NAMES = {thing.__name__: thing for thing in _FROM_PYTHON + _OWN + _EVENTS} | {
     "min": _extreme(min),
     "max": _extreme(max),

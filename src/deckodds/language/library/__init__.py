@@ -5,11 +5,24 @@ import ast
 from deckodds.errors import InputError, suggestion
 from deckodds.language import expect
 from deckodds.language.context import Compiler
-from deckodds.language.library import lists, looking, making, ordering, params, piles, play
+from deckodds.language.library import dice, lists, looking, making, ordering, params, piles, play, ranges
 from deckodds.language.library.registry import DICT_METHODS, FUNCTIONS, LIST_METHODS, PILE_METHODS, PLAYER_METHODS
 from deckodds.language.values import Builtin, Dict, Player, Seq, Value, describe
 
-__all__ = ["FUNCTIONS", "PILE_METHODS", "lists", "looking", "making", "method", "ordering", "params", "piles", "play"]
+__all__ = [
+    "FUNCTIONS",
+    "PILE_METHODS",
+    "dice",
+    "lists",
+    "looking",
+    "making",
+    "method",
+    "ordering",
+    "params",
+    "piles",
+    "play",
+    "ranges",
+]
 
 _INSTEAD = {
     "append": "add cards to a pile with `+=`",

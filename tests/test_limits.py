@@ -183,7 +183,7 @@ def test_cores_keep_to_a_containers_quota(files, count, tmp_path, monkeypatch):
     (tmp_path / "cpu").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr("deckodds.control._CGROUP", tmp_path)
+    monkeypatch.setattr("deckodds.memory.CGROUP", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     assert cores() == count
 

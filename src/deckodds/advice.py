@@ -24,6 +24,8 @@ class Setting(NamedTuple):
 
 
 EXACT = Setting("--method exact")
+NUMERIC = Setting("--method numeric")
+MEMORY_LIMIT = Setting("--memory-limit")
 SIMULATE = Setting("--method simulate")
 TIME_LIMIT = Setting("--time-limit")
 MORE_TRIALS_OR = Setting("raise --trials or ")

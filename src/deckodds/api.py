@@ -177,7 +177,7 @@ class Model:
         options = Options(seed=seed, time_limit=time_limit, engine=engine)
         if not isinstance(where, str | None):
             raise InputError("`where` must be the label of a question")
-        control = Control(options.time_limit, progress)
+        control = options.control(progress)
         (chosen,) = self._points([by_name(params)], control, engine)
         return self._source.play(chosen, options.seed, where, control, engine)
 
@@ -212,7 +212,7 @@ class Model:
         executor: Executor | None = None,
         skip_invalid: bool = False,
     ) -> Sweep:
-        control = Control(options.time_limit, progress)
+        control = options.control(progress)
         return answer_points(
             self._source, self._points(given, control, options.engine), options, control, executor, skip_invalid
         )
@@ -256,6 +256,6 @@ def optimize(
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
         raise InputError("`top` must be a whole number from 1")
     options = Options(method, trials, precision, seed, jobs, time_limit, engine=engine, verify=verify)
-    control = Control(options.time_limit, progress)
+    control = options.control(progress)
     points = model._points(combinations(values, by_name(params)), control, engine)
     return search(model._source, points, request, top, options, control, executor)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
+from deckodds.answers.bounds import as_float, float_beyond
 from deckodds.answers.intervals import chance_interval, mean_interval
 from deckodds.control import keep_time
 from deckodds.ir.types import Type, Value
@@ -87,7 +88,7 @@ class Tally:
         if self._mean_interval is None:
             return None
         low, high = self._mean_interval
-        return _float_beyond(low, -math.inf), _float_beyond(high, math.inf)
+        return float_beyond(low, -math.inf), float_beyond(high, math.inf)
 
     def __getitem__(self, value: Value) -> Number | None:
         """The chance of this value."""
@@ -168,20 +169,6 @@ class Tally:
     @cached_property
     def _mean_interval(self) -> tuple[Fraction, Fraction] | None:
         return None if self.exact or not self._has_moments else mean_interval(self._weights)
-
-
-def _float_beyond(end: Fraction, outwards: float) -> float:
-    """The nearest float that leaves the interval no narrower."""
-    near = as_float(end)
-    return near if near == end or (near > end) == (outwards > 0) else math.nextafter(near, outwards)
-
-
-def as_float(number: Number | int) -> float:
-    """The nearest float, which is infinite for a number too large to hold."""
-    try:
-        return float(number)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
 
 
 def in_order(values: Mapping[Value, Any]) -> list[Value]:

@@ -216,6 +216,12 @@ class Question:
     label: str
     type: Type
     place: Place
+    average: bool = False
+    """Whether only a mean is wanted. `type` is then a pair: the sum of the values that the play gave, and how many
+    there were. The answer is the expected sum over the expected number. Since only those two are read, a count may
+    give the pair in parts, with several Asks in one play. Nothing else may."""
+    of_booleans: bool = False
+    """Whether the values of an average were booleans, so that their mean is a chance."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

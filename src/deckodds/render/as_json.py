@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from deckodds.answers.bounds import as_float
 from deckodds.answers.decisions import Decision
 from deckodds.answers.run import Run
-from deckodds.answers.tally import Interval, Number, Tally, as_float
+from deckodds.answers.tally import Interval, Number, Tally
 from deckodds.cards import Deck
 from deckodds.render.numbers import chance_as_float, fraction
 from deckodds.render.values import shown

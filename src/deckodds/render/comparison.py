@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from deckodds.advice import CSV, Phrase
+from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Run
-from deckodds.answers.tally import as_float
 from deckodds.render import cells
 from deckodds.render.document import Bar, Block, Cell, Column, Heading, Table, Text, table_of
 from deckodds.render.measures import Measure, measures

@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
+from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Run
-from deckodds.answers.tally import Tally, as_float
+from deckodds.answers.tally import Tally
 from deckodds.extras import require
 from deckodds.render.as_json import finite
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction

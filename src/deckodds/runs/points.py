@@ -195,7 +195,7 @@ def _began(sweep: bytes) -> float:
 
 
 def _control(options: Options, deadline: float, progress: Progress | None) -> Control:
-    control = Control(options.time_limit, progress)
+    control = options.control(progress)
     control.deadline = deadline
     return control
 

@@ -1,9 +1,10 @@
 """What the engines hand back, before it is dressed as a result. Values are in `ir.types.plain` form."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
+from deckodds.answers.bounds import Bounded
 from deckodds.cards import Card
 from deckodds.ir.program import Choose, Question
 from deckodds.ir.types import Value
@@ -36,12 +37,16 @@ class Decided:
     """For each option, the expected `sign` times `value` of the player's goal."""
     chances: tuple[Fraction, ...]
     """The chance that best play takes each option."""
+    error: float | None = None
+    """In a numeric solve, how far any of `payoffs` may lie from the truth. No figure here is then exact."""
 
 
 @dataclass(frozen=True, slots=True)
 class Counted:
     chances: tuple[dict[Value, Fraction], ...]
-    """For each question, each value's chance among the plays that `given` keeps. They sum to its `reached`."""
+    """For each question, each value's chance among the plays that `given` keeps. They sum to its `reached`.
+
+    For an average, how many times such a play is expected to give each pair."""
     opening: tuple[Decided, ...] = ()
     """The decisions that can be the first of a play, each with the chance that it is."""
     decisions: tuple[Decided, ...] = ()
@@ -49,6 +54,8 @@ class Counted:
     warnings: tuple[str, ...] = ()
     questions: Sequence[Question] = ()
     """Only where there is no program to hold them."""
+    bounded: Mapping[int, Bounded] = field(default_factory=dict)
+    """The questions that were answered numerically, by number. Their `chances` are empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +64,7 @@ class Sample:
     """Plays run, including those that `given` threw out."""
     kept: int
     counts: tuple[dict[Value, int], ...]
-    """For each question, how many of the kept plays gave each value."""
+    """For each question, how many of the kept plays gave each value. For an average, a play gives one pair."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Convergence, Run
-from deckodds.answers.tally import Tally, as_float
+from deckodds.answers.tally import Tally
 from deckodds.render import cells
 from deckodds.render.distribution import likeliest_rows, round_width
 from deckodds.render.measures import Measure, measures

@@ -54,12 +54,12 @@ def test_the_memory_limit_ends_a_count_with_advice(text, monkeypatch):
 def test_a_loop_that_only_counts_is_cut_off(monkeypatch):
     monkeypatch.setattr(forward, "MOST_ROUNDS", 500)
     with pytest.raises(LimitError, match="gone round 500 times"):
-        answers('n = roll(2)\nwhile n > 0:\n    n += 1\nask("n", n)')
+        answers('n = roll(2)\nwhile n * n != 50:\n    n += 1\nask("n", n)')
 
 
 def test_a_number_that_keeps_squaring_is_cut_off():
     with pytest.raises(LimitError, match="binary digits"):
-        answers('n = 1 + roll(2)\nwhile n > 0:\n    n *= n\nask("n", n)')
+        answers('n = 1 + roll(2)\nwhile n % 1000 != 999:\n    n *= n\nask("n", n)')
 
 
 def test_the_time_limit_and_progress():

@@ -31,7 +31,8 @@ class Rewriter:
         """What each old expression has become."""
         self.folded = False
         """Whether a branch, check or parameter folded away, which may have left dead code."""
-        self._heads = program.loop_heads()
+        self.heads = program.loop_heads()
+        """The blocks that are still to be gone back to."""
         self._ways_in: dict[ir.Block, list[_WayIn]] = {}
         self._copies: dict[ir.Block, ir.Block] = {}
 
@@ -99,7 +100,7 @@ class Rewriter:
         ways_in = self._ways_in.get(block)
         if not ways_in:
             return None
-        is_head = block in self._heads
+        is_head = block in self.heads
         kept: list[int] = []
         params: list[Expr] = []
         for position, old in enumerate(self.carried(block)):

@@ -11,7 +11,7 @@ from deckodds.control import keep_time
 from deckodds.errors import Code, InputError, LimitError, Place
 from deckodds.ir.build import FALSE, TRUE, make
 from deckodds.ir.expr import Expr, const
-from deckodds.ir.program import Check, Flip, Given, Goal, Statement
+from deckodds.ir.program import Check, Choose, Flip, Given, Goal, Statement
 from deckodds.ir.types import TEXT
 from deckodds.language.changes import change
 from deckodds.language.paths import Gone, Paths
@@ -195,6 +195,7 @@ class Compiler(Paths):
         self.permit(_DOING.get(type(statement), type(statement).__name__.lower()))
         self.step(10)
         self.effort.work += 5
+        self.effort.choices += isinstance(statement, Choose)
         self.path.own_block().body.append(statement)
 
     def read(self, value: Value) -> Value:

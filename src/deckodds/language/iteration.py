@@ -60,7 +60,11 @@ def as_seq(c: Compiler, value: Value, what: str) -> Seq:
         case Compound() if seq := found.items(c):
             return seq
         case Subsets():
-            return _subsets(c, as_seq(c, found.cards, what), found.sizes, "column")
+            subsets = _subsets(c, as_seq(c, found.cards, what), found.sizes, "column")
+            every_size = make("range", ZERO, make("add", make("size", found.cards), ONE))
+            if found.sizes is every_size and isinstance(subsets.items, Expr):
+                c.outline.every_subset[subsets.items] = found.cards
+            return subsets
         case Lazy(kind="view" | "zip"):
             return _view(c, found).whole()
         case Lazy(kind="combinations of a pile"):

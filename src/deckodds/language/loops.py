@@ -16,6 +16,8 @@ from deckodds.language.state import changed
 _UNROLLED_WORK = 1_500
 _UNROLLED_WORK_ON_LISTS = 60_000
 """Rolling a loop that builds a list or goes through hands hides them from the scan, so it is put off much longer."""
+_TURNS_OF_A_GAME = 15
+"""What a `while` loop with a choice in it is taken to last. Each copy of a turn is code for a solver to compile."""
 _UNROLLED_TURNS = 20_000
 _TURNS_AFTER_FAILING = 200
 _MOST_ROUNDS = 30
@@ -32,12 +34,14 @@ def repeat(c: Compiler, turn: Callable[[], object], turns: int | None = None, *,
 
 def _unroll(c: Compiler, turn: Callable[[], object], turns: int | None, over_cells: bool) -> None:
     work, start, left, held = c.effort.work, next(c.numbers), _paths_left(c), len(c.held)
+    choices = c.effort.choices
     failure: Exception | None = None
     done = failed_at = 0
     while True:
         allowed = _UNROLLED_WORK_ON_LISTS if turns and (over_cells or c.effort.oldest_grown < start) else _UNROLLED_WORK
         if turns is None or done > turns:
-            roll = _paths_left(c) > left or c.effort.work - work > allowed or done > _UNROLLED_TURNS
+            growth = _TURNS_OF_A_GAME / done if c.effort.choices > choices and done < _TURNS_OF_A_GAME else 1
+            roll = _paths_left(c) > left or (c.effort.work - work) * growth > allowed or done > _UNROLLED_TURNS
         else:
             roll = (
                 done > 0

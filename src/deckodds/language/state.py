@@ -61,6 +61,7 @@ class Effort:
     """The steps after which the caller wants to be told."""
     work: int = 0
     """Steps that depended on chance, and so left something in the program."""
+    choices: int = 0
     oldest_grown: float = math.inf
     """The lowest number of a list that the current loop has appended to."""
 
@@ -80,6 +81,8 @@ class Outline:
     asked: dict[Ask, Type] = field(default_factory=dict)
     picks: dict[Draw | Roll, Expr] = field(default_factory=dict)
     """The picks that the compiler made up, each with what it is among."""
+    every_subset: dict[Expr, Expr] = field(default_factory=dict)
+    """For each list of all the subsets of a pile, that pile."""
     dead_end: DeckoddsError | None = None
     warnings: dict[str, None] = field(default_factory=dict)
     sides: dict[Expr, Expr] = field(default_factory=dict)

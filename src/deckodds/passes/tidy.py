@@ -1,6 +1,6 @@
 """Drops whatever no answer, error or decision depends on."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -8,8 +8,8 @@ from deckodds.ir import program as ir
 from deckodds.ir.analysis.dependence import Dependence, Part
 from deckodds.ir.analysis.ranges import Ranges
 from deckodds.ir.analysis.sight import has_secrets
-from deckodds.ir.build import TRUE
-from deckodds.ir.expr import Expr
+from deckodds.ir.build import FALSE, TRUE
+from deckodds.ir.expr import Expr, const
 from deckodds.ir.rewrite import Rewriter, keeping
 
 _MOST_ROUNDS = 4
@@ -50,6 +50,8 @@ class Pruner(Rewriter):
     def __init__(self, dependence: Dependence, live: set[Part]) -> None:
         super().__init__(dependence.program)
         self.same = dependence.same
+        self.counted = dependence.counted
+        self.heads -= {head for head in self.counted if head.exit not in live}
         self.live = live
         self.secrets = has_secrets(dependence.program)
 
@@ -62,8 +64,10 @@ class Pruner(Rewriter):
         return new
 
     def condition(self, block: ir.Block, branch: ir.Branch) -> Expr:
-        """Nothing live happens in either arm of a dead branch, so the first will do."""
-        return self.expression(branch.condition) if branch in self.live else TRUE
+        """Nothing live happens in either arm of a dead branch, so the first will do, unless that goes round a loop."""
+        if branch in self.live:
+            return self.expression(branch.condition)
+        return FALSE if block in self.counted else TRUE
 
     def carried(self, block: ir.Block) -> Sequence[Expr]:
         for param in block.params:
@@ -80,9 +84,36 @@ class Pruner(Rewriter):
 
 
 def drop_sure_checks(program: ir.Program) -> ir.Program:
-    """The tidy program without the Checks that ranges and logic prove."""
-    if not (checks := program.every(ir.Check)):
+    """The tidy program without the Checks that ranges and logic prove, nor the branches that ranges decide."""
+    checks = program.every(ir.Check)
+    if not checks and len(program.blocks) == 1:
         return program
     ranges = Ranges(program)
     sure = {check for check in checks if ranges.proves(check.condition)}
+    if any(after not in ranges.reached for block in ranges.reached for after in block.successors):
+        return tidy(_Settler(program, ranges, sure).run())
     return tidy(keeping(program, lambda statement: statement not in sure)) if sure else program
+
+
+class _Settler(Rewriter):
+    """Makes a constant of each number and truth that has only one value."""
+
+    def __init__(self, program: ir.Program, ranges: Ranges, sure: Container[ir.Statement]) -> None:
+        super().__init__(program)
+        self.ranges = ranges
+        self.sure = sure
+
+    def statement(self, old: ir.Statement) -> ir.Statement | None:
+        return None if old in self.sure else super().statement(old)
+
+    def node(self, old: Expr, args: tuple[Expr, ...]) -> Expr:
+        return (self._only_value(old) if old.args else None) or super().node(old, args)
+
+    def condition(self, block: ir.Block, branch: ir.Branch) -> Expr:
+        return self._only_value(branch.condition) or super().condition(block, branch)
+
+    def _only_value(self, e: Expr) -> Expr | None:
+        if e.type.sort not in ("int", "bool"):
+            return None
+        low, high = self.ranges.of(e)
+        return const(bool(low) if e.type.sort == "bool" else int(low), e.type) if low == high else None

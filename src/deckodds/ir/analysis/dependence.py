@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from deckodds.ir.analysis.graph import reached
-from deckodds.ir.expr import Expr
+from deckodds.ir.build import subtract
+from deckodds.ir.expr import Expr, variables
 from deckodds.ir.program import Block, Branch, Jump, Program, Statement, reads, sets
 
 Part: TypeAlias = Expr | Statement | Block | Branch
@@ -22,7 +23,9 @@ class Dependence:
         self.same: dict[Expr, Expr] = {}
         """The parameters that only ever get one value, and that value."""
         self.loops: list[Part] = []
-        """The blocks that go back to the head of a loop."""
+        """The blocks that go back to the head of a loop that may never end."""
+        self.counted = _counted_loops(program)
+        """The heads of the loops that are sure to end. Each leaves by the second arm of its branch."""
         self._link_statements()
         self._link_parameters()
         self._link_branches()
@@ -66,7 +69,10 @@ class Dependence:
         return e
 
     def _link_branches(self) -> None:
-        """A block needs the branches that decide whether it is reached. Going back round a loop counts as an end."""
+        """A block needs the branches that decide whether it is reached.
+
+        Going back round a loop counts as an end, or as leaving the loop if it is sure to be left.
+        """
         blocks = self.program.blocks
         end = len(blocks)
         number = {block: n for n, block in enumerate(blocks)}
@@ -77,6 +83,8 @@ class Dependence:
             if isinstance(exit, Jump):
                 if number[exit.target] > n:
                     always_next[n] = number[exit.target]
+                elif exit.target in self.counted:
+                    always_next[n] = number[exit.target.successors[1]]
                 else:
                     self.loops.append(block)
             elif isinstance(exit, Branch):
@@ -87,6 +95,26 @@ class Dependence:
                     near, far = sorted((always_next[near], far))
                 always_next[n] = near
         self.edges.update(deciders.items())
+
+
+def _counted_loops(program: Program) -> set[Block]:
+    """The heads that go on while a counter, which rises on every turn, is below a limit that no turn changes."""
+    found: set[Block] = set()
+    if not program.has_loops:
+        return found
+    jumps, number = program.jumps(), {block: n for n, block in enumerate(program.blocks)}
+    earlier: set[Expr] = set()
+    for block in program.blocks:
+        if block.loop and not block.body and isinstance(block.exit, Branch) and block.exit.condition.op == "lt":
+            counter, limit = block.exit.condition.args
+            back = [(source, jump) for source, jump in jumps.get(block, ()) if number[source] >= number[block]]
+            if back and counter in block.params and counter.type.sort == "int" and variables([limit]) <= earlier:
+                steps = [subtract(jump.args[block.params.index(counter)], counter) for _, jump in back]
+                is_left_last = all(number[source] < number[block.exit.otherwise] for source, _ in back)
+                if is_left_last and all(step.known and step.data > 0 for step in steps):
+                    found.add(block)
+        earlier.update(block.params, *map(sets, block.body))
+    return found
 
 
 class Ahead:

@@ -16,6 +16,7 @@ from deckodds.language.drawing import split
 from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq, collected, each, for_each, mapped, runs_code, without_effects
 from deckodds.language.library.registry import OMITTED, builtin
+from deckodds.language.offers import different_subsets
 from deckodds.language.reductions import by_strength, orderable, packed, with_order
 from deckodds.language.shapes import CATEGORY, NOTHING, flat, has_instances, has_role
 from deckodds.language.timing import Unchanging, copied, mistimed
@@ -161,9 +162,11 @@ def _ranked(c: Compiler, seq: Seq, key: Callable[[Value], Value], backwards: boo
 
 
 def in_sorted_order(c: Compiler, column: Seq) -> Seq:
-    """A column as a list. Piles go by size, and then by the names of their cards."""
+    """A column as the options of a choice. Piles go by size, and then by the names of their cards."""
     if column.shape != PILE:
         return ascending(c, column)
+    if isinstance(column.items, Expr) and (different := different_subsets(c, column.items)):
+        return Seq("list", different, PILE)
 
     def key(pile: Value) -> Value:
         names = as_seq(c, attribute(c, pile, "name"), "this")

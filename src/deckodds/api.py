@@ -86,6 +86,7 @@ class Model:
         seed: int | None = None,
         jobs: int | None = None,
         time_limit: float | None = None,
+        memory_limit: float | None = None,
         convergence: bool = False,
         progress: Progress | None = None,
         executor: Executor | None = None,
@@ -94,14 +95,28 @@ class Model:
     ) -> Result:
         """Answer every question.
 
-        "auto" counts exactly where a few seconds' work is enough, and otherwise simulates: for `trials` plays, or
-        until every 95% interval's half-width is under `precision`. `progress(doing, share)` is called now and then,
+        "exact" gives fractions, and "numeric" floats with certain bounds, each within `precision` of its figure.
+        "simulate" makes `trials` plays, or goes on until every 95% interval's half-width is under `precision`. "auto"
+        takes for each question the first of these that a few seconds' work can do.
+
+        `memory_limit` is in MB, by default half of the machine's. `progress(doing, share)` is called now and then,
         and may raise to stop the run. `executor` runs the blocks of a simulation.
 
         What the compiler does not take runs as plain Python, unless `engine` insists on "compiled" or "plain". With
         `verify`, a compiled model also runs plain, and it is an error if the two disagree beyond chance.
         """
-        options = Options(method, trials, precision, seed, jobs, time_limit, convergence, engine=engine, verify=verify)
+        options = Options(
+            method,
+            trials,
+            precision,
+            seed,
+            jobs,
+            time_limit,
+            convergence,
+            engine=engine,
+            verify=verify,
+            memory_limit=memory_limit,
+        )
         return self._answer([by_name(params)], options, progress, executor)[0]
 
     def sweep(
@@ -115,6 +130,7 @@ class Model:
         seed: int | None = None,
         jobs: int | None = None,
         time_limit: float | None = None,
+        memory_limit: float | None = None,
         convergence: bool = False,
         progress: Progress | None = None,
         executor: Executor | None = None,
@@ -127,21 +143,35 @@ class Model:
         `params` hold throughout, and `time_limit` is for the whole sweep. With `skip_invalid`, a combination that
         makes no valid model goes to `Sweep.skipped` instead of raising.
         """
-        options = Options(method, trials, precision, seed, jobs, time_limit, convergence, engine=engine, verify=verify)
+        options = Options(
+            method,
+            trials,
+            precision,
+            seed,
+            jobs,
+            time_limit,
+            convergence,
+            engine=engine,
+            verify=verify,
+            memory_limit=memory_limit,
+        )
         return self._answer(combinations(values, by_name(params)), options, progress, executor, skip_invalid)
 
     def strategy(
         self,
         params: Mapping[str, object] | None = None,
         *,
+        method: Method = "auto",
+        precision: float | None = None,
         jobs: int | None = None,
         time_limit: float | None = None,
+        memory_limit: float | None = None,
         progress: Progress | None = None,
     ) -> Strategy:
         """Every decision that best play can reach, with what each option is worth, and the answers that follow."""
         from deckodds.explain.strategy import Strategy
 
-        options = Options("exact", jobs=jobs, time_limit=time_limit, strategy=True)
+        options = Options(method, None, precision, None, jobs, time_limit, strategy=True, memory_limit=memory_limit)
         return Strategy(self._answer([by_name(params)], options, progress)[0])
 
     def explain(
@@ -152,13 +182,15 @@ class Model:
         trials: int | None = None,
         seed: int | None = None,
         time_limit: float | None = None,
+        memory_limit: float | None = None,
         progress: Progress | None = None,
     ) -> Working:
         """How the answers come about: the cases or branches that add up to each, or how it was estimated."""
         from deckodds.explain.working.build import explain
 
-        control = checked_control(time_limit, progress)
-        result = self.run(params, method, trials=trials, seed=seed, time_limit=time_limit, progress=progress)
+        options = Options(method, trials, seed=seed, time_limit=time_limit, memory_limit=memory_limit)
+        control = options.control(progress)
+        result = self._answer([by_name(params)], options, progress)[0]
         with control.running():
             program = self._program_behind(result, params)
         return explain(program, result, control)
@@ -170,11 +202,12 @@ class Model:
         seed: int | None = None,
         where: str | None = None,
         time_limit: float | None = None,
+        memory_limit: float | None = None,
         progress: Progress | None = None,
         engine: Engine = "auto",
     ) -> Play:
         """One play at random, under best play. `where` is a question that must be true in it, or "LABEL=VALUE"."""
-        options = Options(seed=seed, time_limit=time_limit, engine=engine)
+        options = Options(seed=seed, time_limit=time_limit, engine=engine, memory_limit=memory_limit)
         if not isinstance(where, str | None):
             raise InputError("`where` must be the label of a question")
         control = options.control(progress)
@@ -193,7 +226,7 @@ class Model:
         try:
             return self._program(params)
         except InputError:
-            if result.method == "exact":
+            if result.method != "simulate":
                 raise
             return None
 
@@ -218,9 +251,9 @@ class Model:
         )
 
 
-def checked_control(time_limit: float | None, progress: Progress | None) -> Control:
-    """Starts the clock, once the limit is known to be a number above 0."""
-    return Control(Options(time_limit=time_limit).time_limit, progress)
+def checked_control(time_limit: float | None, progress: Progress | None, memory_limit: float | None = None) -> Control:
+    """Starts the clock, once the limits are known to be numbers above 0."""
+    return Options(time_limit=time_limit, memory_limit=memory_limit).control(progress)
 
 
 def optimize(
@@ -239,6 +272,7 @@ def optimize(
     seed: int | None = None,
     jobs: int | None = None,
     time_limit: float | None = None,
+    memory_limit: float | None = None,
     progress: Progress | None = None,
     executor: Executor | None = None,
     engine: Engine = "auto",
@@ -255,7 +289,9 @@ def optimize(
     request = Request.of(maximize, minimize, closest, require)
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
         raise InputError("`top` must be a whole number from 1")
-    options = Options(method, trials, precision, seed, jobs, time_limit, engine=engine, verify=verify)
+    options = Options(
+        method, trials, precision, seed, jobs, time_limit, engine=engine, verify=verify, memory_limit=memory_limit
+    )
     control = options.control(progress)
     points = model._points(combinations(values, by_name(params)), control, engine)
     return search(model._source, points, request, top, options, control, executor)

@@ -22,6 +22,7 @@ from deckodds.runs.literals import read_settings
 @click.option("--seed", type=int)
 @click.option("--jobs", type=int)
 @click.option("--time-limit", type=float)
+@click.option("--memory-limit", type=float)
 @click.option("--convergence", is_flag=True)
 @click.option("--engine", default="auto")
 @click.option("--verify", is_flag=True)
@@ -35,7 +36,8 @@ def register(shell: Any) -> None:
         """Answer the model in this cell: %%odds [VARIABLE] [--set NAME=VALUES] [--use NAME] [--plot] [OPTIONS]
 
         VARIABLE keeps the result. --use takes a parameter from the notebook's variable of the same name. The other
-        options are --method, --trials, --precision, --seed, --jobs, --time-limit, --convergence, --engine and --verify.
+        options are --method, --trials, --precision, --seed, --jobs, --time-limit, --memory-limit, --convergence,
+        --engine and --verify.
         """
         try:
             return _answer(line, cell, shell.user_ns)

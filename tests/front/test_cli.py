@@ -26,6 +26,7 @@ def test_json_has_the_promised_fields(cli):
         "params": {"lands": 24},
         "method": "exact",
         "trials": None,
+        "kept": None,
         "seed": None,
         "warnings": [],
         "why_simulated": None,
@@ -33,9 +34,17 @@ def test_json_has_the_promised_fields(cli):
         "engine": "compiled",
         "why_plain": None,
         "answers": [
-            {"label": "pair", "reached": 1.0, "probability": 1 / 17, "exact": "1/17", "interval": None},
+            {
+                "label": "pair",
+                "method": "exact",
+                "reached": 1.0,
+                "probability": 1 / 17,
+                "exact": "1/17",
+                "interval": None,
+            },
             {
                 "label": "aces",
+                "method": "exact",
                 "reached": 1.0,
                 "mean": 0.5,
                 "exact_mean": "1/2",

@@ -140,7 +140,14 @@ def test_a_question_that_no_play_reaches_has_null_figures():
     results = one(Answer("yes", BOOL, {}), Answer("number", INT, {}), Answer("text", TEXT, {}))
     yes, number, text = json.loads(render(results, "json"))["runs"][0]["answers"]
 
-    assert yes == {"label": "yes", "reached": 0, "probability": None, "exact": None, "interval": None}
+    assert yes == {
+        "label": "yes",
+        "method": "exact",
+        "reached": 0,
+        "probability": None,
+        "exact": None,
+        "interval": None,
+    }
     assert (number["mean"], number["stdev"], number["outcomes"], text["outcomes"]) == (None, None, [], [])
     assert "not reached" in render(results, "table")
     assert [row["probability"] for row in csv_rows(results)] == ["", "", ""]

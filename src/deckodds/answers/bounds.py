@@ -38,7 +38,9 @@ class Bounded:
 
     For an average, how many times a kept play reaches it."""
     mean: Bounds | None = None
-    """Likewise. An average that has this and `reached` needs no `chances`."""
+    """Likewise. An average that has this and `reached` needs no `chances`.
+
+    Any other question that has only this is shown as an average."""
 
 
 def float_beyond(end: Fraction, outwards: float) -> float:

@@ -1,6 +1,7 @@
 """95% intervals for simulated figures."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -60,6 +61,33 @@ def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[Fraction, Fract
         return pull + math.hypot(error, pull)
 
     return origin + Fraction(mean - reach(lowest)), origin + Fraction(mean + reach(highest))
+
+
+def average_interval(plays: Mapping[tuple[int | Fraction, int], int], is_chance: bool) -> tuple[Fraction, Fraction]:
+    """For the sum of all values over their number, given how many plays gave each (sum, number) with a number above 0.
+
+    The values of one play go together, so the play is the trial. Each stands for the mean, moved by how far its sum
+    lies from what so many values would usually add up to.
+
+    >>> [round(float(end), 2) for end in average_interval({(0, 10): 500, (10, 10): 500}, is_chance=True)]
+    [0.47, 0.53]
+    """
+    total, times = pair_totals(plays)
+    count, mean = sum(plays.values()), Fraction(total, times)
+    if is_chance and times == count:
+        low, high = chance_interval(int(total), count)
+        return Fraction(low), Fraction(high)
+    standing = Counter[int | Fraction]()
+    for (its_total, its_times), alike in plays.items():
+        standing[mean + (its_total - mean * its_times) * Fraction(count, times)] += alike
+    lowest, highest = mean_interval(standing)
+    return (max(lowest, Fraction(0)), min(highest, Fraction(1))) if is_chance else (lowest, highest)
+
+
+def pair_totals(weights: Mapping[tuple[int | Fraction, int], int | Fraction]) -> tuple[Fraction, Fraction]:
+    """The weighted sum of each half of an average's pairs."""
+    total, times = (Fraction(sum(pair[half] * weight for pair, weight in weights.items())) for half in (0, 1))
+    return total, times
 
 
 def _student(freedom: int) -> float:

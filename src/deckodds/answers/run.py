@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from deckodds.answers.decisions import Decision
-from deckodds.answers.tally import Tally
+from deckodds.answers.tally import Method, Tally
 from deckodds.errors import InputError
 
 
@@ -16,7 +16,8 @@ class Run(Mapping[str, Tally]):
 
     answers: tuple[Tally, ...]
     params: Mapping[str, Any]
-    method: Literal["exact", "simulate"]
+    method: Method
+    """The least sure that any answer has."""
     seconds: float = 0.0
     trials: int | None = None
     """Plays simulated, including those that `given` threw out."""
@@ -38,7 +39,13 @@ class Run(Mapping[str, Tally]):
     """What kept the model from compiling, and on which line."""
     verified: str | None = None
     """How the plain engine confirmed the answers, where that was asked for."""
-    _decisions: tuple[Decision, ...] = ()
+    _decisions: Sequence[Decision] = ()
+    kept: int | None = None
+    """The simulated plays that `given` kept."""
+    _may_be_counted: bool = False
+    """Whether more work might count what "auto" went on to simulate."""
+    _work: int = 0
+    """As `Control` counted it."""
 
     def __getitem__(self, label: str) -> Tally:
         for answer in self.answers:

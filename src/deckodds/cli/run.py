@@ -59,5 +59,5 @@ def _answers(model: Model, values: Mapping[str, Sequence[object]], strategy: boo
         return model.sweep(values, **options)
     if options["method"] == "simulate" or options["convergence"]:
         raise InputError("a strategy is found by counting", hint="leave out --method simulate and --convergence")
-    limits = {name: options[name] for name in ("jobs", "time_limit", "progress")}
+    limits = {name: options[name] for name in ("method", "precision", "jobs", "time_limit", "memory_limit", "progress")}
     return Sweep(model.strategy(point, **limits).result for point in combinations(values, {}))

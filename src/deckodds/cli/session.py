@@ -33,6 +33,7 @@ class Session:
     seed: int | None
     jobs: int | None
     time_limit: float | None
+    memory_limit: float | None
     convergence: bool
     engine: str
     verify: bool
@@ -46,7 +47,7 @@ class Session:
         """Gives the keywords for `Model.run` or `Model.sweep`. After Ctrl-C it shows what had been answered."""
         self._check_files()
         names = "method", "trials", "precision", "seed", "jobs", "time_limit", "convergence", "engine", "verify"
-        options = {name: getattr(self, name) for name in names}
+        options = {name: getattr(self, name) for name in (*names, "memory_limit")}
         try:
             with ExitStack() as stack:
                 if self.cluster is not None:
@@ -95,7 +96,7 @@ class Session:
 
     @functools.cached_property
     def clock(self) -> Control:
-        return checked_control(self.time_limit, None)
+        return checked_control(self.time_limit, None, self.memory_limit)
 
     def _warn(self, results: Sweep) -> None:
         if self.format != "json":
@@ -131,15 +132,24 @@ engine_option = click.option(
 _OPTIONS = (
     click.option(
         "--method",
-        type=click.Choice(["auto", "exact", "simulate"]),
+        type=click.Choice(["auto", "exact", "numeric", "simulate"]),
         default="auto",
-        help="auto, the default, counts exactly where a few seconds' work is enough, and otherwise simulates.",
+        help="exact gives fractions, numeric certain bounds, and simulate a sample. auto, the default, takes for each "
+        "question the first that a few seconds' work can do.",
     ),
     click.option("--trials", type=_count, metavar="N", help="How many plays a simulation makes, such as 1e7."),
-    click.option("--precision", type=float, metavar="E", help="Simulate until each 95% interval is within E each way."),
+    click.option(
+        "--precision", type=float, metavar="E", help="Keep each 95% interval, or numeric bound, within E each way."
+    ),
     click.option("--seed", type=int, metavar="S", help="The same seed gives the same counts, on any number of cores."),
     click.option("--jobs", type=int, metavar="N", help="How many cores to use. The default is all."),
     click.option("--time-limit", type=float, metavar="SECONDS", help="Stop then. A simulation gives what it has."),
+    click.option(
+        "--memory-limit",
+        type=float,
+        metavar="MB",
+        help="The most that a count may take. The default is half of the machine's.",
+    ),
     click.option("--convergence", is_flag=True, help="Simulate, and show the estimate at 10, 100, 1,000... trials."),
     engine_option,
     click.option(

@@ -46,6 +46,7 @@ def run_fields(result: Run) -> dict[str, Any]:
         "method": result.method,
         "seconds": round(result.seconds, 6),
         "trials": result.trials,
+        "kept": result.kept,
         "seed": result.seed,
         "warnings": list(result.warnings),
         "why_simulated": result.why_simulated,
@@ -74,7 +75,9 @@ def _answers(result: Run) -> list[dict[str, Any]]:
 
 
 def answer_fields(answer: Tally) -> dict[str, Any]:
-    fields: dict[str, Any] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
+    fields: dict[str, Any] = {"label": answer.label, "method": answer.method, "reached": reached(answer)}
+    if answer.is_average:
+        fields["average"] = True
     if answer.kind == "boolean":
         return fields | _chance(answer.probability, answer.interval)
     if answer.kind == "number":
@@ -93,9 +96,16 @@ def answer_fields(answer: Tally) -> dict[str, Any]:
     return fields
 
 
+def reached(answer: Tally) -> float:
+    return as_float(answer.reached) if answer.reached > 1 else chance_as_float(answer.reached)
+
+
 def _chance(chance: Number | None, interval: Interval | None) -> dict[str, Any]:
+    figure = None if chance is None else chance_as_float(chance)
+    if figure is not None and interval and isinstance(chance, Fraction):
+        interval = figure, figure
     return {
-        "probability": None if chance is None else chance_as_float(chance),
+        "probability": figure,
         "exact": fraction(chance) if isinstance(chance, Fraction) else None,
         "interval": interval and list(interval),
     }

@@ -12,6 +12,7 @@ from deckodds.render.measures import Measure, measures
 from deckodds.render.values import settings, shown
 
 MOST_ACROSS = 12
+_METHODS = {"exact": "counted", "numeric": "numeric", "simulate": "simulated"}
 
 
 def comparison(results: AnyRuns) -> Iterator[Block]:
@@ -27,6 +28,8 @@ def comparison(results: AnyRuns) -> Iterator[Block]:
         yield _runs_down(results, figures)
     if any(result.method == "simulate" for result in results):
         yield Text("± gives the 95% interval of a simulated figure.", quiet=True)
+    if any(answer.method == "numeric" for result in results for answer in result.answers):
+        yield Text("A figure counted in floating point has ± only where its bounds reach the digits shown.", quiet=True)
     if any(figure.of != "yes" for figure in figures):
         yield Text(Phrase(CSV, " lists every outcome of every run."), quiet=True)
 
@@ -62,7 +65,7 @@ def _runs_down(results: AnyRuns, figures: Sequence[Measure]) -> Table:
         columns.append((Column(figure.title, "point", strong=len(figures) == 1), [figure.text(r) for r in results]))
     if len(figures) == 1:
         columns += _details(results, figures[0])
-    methods = [{"exact": "counted", "simulate": "simulated"}[result.method] if mixed else "" for result in results]
+    methods = [_METHODS[result.method] if mixed else "" for result in results]
     columns.insert(len(results.varied) + len(figures), (Column("method"), methods))
     return table_of(columns)._replace(keys=len(results.varied))
 

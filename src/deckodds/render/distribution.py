@@ -21,7 +21,9 @@ Row = tuple[str, int]
 def distribution(answer: Tally, most_rows: int = MOST_ROWS) -> Iterator[Block]:
     yield Heading(answer.label)
     if not answer._total:
-        yield Text("No play reaches this question." if answer.exact else "No trial reached this question.")
+        yield Text(
+            "No play reaches this question." if answer.method != "simulate" else "No trial reached this question."
+        )
         return
     if answer.reached != 1:
         yield Text(f"Asked in {cells.reach(answer)} of plays; the figures are for those.", quiet=True)
@@ -35,7 +37,7 @@ def distribution(answer: Tally, most_rows: int = MOST_ROWS) -> Iterator[Block]:
         [
             (Column("value", "right" if is_number else "left"), [name for name, _ in rows]),
             (Column("chance", "point", strong=True), [cells.chance(answer, weight) for weight in weights]),
-            (Column("95% interval"), [cells.span(answer, weight) for weight in weights]),
+            (Column(cells.INTERVALS.get(answer.method, "")), [cells.span(answer, weight) for weight in weights]),
             *(_cumulative(answer, weights) if is_number else ()),
             (Column("fraction", spare=2), [cells.ratio(answer, weight) for weight in weights]),
             (Column("about", spare=3 if is_number else 1), [cells.rarity(answer, weight) for weight in weights]),
@@ -48,11 +50,14 @@ def distribution(answer: Tally, most_rows: int = MOST_ROWS) -> Iterator[Block]:
 
 def _summary(answer: Tally) -> str:
     mean = cells.mean(answer)
-    if not answer.exact:
+    if answer.method == "numeric":
+        mean += f" ({cells.mean_span(answer)})"
+    elif not answer.exact:
         mean += f" {cells.mean_margin(answer)}"
     elif (exact := cells.exact_mean(answer)) != mean.replace(",", ""):
         mean += f" ({exact})"
-    return f"mean {mean}, median {shown(answer.median)}, standard deviation {decimal(answer._stdev, 4)}"
+    median = "" if answer.median is None else f", median {shown(answer.median)}"
+    return f"mean {mean}{median}, standard deviation {decimal(answer._stdev, 4)}"
 
 
 def _cumulative(answer: Tally, weights: list[int]) -> Iterator[tuple[Column, list[Cell]]]:

@@ -50,7 +50,7 @@ class Measure(NamedTuple):
             figure, error = cells.mean(answer), cells.mean_margin(answer)
         else:
             figure, error = cells.chance(answer, self.weight(answer)), cells.margin(answer, self.weight(answer))
-        asked = f"(asked in {cells.reach(answer)})" if 0 < answer.reached < 1 else ""
+        asked = f"(asked in {cells.reach(answer)})" if cells.is_skipped(answer) else ""
         return " ".join(filter(None, (figure, error, asked)))
 
 

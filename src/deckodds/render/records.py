@@ -12,7 +12,7 @@ from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Run
 from deckodds.answers.tally import Tally
 from deckodds.extras import require
-from deckodds.render.as_json import finite
+from deckodds.render.as_json import finite, reached
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
 from deckodds.render.strategy import belief_text
 from deckodds.render.values import shown, visible
@@ -32,19 +32,19 @@ def records(results: AnyRuns) -> tuple[list[str], Iterator[list[object]]]:
 def _rows(results: AnyRuns, names: Sequence[str]) -> Iterator[list[object]]:
     for result in results:
         params = [flat(result.params.get(name)) for name in names]
-        runs = [(str(result.method), result)]
+        runs = [("", result)]
         if convergence := result.convergence:
             runs += [("checkpoint", step) for step in convergence.steps[:-1]]
             runs += [("exact", convergence.exact)] if convergence.exact else []
         for method, run in runs:
             for answer in run.answers:
                 for row in _answer_rows(answer):
-                    row |= {"method": method, "trials": run.trials, "seed": run.seed}
+                    row |= {"method": method or answer.method, "trials": run.trials, "seed": run.seed}
                     yield [*params, *(row.get(field) for field in FIELDS)]
 
 
 def _answer_rows(answer: Tally) -> Iterator[dict[str, object]]:
-    shared: dict[str, object] = {"label": answer.label, "reached": chance_as_float(answer.reached)}
+    shared: dict[str, object] = {"label": answer.label, "reached": reached(answer)}
     if not answer._total:
         yield shared
     elif answer.kind == "boolean":
@@ -52,16 +52,19 @@ def _answer_rows(answer: Tally) -> Iterator[dict[str, object]]:
     elif answer.kind == "other":
         yield from (shared | _outcome(answer, value) for value in answer._weights)
     else:
-        mean, total = answer._moments[0], answer._total
+        mean, total = answer._mean, answer._total
         shared |= {"mean": as_float(mean), "exact_mean": Ratio(mean) if answer.exact else None, "stdev": answer.stdev}
         shared |= zip(("mean_low", "mean_high"), answer.interval or (), strict=False)
+        if answer.is_average:
+            yield shared
+            return
         for (value, weight), up_to in zip(answer._weights.items(), accumulate(answer._weights.values()), strict=True):
             sums = {"at_least": total - up_to + weight, "at_most": up_to}
             yield shared | _outcome(answer, value) | {k: chance_as_float(Fraction(v, total)) for k, v in sums.items()}
 
 
 def _outcome(answer: Tally, value: object) -> dict[str, object]:
-    chance = Fraction(answer._weights.get(value, 0), answer._total)
+    chance = answer._chance_of(value)
     return {
         "value": shown(value, answer._type) if isinstance(value, tuple) or value is None else value,
         "probability": chance_as_float(chance),

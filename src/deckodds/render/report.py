@@ -1,16 +1,24 @@
 """Lays results out for people."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from deckodds.advice import EXACT, Phrase
 from deckodds.answers.run import AnyRuns, Convergence, Run
-from deckodds.answers.tally import Tally
+from deckodds.answers.tally import METHODS, Tally
 from deckodds.render import cells
 from deckodds.render.distribution import distribution
 from deckodds.render.document import Bar, Block, Column, Heading, Table, Text, table_of
 from deckodds.render.numbers import decimal, plural
 from deckodds.render.values import settings
+
+_ALL_BY = {
+    "exact": "Counted exactly",
+    "numeric": "Counted in floating point, with certain bounds",
+    "simulate": "Simulated",
+}
+_SOME_BY = {"exact": "counted exactly", "numeric": "counted in floating point", "simulate": "simulated"}
 
 
 def report(results: AnyRuns, warnings: bool = True) -> list[Block]:
@@ -40,12 +48,37 @@ def findings(results: AnyRuns) -> list[Block]:
 
 
 def _answers(result: Run) -> Iterator[Block]:
-    for is_boolean, answers in groupby(result.answers, lambda answer: answer.kind == "boolean"):
-        if is_boolean:
+    for (is_average, is_boolean), answers in groupby(result.answers, _group):
+        if is_average:
+            yield _averages(list(answers))
+        elif is_boolean:
             yield _chances(list(answers))
         else:
             for answer in answers:
                 yield from distribution(answer)
+
+
+def _group(answer: Tally) -> tuple[bool, bool]:
+    return answer.is_average, answer.is_average or answer.kind == "boolean"
+
+
+def _intervals(answers: Sequence[Tally]) -> Iterator[tuple[Column, list[str]]]:
+    for method, title in cells.INTERVALS.items():
+        yield Column(title), [cells.figure_span(answer) if answer.method == method else "" for answer in answers]
+
+
+def _averages(answers: Sequence[Tally]) -> Table:
+    """Averages that follow each other share a table."""
+    once = all(answer.reached in (0, 1) for answer in answers)
+    return table_of(
+        [
+            (Column("question"), [answer.label for answer in answers]),
+            (Column("average", "point", strong=True), list(map(cells.figure, answers))),
+            *_intervals(answers),
+            (Column("fraction"), list(map(cells.figure_ratio, answers))),
+            (Column("values per play", "point"), ["" if once else decimal(answer.reached, 4) for answer in answers]),
+        ]
+    )
 
 
 def _chances(answers: Sequence[Tally]) -> Table:
@@ -56,7 +89,7 @@ def _chances(answers: Sequence[Tally]) -> Table:
         [
             (Column("question"), [answer.label for answer in answers]),
             (Column("chance", "point", strong=True), [cells.chance(*row) for row in rows]),
-            (Column("95% interval"), [cells.span(*row) for row in rows]),
+            *_intervals(answers),
             (Column("fraction"), [cells.ratio(*row) for row in rows]),
             (Column("about"), [cells.rarity(*row) for row in rows]),
             (Column("asked in", "point"), [cells.reach(answer) if sometimes else "" for answer in answers]),
@@ -72,11 +105,11 @@ def convergence_tables(convergence: Convergence, point: str = "") -> Iterator[Bl
         answers = [step[label] for step in convergence.steps]
         exact = convergence.exact.get(label) if convergence.exact else None
         rows = [
-            (f"{step.trials:,}", *_estimate(answer), _covers(answer, exact))
+            (f"{step.trials:,}", cells.figure(answer), cells.figure_span(answer), _covers(answer, exact))
             for step, answer in zip(convergence.steps, answers, strict=True)
         ]
         if exact and exact.kind == last.kind and exact.reached:
-            rows.append(("exact", *_counted(exact), ""))
+            rows.append(("exact", cells.figure(exact), cells.figure_ratio(exact), ""))
         yield Heading(f"Convergence: {label}" + (f" ({point})" if point else ""))
         columns = [
             Column("trials", "right"),
@@ -85,18 +118,6 @@ def convergence_tables(convergence: Convergence, point: str = "") -> Iterator[Bl
             Column("holds the exact value"),
         ]
         yield table_of(list(zip(columns, zip(*rows, strict=True), strict=True)))
-
-
-def _estimate(answer: Tally) -> tuple[str, str]:
-    if answer.kind == "boolean":
-        return cells.chance(answer, cells.yes(answer)), cells.span(answer, cells.yes(answer))
-    return cells.mean(answer), cells.mean_span(answer)
-
-
-def _counted(answer: Tally) -> tuple[str, str]:
-    if answer.kind == "boolean":
-        return cells.chance(answer, cells.yes(answer)), cells.ratio(answer, cells.yes(answer))
-    return cells.mean(answer), cells.exact_mean(answer)
 
 
 def _covers(answer: Tally, exact: Tally | None) -> str:
@@ -112,11 +133,13 @@ def how_answered(results: AnyRuns) -> list[str]:
     spent = f"{seconds:.3f} s" if seconds < 1 else f"{decimal(seconds, 3)} s"
     if len(results) > 1:
         spent = f"{plural(len(results), 'run')}, {spent} in all"
-    lines = [method_and_settings(results, f" ({spent})")]
-    for why in dict.fromkeys(result.why_simulated for result in results if result.why_simulated):
-        lines.append(f"Not counted because {why}.")
-    if any(result.why_simulated and result.engine == "compiled" for result in results):
-        lines.append(Phrase("To insist on a count, use ", EXACT, ". A question asked alone may be easier to count."))
+    lines = [method_and_settings(results, f" ({spent})"), *_few_kept(results)]
+    uncounted = [result for result in results if result.why_simulated]
+    some = any(answer.method != "simulate" for result in uncounted for answer in result.answers)
+    for why in dict.fromkeys(result.why_simulated for result in uncounted):
+        lines.append(f"{'Not all were' if some else 'Not'} counted because {why}.")
+    if any(result._may_be_counted for result in results):
+        lines.append(Phrase("To insist on a count, use ", EXACT, "."))
     for why in dict.fromkeys(result.why_plain or "" for result in results if result.engine == "plain"):
         lines.append("Run as plain Python" + (f", which is slower, because of {why}." if why else "."))
     lines += dict.fromkeys(result.verified for result in results if result.verified)
@@ -131,13 +154,27 @@ def method_and_settings(results: AnyRuns, aside: str = "") -> str:
 
 def _method(results: AnyRuns) -> str:
     simulated = [result for result in results if result.method == "simulate"]
+    by_question = any(answer.method != result.method for result in results for answer in result.answers)
+    parts = [answer for result in results for answer in result.answers] if by_question else results
+    counts = Counter(part.method for part in parts)
+    if len(counts) == 1:
+        words = _ALL_BY[next(iter(counts))]
+    else:
+        *others, last = (f"{counts[method]:,} {_SOME_BY[method]}" for method in METHODS if counts[method])
+        words = f"{'Answers: ' * by_question}{', '.join(others)} and {last}"
     if not simulated:
-        return "Counted exactly"
+        return words
     trials = sorted({result.trials or 0 for result in simulated})
     count = plural(trials[0], "trial") if len(trials) == 1 else f"{trials[0]:,} to {trials[-1]:,} trials"
     seeds = list(dict.fromkeys(str(result.seed) for result in simulated))
     seed = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {', '.join(seeds[:5])}{'…' * (len(seeds) > 5)}"
-    detail = f"{count}{' each' * (len(simulated) > 1)}, {seed}"
-    if len(simulated) == len(results):
-        return f"Simulated: {detail}"
-    return f"{len(results) - len(simulated):,} counted exactly and {len(simulated):,} simulated: {detail}"
+    return f"{words}{',' if by_question else ':'} {count}{' each' * (len(simulated) > 1)}, {seed}"
+
+
+def _few_kept(results: AnyRuns) -> Iterator[str]:
+    """Where `given` threw out most of the trials, their number says little."""
+    sampled = [(result.kept, result.trials) for result in results if result.kept and result.trials]
+    kept, trials = min(sampled, key=lambda pair: pair[0] / pair[1], default=(1, 1))
+    if 2 * kept < trials:
+        fewest = "as few as" if len(set(sampled)) > 1 else "only"
+        yield f"`given` kept {fewest} {kept:,} of {plural(trials, 'trial')}, and the estimates rest on those."

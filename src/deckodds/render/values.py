@@ -61,3 +61,19 @@ def visible(text: str, keep: str = "") -> str:
 
 def _steers(char: str) -> bool:
     return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _REORDERING or char in "\ufffe\uffff"
+
+
+def pair_text(pair: tuple[int | Fraction, int], of_booleans: bool) -> str:
+    """What one play gave an average.
+
+    >>> pair_text((7, 1), False), pair_text((12, 3), False), pair_text((2, 5), True), pair_text((0, 0), True)
+    ('7', '12 in all, from 3 values', 'yes 2 times of 5', 'not reached')
+    """
+    total, times = pair
+    if times < 2:
+        return "not reached" if not times else ("yes" if total else "no") if of_booleans else shown(total)
+    return (
+        f"yes {plural(int(total), 'time')} of {times:,}"
+        if of_booleans
+        else f"{shown(total)} in all, from {times:,} values"
+    )

@@ -35,6 +35,7 @@ def answer(
     source: Source, point: Point, options: Options, control: Control, executor: Executor | None, time_share: float
 ) -> Result:
     start, route = time.perf_counter(), _Route(source, point, options, control, executor, time_share)
+    work_before = control.work
     with control.running():
         result = either(options.engine, route.by_compiler, route.by_python)
         if options.verify and result.engine == "compiled":
@@ -44,6 +45,7 @@ def answer(
     return replace(
         result,
         params={**result.params, **point.files},
+        _work=control.work - work_before,
         seconds=source.parse_seconds + time.perf_counter() - start,
         warnings=(*source.warnings, *point.warnings, *result.warnings),
     )
@@ -83,7 +85,7 @@ class _Route:
                 solved = solve(made.program, self.options, self.control, self.executor, self.time_share, advice)
             except InputError as error:
                 raise self._with_seed(error, made.program) from None
-        result = as_result(solved, made.program)
+        result = as_result(solved, made.program, self.options)
         return replace(
             result, params=made.params, warnings=(*made.warnings, *self._near_misses(made.program), *result.warnings)
         )
@@ -97,7 +99,7 @@ class _Route:
 
     def _compiled(self) -> Compiled:
         script, values, load = self.source.script, self.point.values, self.source.load
-        if self.options.method != "exact" and not self.options.strategy and not self.source.has_players:
+        if not self.options.must_count and not self.options.strategy and not self.source.has_players:
             try:
                 return script.compile(values, load, patience=_PATIENCE)
             except Impatient:
@@ -136,13 +138,14 @@ class _Route:
         if options.strategy and model.survey:  # A choice would have ended the survey.
             raise InputError("nobody chooses in this model, so it has no strategy")
         if options.engine == "compiled" and why:
-            if options.method == "exact":
+            if options.must_count:
                 raise _not_compiled(why)
             if isinstance(self.typed, DeckoddsError):
                 raise _not_compiled(self.typed)
             options = replace(options, method="simulate")
-        solved = model.solve(options, self.control, self.executor, self.time_share, self._trials)
-        result = as_result(solved)
+        counting = replace(options, method="exact") if options.must_count else options
+        solved = model.solve(counting, self.control, self.executor, self.time_share, self._trials)
+        result = as_result(solved, options=options)
         result = replace(result, params=model.survey.params, warnings=(*model.warnings, *result.warnings))
         if why and isinstance(solved, Simulated) and not self.ran_plain:
             return result

@@ -1,9 +1,11 @@
 """Holds the answers of the compiled engine against those of the plain one."""
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 
+from deckodds.answers.tally import Interval, Number
 from deckodds.control import Control
 from deckodds.errors import DeckoddsError, amended
 from deckodds.plain.engine import PlainModel
@@ -16,6 +18,8 @@ from deckodds.solve.options import Options
 _FALSE_ALARM = 1e-6
 """The chance, at most, that two engines which agree are said not to."""
 _MOST_TRIALS = 200_000
+_WIDER = 4
+"""A 95% interval that is made so many times wider all but never misses."""
 
 
 def verified(
@@ -52,6 +56,8 @@ def _disagreement(what: str) -> DeckoddsError:
 
 def _odd_one(a: Answer, b: Answer, surprise: float) -> str | None:
     """Compares the chance of reaching the question and of each value, and for a number of at most each value."""
+    if a.is_average or b.is_average or "numeric" in (a.method, b.method):
+        return _figures_apart(a, b)
     if _differ(a, b, a._total, b._total, surprise):
         return "how often it is asked"
     below = [0, 0]
@@ -64,6 +70,29 @@ def _odd_one(a: Answer, b: Answer, surprise: float) -> str | None:
         ):
             return f"the chance of {shown(value)}"
     return None
+
+
+def _figures_apart(a: Answer, b: Answer) -> str | None:
+    """For answers whose counts are not independent trials. Their intervals must meet."""
+    if not (a.reached and b.reached):
+        is_sure = all(answer.reached or answer.method != "simulate" for answer in (a, b))
+        return "whether it is asked" if is_sure and (a.reached or b.reached) else None
+    if a.kind == b.kind == "number" and not _meet([(it, it.mean, it.interval) for it in (a, b)]):
+        return "the mean"
+    for value in {*a.outcomes, *b.outcomes}:
+        if not _meet([(it, it[value], it.interval_of(value)) for it in (a, b)]):
+            return f"the chance of {shown(value)}"
+    return None
+
+
+def _meet(figures: Sequence[tuple[Answer, Number | None, Interval | None]]) -> bool:
+    spans = []
+    for answer, figure, interval in figures:
+        value = figure or 0
+        low, high = (not answer.exact and interval) or (value, value)
+        beyond = (_WIDER - 1) * (high - low) / 2 if answer.method == "simulate" else 0
+        spans.append((low - beyond, high + beyond))
+    return max(low for low, _ in spans) <= min(high for _, high in spans)
 
 
 def _differ(a: Answer, b: Answer, in_a: int, in_b: int, surprise: float) -> bool:

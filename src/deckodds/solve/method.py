@@ -1,15 +1,18 @@
-"""Decides whether a program is counted or simulated."""
+"""Decides, question by question, whether a program is counted or simulated."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from deckodds.advice import EXACT, parts_of
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
-from deckodds.ir.program import Program
+from deckodds.ir.expr import walk
+from deckodds.ir.program import Ask, Program
+from deckodds.ir.rewrite import keeping
 from deckodds.solve import planner
 from deckodds.solve.options import Options
 from deckodds.solve.solved import Counted, Simulated
@@ -27,6 +30,8 @@ CHEAP = 1_000_000
 _GLANCE = 200_000
 """The work that goes into counting a whole game before it is asked whether that is hopeless."""
 _TOO_LONG = "an exact count needs more than a few seconds' work"
+_WORK_PER_NODE = 50
+"""For the passes that a program goes through before it is counted."""
 
 
 class Advice(NamedTuple):
@@ -63,17 +68,66 @@ def solve(
         wanted = options.convergence and not program.has_choices
         truth = _try_count(program, options, control, CHEAP, 1 / 4) if wanted else None
         return replace(simulated(), truth=truth if isinstance(truth, Counted) else None)
-    if options.method == "exact" or program.has_choices:
-        return _count(program, options, control)
+    if options.method != "auto" or program.has_choices:
+        return _count_all(program, options, control)
     counted = _try_count(program, options, control, _GLANCE if program.is_whole_game else BUDGET, 1 / 2)
-    if program.is_whole_game and counted == _TOO_LONG and not advice.is_hopeless(program):
+    is_hopeless = program.is_whole_game and counted == _TOO_LONG and advice.is_hopeless(program)
+    if program.is_whole_game and counted == _TOO_LONG and not is_hopeless:
         counted = _try_count(program, options, control, BUDGET, 1 / 2)
     if isinstance(counted, Counted):
         return counted
+    alone = {} if is_hopeless else _count_apart(program, options, control)
+    some = _joined(program, alone) if alone else None
+    if some and len(alone) == len(program.questions):
+        return some
     try:
-        return replace(simulated(), why=counted if isinstance(counted, str) else counted.message)
+        why, may_be_counted = (counted, not is_hopeless) if isinstance(counted, str) else (counted.message, False)
+        return replace(simulated(), why=why, counted=some, may_be_counted=may_be_counted)
     except LimitError as error:
         return _last_resort(program, options, control, counted, error)
+
+
+def _count_apart(program: Program, options: Options, control: Control) -> dict[int, Counted]:
+    """The questions that can be counted by themselves, on one more budget between them.
+
+    First comes what every question needs, such as loops and `given`s, then a glance at each, then a longer try.
+    """
+    found: dict[int, Counted] = {}
+    if len(program.questions) < 2:
+        return found
+    setting_up = _WORK_PER_NODE * len(list(walk(program.roots())))
+
+    def attempt(questions: Container[int], work: float) -> Counted | None:
+        control.work += setting_up
+        if control.work > control.budget or control.expired:
+            return None
+        part = keeping(program, lambda s: not isinstance(s, Ask) or s.question in questions)
+        counted = _try_count(part, options, control, work, 1)
+        return counted if isinstance(counted, Counted) else None
+
+    def try_each(work: Callable[[int], float]) -> None:
+        left = [number for number in range(len(program.questions)) if number not in found]
+        for place, number in enumerate(left):
+            is_the_cause = len(found) == len(program.questions) - 1 and place == 0
+            if not is_the_cause and (counted := attempt([number], work(len(left) - place))):
+                found[number] = counted
+
+    with control.sharing_time(1 / 4), control.allowing(BUDGET):
+        before = control.work
+        if attempt((), CHEAP):
+            shared = control.work - before
+            try_each(lambda _: 2 * shared + _GLANCE)
+            try_each(lambda left: (control.budget - control.work) / left)
+    return found
+
+
+def _joined(program: Program, alone: Mapping[int, Counted]) -> Counted:
+    numbers = sorted(alone)
+    return Counted(
+        tuple(alone[n].chances[n] for n in numbers),
+        questions=[program.questions[n] for n in numbers],
+        bounded={place: alone[n].bounded[n] for place, n in enumerate(numbers) if n in alone[n].bounded},
+    )
 
 
 def _last_resort(
@@ -86,7 +140,7 @@ def _last_resort(
         if not_simulated.code != "no native code":
             raise not_simulated
         try:
-            return replace(_count(program, options, control), warnings=(not_simulated.message,))
+            return replace(_count_all(program, options, control), warnings=(not_simulated.message,))
         except LimitError as error:
             not_counted = error
     raise LimitError(
@@ -94,6 +148,14 @@ def _last_resort(
         not_simulated.place,
         "make the model smaller" if EXACT in parts_of(not_simulated.hint) else not_simulated.hint,
     ) from None
+
+
+def _count_all(program: Program, options: Options, control: Control) -> Counted:
+    if not any(question.average for question in program.questions):
+        return _count(program, options, control)
+    from deckodds.solve import averages
+
+    return averages.count(program, control, partial(_count, options=options, control=control))
 
 
 def _count(program: Program, options: Options, control: Control) -> Counted:
@@ -104,12 +166,12 @@ def _count(program: Program, options: Options, control: Control) -> Counted:
 
 
 def _try_count(
-    program: Program, options: Options, control: Control, budget: int, time_share: float
+    program: Program, options: Options, control: Control, budget: float, time_share: float
 ) -> Counted | str | LimitError:
     """The count, or what stood in its way: a text if more work or time might do, and else the limit."""
     with control.sharing_time(time_share), control.allowing(budget):
         try:
-            return _count(program, options, control)
+            return _count_all(program, options, control)
         except OverBudget:
             return _TOO_LONG
         except LimitError as error:

@@ -54,9 +54,13 @@ class Options:
                 object.__setattr__(self, name, float(value))
         if self.trials is not None and self.precision is not None:
             raise InputError("trials and precision both say when a simulation stops", hint="give only one of them")
-        if self.convergence and self.method in ("exact", "numeric"):
+        if self.convergence and self.must_count:
             hint = Phrase("leave out ", EXACT if self.method == "exact" else NUMERIC)
             raise InputError("convergence follows a simulation", hint=hint)
+
+    @property
+    def must_count(self) -> bool:
+        return self.method in ("exact", "numeric")
 
     def control(self, progress: Progress | None = None) -> Control:
         """Starts the clock."""

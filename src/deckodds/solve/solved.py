@@ -53,7 +53,7 @@ class Counted:
     """Every decision that best play reaches, the earliest first. Only where some `Choose` has `knows`."""
     warnings: tuple[str, ...] = ()
     questions: Sequence[Question] = ()
-    """Only where there is no program to hold them."""
+    """Only where they are not those of a program."""
     bounded: Mapping[int, Bounded] = field(default_factory=dict)
     """The questions that were answered numerically, by number. Their `chances` are empty."""
 
@@ -80,3 +80,7 @@ class Simulated:
     """What stopped the count, where one was tried first."""
     truth: Counted | None = None
     """To show beside the checkpoints, where it was cheap."""
+    counted: Counted | None = None
+    """The questions that could be counted by themselves, which its `questions` name."""
+    may_be_counted: bool = False
+    """Whether more work might count the rest."""

@@ -27,8 +27,8 @@ from deckodds.results import Result
 
 BUDGET = 12_000_000
 """The most work that one working adds to a quick run."""
-_PER_SECOND = 3_000_000
-"""What it may add for each second of an exact run, since splitting a count costs more than the count."""
+_FOR_EACH_UNIT = 3
+"""What it may add for each unit of an exact run's work, since splitting a count costs more than the count."""
 MOST_QUESTIONS = 12
 _FEW_DRAWS = 12
 
@@ -53,7 +53,7 @@ def explain(program: Program | None, result: Result, control: Control, voice: Vo
     answers = result.answers[:MOST_QUESTIONS]
     rows = 12 if len(answers) <= 4 else 5
     explained = []
-    with control.allowing(BUDGET + _PER_SECOND * result.seconds * (result.method == "exact")):
+    with control.allowing(BUDGET + _FOR_EACH_UNIT * result._work * (result.method == "exact")):
         for number, answer in enumerate(answers):
             control.report("showing the working", number / len(answers))
             with control.allowing((control.budget - control.work) * max(0.4, 0.9 / (len(answers) - number))):
@@ -67,7 +67,7 @@ def explain(program: Program | None, result: Result, control: Control, voice: Vo
 
 
 def _question(whole: Program, number: int, answer: Tally, prober: Prober, rows: int, voice: Voice) -> Explained:
-    if not answer.reached:
+    if not answer.reached or answer.is_average:
         return Explained(answer)
     program = only(whole, [number])
     deal = as_deal(program)

@@ -15,7 +15,7 @@ from deckodds.ir.program import Choose, Draw, Program, Roll
 from deckodds.ir.types import Value
 from deckodds.render.formula import ratio
 from deckodds.render.numbers import plural
-from deckodds.render.values import shown
+from deckodds.render.values import pair_text, shown
 
 MOST_NODES = 60
 MOST_BRANCHES = 8
@@ -161,4 +161,6 @@ class _Grower:
 
 
 def answer_text(value: Value, program: Program, question: int) -> str:
+    if program.questions[question].average:
+        return pair_text(value, program.questions[question].of_booleans)
     return ("yes" if value else "no") if isinstance(value, bool) else shown(value, program.questions[question].type)

@@ -41,7 +41,8 @@ def _mark(measure: Measure, result: Run) -> Mark:
     number = measure.number(result)
     if number is None or abs(as_float(number)) > LARGEST:
         return Mark(math.nan, None, measure.text(result))
-    return Mark(float(number), measure.interval(result), measure.text(result))
+    answer, interval = result[measure.label], measure.interval(result)
+    return Mark(float(number), interval if answer.method == "simulate" else None, measure.text(result))
 
 
 def _converging(convergence: Convergence) -> Iterator[Panel]:
@@ -108,8 +109,12 @@ def _of_run(result: Run) -> Iterator[Panel]:
     chances = [(label, mark) for label, mark in chances if not math.isnan(mark.value)]
     for start in range(0, len(chances), MOST_BARS):
         yield Bars("", True, chances[start : start + MOST_BARS])
+    means = [(f.label, _mark(f, result)) for f in rest if f.of == "mean" and result[f.label].is_average]
+    for start in range(0, len(means), MOST_BARS):
+        yield Bars("averages", False, means[start : start + MOST_BARS])
     for label in dict.fromkeys(figure.label for figure in rest if figure.of != "yes"):
-        yield _distribution(result[label])
+        if not result[label].is_average:
+            yield _distribution(result[label])
 
 
 def _distribution(answer: Tally) -> Panel:
@@ -143,9 +148,10 @@ def _is_pair(value: object) -> bool:
 
 
 def _chance(answer: Tally, weight: int) -> Mark:
-    return Mark(
-        weight / answer._total, answer._interval(weight), cells.chance(answer, weight, 2 if answer.exact else None)
-    )
+    if answer.method == "simulate":
+        return Mark(weight / answer._total, answer._interval(weight), cells.chance(answer, weight))
+    text = f"{cells.chance(answer, weight, 2)} {cells.margin(answer, weight)}"
+    return Mark(weight / answer._total, None, text.rstrip())
 
 
 def _histogram(answer: Tally, title: str) -> Histogram:
@@ -161,7 +167,7 @@ def _histogram(answer: Tally, title: str) -> Histogram:
             stretches[value // width * width + (width - step) / 2] += weight
         weights, across = stretches, f"{across}, in steps of {decimal(width)}"
     bars = [(float(value), _chance(answer, weight)) for value, weight in weights.items()]
-    mean = Mark(float(answer._moments[0]), None, cells.mean(answer))
+    mean = Mark(float(answer._mean), None, cells.mean(answer))
     return Histogram(title, across, float(width), bars, mean, names, grouped)
 
 

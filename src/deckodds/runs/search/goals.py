@@ -82,7 +82,7 @@ class Figure:
             raise InputError(
                 f"{self.name!r} has neither a probability nor a mean", hint="ask a yes-or-no question or a number"
             )
-        return Span(figure, *(answer.interval or (figure, figure)))
+        return Span(figure, *((not answer.exact and answer.interval) or (figure, figure)))
 
     def check_target(self, target: Real, results: Sequence[Result]) -> None:
         kinds = {result[self.name].kind for result in results if not self.is_parameter and self.name in result}
@@ -105,7 +105,7 @@ class Requirement:
         """Whether the interval, made so many times wider, lies on one side of the bound."""
         span = self.figure.of(result)
         if span is None:
-            return result.method == "exact"
+            return result.method != "simulate"
         _, low, high = span.widened(width)
         return low == high or not low <= self.bound <= high
 
@@ -136,7 +136,7 @@ class Goal:
         """Higher is better. A question that a simulation never reached could have any value."""
         span = self.figure.of(result)
         if span is None:
-            return Span(-math.inf, -math.inf, -math.inf if result.method == "exact" else math.inf)
+            return Span(-math.inf, -math.inf, math.inf if result.method == "simulate" else -math.inf)
         value, low, high = span.widened(width)
         if self.aim == "maximize":
             return Span(value, low, high)
@@ -147,6 +147,11 @@ class Goal:
 
     def qualifies(self, result: Result) -> bool:
         return self.figure.of(result) is not None and all(each.is_met(result) for each in self.requirements)
+
+    def is_simulated(self, result: Result) -> bool:
+        """Whether more trials could change a figure that matters."""
+        answers = (result.get(figure.name) for figure in self.figures if not figure.is_parameter)
+        return any((result if answer is None else answer).method == "simulate" for answer in answers)
 
     def may_qualify(self, result: Result, width: float = 1) -> bool:
         return all(each.is_met(result) or not each.is_settled(result, width) for each in self.requirements)

@@ -51,7 +51,7 @@ class Race:
         self.check_any()
         goal = self.request.goal(list(self.results.values()))
         rest = [index for index in everything if index not in self.results and index not in self.skipped]
-        self._run(rest, 0, simulate=all(result.method == "simulate" for result in self.results.values()))
+        self._run(rest, 0, simulate=all(_only_simulated(result, goal) for result in self.results.values()))
         self._retry_rare()
         return goal
 
@@ -66,7 +66,7 @@ class Race:
             contenders = self._contenders(goal)
             if round == LAST_ROUND or len(contenders) > _FEW:
                 before = {index: self.results[index] for index in contenders}
-                self._run(contenders, round)
+                self._run(contenders, round, self._all_simulated(contenders, goal))
                 for index, earlier in before.items():  # A time limit can leave a round fewer trials than the last.
                     if index in self.results and (self.results[index].trials or 0) < (earlier.trials or 0):
                         self.results[index] = earlier
@@ -74,10 +74,11 @@ class Race:
     def confirm(self, goal: Goal) -> None:
         """The trials that picked the leaders flatter them, so the figures that are shown come from others."""
         for places in (self.confirmations, self.confirmations, *[1] * len(self.results)):
-            leaders = [i for i in self.order(goal)[:places] if self._is_simulated(i) and i not in self.confirmed]
+            leaders = [i for i in self.order(goal)[:places] if goal.is_simulated(self.results[i])]
+            leaders = [i for i in leaders if i not in self.confirmed]
             if not leaders:
                 return
-            self._run(leaders, LAST_ROUND)
+            self._run(leaders, LAST_ROUND, self._all_simulated(leaders, goal))
             self.confirmed.update(leaders)
 
     def order(self, goal: Goal) -> list[int]:
@@ -85,7 +86,7 @@ class Race:
 
     def _contenders(self, goal: Goal) -> list[int]:
         """The simulated points whose place more trials could change."""
-        if not any(map(self._is_simulated, self.results)):
+        if not any(map(goal.is_simulated, self.results.values())):
             return []
         hopeful = {i: result for i, result in self.results.items() if goal.may_qualify(result, _CAUTION)}
         scores = {i: goal.score(result, _CAUTION) for i, result in hopeful.items()}
@@ -93,15 +94,15 @@ class Race:
         bar = max((scores[i].low for i in sure), default=None)
         left = [i for i in hopeful if bar is None or scores[i].high >= bar]
         settled = [i for i in left if i in sure and (len(left) == 1 or scores[i].low == scores[i].high)]
-        return sorted(i for i in set(left) - set(settled) if self._is_simulated(i))
+        return sorted(i for i in set(left) - set(settled) if goal.is_simulated(self.results[i]))
+
+    def _all_simulated(self, indexes: list[int], goal: Goal) -> bool:
+        return all(_only_simulated(self.results[index], goal) for index in indexes)
 
     def _retry_rare(self) -> None:
         """A `given` that no play of a short simulation met may only be rare."""
         rare = [index for index, error in self.skipped.items() if error.code == "given not met"]
         self._run(sorted(rare), LAST_ROUND)
-
-    def _is_simulated(self, index: int) -> bool:
-        return self.results[index].method == "simulate"
 
     def _run(self, indexes: list[int], round: int, simulate: bool = True) -> None:
         outcomes = self.answer([self.points[index] for index in indexes], round, simulate) if indexes else []
@@ -118,3 +119,9 @@ class Race:
     def _setting(self, index: int) -> str:
         shown = self.points[index].shown
         return f" (with {settings(shown)})" if shown else ""
+
+
+def _only_simulated(result: Result, goal: Goal) -> bool:
+    """Whether a count gave nothing that the goal reads."""
+    counted = {answer.label for answer in result.answers if answer.method != "simulate"}
+    return result.method == "simulate" and not any(figure.name in counted for figure in goal.figures)

@@ -46,7 +46,7 @@ class Ranking(Sweep):
         """How many meet the requirements."""
         self.tied = Sweep(self._tied(qualified))
         """The others that are as good as the best, or that the trials could not tell from it."""
-        self._confirmed = not cut_short and ranked[0].method == "simulate"
+        self._confirmed = not cut_short and goal.is_simulated(ranked[0])
         self._unmeasured = [params for params, error in skipped if error.code == "given not met"]
         self._doubts = self._close_calls(ranked) + _shortages(skipped)
         if rare := self._unmeasured:
@@ -97,7 +97,8 @@ class Ranking(Sweep):
     def _close_calls(self, ranked: list[Result]) -> list[str]:
         """What the error of simulated figures leaves open."""
         goal, best, calls = self._goal, ranked[0], []
-        more = "raise --trials to settle it"
+        is_simulated = any(map(goal.is_simulated, ranked))
+        more = "raise --trials to settle it" if is_simulated else "use --method exact to settle it"
         scores = (goal.score(result) for result in (best, *self.tied))
         if self.tied and any(score.low != score.high for score in scores):
             others = f"{plural(len(self.tied), 'other')} ({self._names(self.tied)})"
@@ -108,7 +109,7 @@ class Ranking(Sweep):
             if not requirement.is_settled(best):
                 calls.append(f"for {self._name(best)}, {requirement.text} is within the error, so it may fail; {more}")
         bar = goal.score(best).value if self.qualified else None
-        missed = [r for r in ranked[self.qualified :] if r.method == "simulate" and goal.may_qualify(r)]
+        missed = [r for r in ranked[self.qualified :] if r.method != "exact" and goal.may_qualify(r)]
         if missed := [result for result in missed if bar is None or goal.score(result).high > bar]:
             calls.append(f"the requirements are missed only within the error by {self._names(missed)}; {more}")
         return calls
@@ -134,7 +135,7 @@ def report(ranking: Ranking, warnings: bool, doubts: bool = True) -> list[Block]
     blocks: list[Block] = [Heading(f"{title}: {ranking._name(best)}" if best else "No combination qualifies")]
     blocks.append(Text(_aim(ranking._goal) + ("" if best else " These come nearest:")))
     blocks.append(table_of(list(_columns(ranking))))
-    if best and ranking.tied and all(result.method == "exact" for result in (best, *ranking.tied)):
+    if best and ranking.tied and all(span.low == span.high for span in map(ranking._goal.score, (best, *ranking.tied))):
         order = "; the one with most room above the requirements is first" if ranking._goal.requirements else ""
         blocks.append(Text(f"{len(ranking.tied) + 1:,} combinations tie for the best{order}."))
     blocks += [Text(doubt[0].upper() + doubt[1:] + ".") for doubt in ranking._doubts if doubts]

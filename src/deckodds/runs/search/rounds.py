@@ -99,7 +99,7 @@ class _Rounds:
         if options.precision is None:
             most = options.trials or TRIALS
             options = replace(options, trials=max(most // fewer, min(most, _FEWEST_TRIALS)))
-        else:
+        elif not options.must_count:
             options = replace(options, precision=options.precision * fewer**0.5)
         seed = (self.first_seed + self.batches) % 2**64
         return replace(options, method="simulate" if simulate else options.method, seed=seed)

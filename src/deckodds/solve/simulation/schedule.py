@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from deckodds.answers.intervals import chance_interval, mean_interval
+from deckodds.answers.intervals import average_interval, chance_interval, mean_interval
 from deckodds.backends.llvm.kernel import WORK_PER_MICROSECOND
 from deckodds.ir.program import Question
 from deckodds.solve.solved import Sample
@@ -31,9 +31,13 @@ def for_precision(sample: Sample, questions: Sequence[Question], precision: floa
     widest = 0.0
     for question, counts in zip(questions, sample.counts, strict=True):
         reached = sum(counts.values())
-        if reached:
+        intervals: list[tuple[float | Fraction, float | Fraction]]
+        if question.average:
+            plays = {pair: alike for pair, alike in counts.items() if pair[1]}
+            intervals = [average_interval(plays, question.of_booleans) if plays else chance_interval(0, sample.kept)]
+        elif reached:
             nearest_even = min(counts.values(), key=lambda hits: abs(2 * hits - reached))
-            intervals: list[tuple[float | Fraction, float | Fraction]] = [chance_interval(nearest_even, reached)]
+            intervals = [chance_interval(nearest_even, reached)]
             if question.type.sort in ("int", "ratio") or _maybe_number(question):
                 numbers = {value: n for value, n in counts.items() if value is not None}
                 intervals += [mean_interval(numbers)] if numbers else []

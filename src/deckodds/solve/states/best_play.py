@@ -44,13 +44,13 @@ class BestPlay:
         self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, early_goals: EarlyGoals
     ) -> None:
         self._kinds = program.kinds
-        self._goals = goals = Goals(program, early_goals)
+        self.goals = goals = Goals(program, early_goals)
         # Unrelated goals can have equilibria that are not symmetric, and those must be found.
         if shortcuts.for_payoffs and goals.accounts == 1 and not has_secrets(program):
             shortcuts = shortcuts.for_payoffs(goals.program, shortcuts, meter)
-        self._valuer = valuer = Stepper(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
+        self.valuer = valuer = Stepper(goals.program, packing, meter, shortcuts, accounts=goals.accounts)
         valued = Beliefs(valuer) if valuer.needs.hides else valuer
-        self._payoffs = Payoffs(valued.steps, goals.sides, valued.endless, meter)
+        self.payoffs = Payoffs(valued.steps, goals.sides, valued.endless, meter)
         self.needed = {choice: valuer.layout(stop).exprs for choice, stop in valuer.choices.items()}
         """What `follow` must be told at each choice."""
         self.described = {c: (*exprs, goals.paid[c], c.options, *c.knows) for c, exprs in self.needed.items()}
@@ -63,7 +63,7 @@ class BestPlay:
         return Chance(sum([ways for ways, _ in edges]), edges)
 
     def decided(self, readings: list[Reading], frequency: Fraction) -> Decided:
-        unpack = self._valuer.packing.unpack
+        unpack = self.valuer.packing.unpack
         total = sum(reading.weight for reading in readings)
         found, offers, paid = [], [], Fraction(0)
         for statement, weight, values in readings:
@@ -73,10 +73,10 @@ class BestPlay:
             offers.append(offered)
             paid += its_paid * found[-1].chance
         choice = self._choice(self._valued(readings))
-        payoffs = self._payoffs.of_options(choice)
-        ways = {n: choice.options[n].ways for n in self._payoffs.best(choice, payoffs)}
-        side, first, all_ways = self._goals.sides[choice.player], found[0].choice, sum(ways.values())
-        self._valuer.meter.charge(10 + 6 * (len(payoffs) + len(found)))
+        payoffs = self.payoffs.of_options(choice)
+        ways = {n: choice.options[n].ways for n in self.payoffs.best(choice, payoffs)}
+        side, first, all_ways = self.goals.sides[choice.player], found[0].choice, sum(ways.values())
+        self.valuer.meter.charge(10 + 6 * (len(payoffs) + len(found)))
         return Decided(
             tuple(found),
             self._kinds,
@@ -88,15 +88,15 @@ class BestPlay:
         )
 
     def _best_options(self, valued: State) -> list[int]:
-        meter = self._valuer.meter
+        meter = self.valuer.meter
         doing, meter.doing = meter.doing, "finding best play"
         choice = self._choice(valued)
-        best = self._payoffs.best(choice, self._payoffs.of_options(choice))
+        best = self.payoffs.best(choice, self.payoffs.of_options(choice))
         meter.doing = doing
         return best
 
     def _choice(self, valued: State) -> Choice:
-        choice = self._payoffs.successors(valued)
+        choice = self.payoffs.successors(valued)
         assert isinstance(choice, Choice)
         return choice
 
@@ -104,6 +104,6 @@ class BestPlay:
         """The state of the second machine."""
         weights: dict[State, int] = {}
         for choice, weight, values in readings:
-            state = (self._valuer.choices[choice], *values[: len(self.needed[choice])])
+            state = (self.valuer.choices[choice], *values[: len(self.needed[choice])])
             weights[state] = weights.get(state, 0) + weight
         return belief(CHOOSING, weights)

@@ -1,6 +1,7 @@
 """One program as a game of states: what follows each, what best play does, and the answers that come of it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 from deckodds.backends.python.stepper import Stepper
 from deckodds.errors import LimitError
@@ -13,18 +14,28 @@ from deckodds.solve.solved import Counted
 from deckodds.solve.states.best_play import BestPlay, reader
 from deckodds.solve.states.first_decisions import opening
 from deckodds.solve.states.forward import Batch, Flow
-from deckodds.solve.states.goals import with_early_goals
+from deckodds.solve.states.goals import EarlyGoals, with_early_goals
 from deckodds.solve.states.totals import Record
 from deckodds.solve.states.transitions import Transitions
+
+MakeBestPlay: TypeAlias = Callable[[Program, Packing, Meter, Shortcuts, EarlyGoals], BestPlay]
 
 
 class Game(Transitions):
     """Making one counts it. `watched` makes it hold what a `Watcher` needs."""
 
-    def __init__(self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, watched: bool) -> None:
+    def __init__(
+        self,
+        program: Program,
+        packing: Packing,
+        meter: Meter,
+        shortcuts: Shortcuts,
+        watched: bool,
+        best_play: MakeBestPlay = BestPlay,
+    ) -> None:
         program, self.early_goals = with_early_goals(program)
         self.best = best = (
-            BestPlay(program, packing, meter, shortcuts, self.early_goals) if program.has_choices else None
+            best_play(program, packing, meter, shortcuts, self.early_goals) if program.has_choices else None
         )
         listed = best is not None and any(choice.knows for choice in best.needed)
         keep = {} if best is None else best.described if listed or (watched and has_secrets(program)) else best.needed

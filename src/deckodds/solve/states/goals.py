@@ -1,9 +1,4 @@
-"""Turns goals into gains along the way, so that states need not remember what has already been won.
-
-A term of a goal that every continuation counts alike is paid as soon as it is known. For a running total, that pays
-each addition when it is made, and the total itself is never read. The gains of a play always add up to its goal,
-whatever is paid early, because each block pays the difference between what it passes on as paid and what it was given.
-"""
+"""Turns goals into gains along the way, so that states need not remember what has already been won."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,16 +8,13 @@ from typing import TypeAlias
 from deckodds.errors import Place
 from deckodds.ir import program as ir
 from deckodds.ir.analysis.dependence import Ahead
-from deckodds.ir.build import ONE, linear, make
+from deckodds.ir.build import ONE, make
 from deckodds.ir.expr import Expr, const, node
 from deckodds.ir.program import Choose, Goal, Program, Statement
-from deckodds.ir.rewrite import Carrier, with_bodies
+from deckodds.ir.rewrite import Carrier
 from deckodds.ir.types import RATIO, Value
 from deckodds.machine.states import Gain, Gains
-from deckodds.machine.timeline import Timeline
-
-Owed: TypeAlias = dict[tuple[int, Expr], Value]
-"""The factor of each term in each account."""
+from deckodds.solve.states.ledger import Ledger, Owed, terms_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +28,7 @@ class Side:
         return self.sign * (gain.amounts[self.account] if isinstance(gain, Gains) else gain)
 
 
-class Goals:
+class Goals(Ledger):
     def __init__(self, program: ir.Program, early_goals: "EarlyGoals") -> None:
         self.sides: dict[int, Side] = {}
         """For each player who chooses."""
@@ -45,10 +37,9 @@ class Goals:
         self.accounts = len(self._keepers)
         self.paid: dict[ir.Choose, Expr] = {}
         """How much of the chooser's account was paid before each choice."""
-        self._timeline = Timeline(program)
-        self._prepaid: dict[ir.Block, Owed] = {}
-        self._settle(program.blocks)
-        self.program = self._rewritten(program)
+        blocks = self.paying_early(program, in_full=False).blocks
+        _drop_idle_branches(blocks)
+        self.program = ir.Program(ir.reachable(blocks[0]), program.kinds, (), program.players)
         """Without questions. Each `Goal` adds its value to the account that its `player` now names."""
         self._add_early(early_goals)
 
@@ -59,7 +50,7 @@ class Goals:
             for block in program.blocks:
                 for goal in block.body:
                     if isinstance(goal, ir.Goal) and goal.player == player:
-                        for term, factor in _terms(goal.value):
+                        for term, factor in terms_of(goal.value):
                             wanted[block, term] = wanted.get((block, term), 0) + factor * goal.sign
             same, opposite = (frozenset((*key, sign * n) for key, n in wanted.items()) for sign in (1, -1))
             if same not in accounts:
@@ -67,61 +58,14 @@ class Goals:
                 accounts.update({opposite: Side(side.account, -1), same: side})
             self.sides[player] = accounts[same]
 
-    def _settle(self, blocks: tuple[ir.Block, ...]) -> None:
-        """Find what can be paid before each block, by assuming the most of a loop and dropping what fails."""
-        changed = True
-        while changed:
-            changed = False
-            for block in reversed(blocks):
-                if block.successors and not any(after in self._prepaid for after in block.successors):
-                    continue
-                start = self._timeline.starts[block]
-                owed = {
-                    key: factor
-                    for key, factor in self._back_through(block, [])[0].items()
-                    if self._timeline.latest[key[1]] < start or key[1] in block.params
-                }
-                if block.loop and block in self._prepaid:
-                    owed = _common(owed, self._prepaid[block])
-                changed |= self._prepaid.get(block) != owed
-                self._prepaid[block] = owed
+    def _debts(self, statement: Statement) -> list[tuple[int, Expr, Value]] | None:
+        if isinstance(statement, Goal) and statement.player in self._keepers:
+            return [(self._keepers[statement.player].account, statement.value, statement.sign)]
+        return [] if isinstance(statement, Goal | ir.Ask | ir.Given) else None  # no `Given` can follow a choice
 
-    def _at_exit(self, block: ir.Block) -> Owed:
-        owed: Owed = {}
-        match block.exit:
-            case ir.Jump(target, args):
-                passed = dict(zip(target.params, args, strict=True))
-                for (account, term), factor in self._prepaid.get(target, {}).items():
-                    self._add(owed, account, passed.get(term, term), factor)
-            case ir.Branch():
-                arms = [self._prepaid[arm] for arm in block.successors if arm in self._prepaid]
-                owed = _common(arms[0], arms[-1]) if arms else {}
-        return owed
-
-    def _back_through(self, block: ir.Block, body: list[ir.Statement]) -> tuple[Owed, list[ir.Statement]]:
-        """What is owed at the top of a block, and its new body, backwards."""
-        owed = self._at_exit(block)
-        for index in reversed(range(len(block.body))):
-            statement = block.body[index]
-            if isinstance(statement, ir.Goal):
-                if statement.player in self._keepers:
-                    self._add(owed, self._keepers[statement.player].account, statement.value, statement.sign)
-            elif not isinstance(statement, ir.Ask | ir.Given):  # no `Given` can follow a choice
-                if ir.sets(statement):
-                    time = self._timeline.time(block, index)
-                    due = [key for key in owed if self._timeline.latest[key[1]] >= time]
-                    body += self._payments({key: owed.pop(key) for key in due})
-                if isinstance(statement, ir.Choose):
-                    self.paid[statement] = _total(owed, self.sides[statement.player].account)
-                body.append(statement)
-        return owed, body
-
-    def _add(self, owed: Owed, account: int, value: Expr, factor: Value) -> None:
-        for term, n in _terms(value):
-            self._timeline.learn([term])
-            total = owed.pop((account, term), 0) + factor * n
-            if total:
-                owed[account, term] = total
+    def _passing(self, statement: Statement, owed: Owed) -> None:
+        if isinstance(statement, Choose):
+            self.paid[statement] = _total(owed, self.sides[statement.player].account)
 
     def _add_early(self, early_goals: "EarlyGoals") -> None:
         """A goal that is stated before a choice has been paid in full by then."""
@@ -133,22 +77,6 @@ class Goals:
     def _payments(self, owed: Owed) -> list[ir.Statement]:
         accounts = sorted({account for account, _ in owed})
         return [ir.Goal(account, _total(owed, account), 1, Place("", 0)) for account in accounts]
-
-    def _rewritten(self, program: ir.Program) -> ir.Program:
-        given = dict(self._prepaid)
-        for block in program.blocks:
-            if isinstance(block.exit, ir.Branch):
-                given.update(dict.fromkeys(block.successors, self._at_exit(block)))
-
-        def paying(block: ir.Block) -> list[ir.Statement]:
-            owed, body = self._back_through(block, [])
-            for (account, term), factor in given.get(block, {}).items():
-                self._add(owed, account, term, -factor)
-            return [*self._payments(owed), *reversed(body)]
-
-        blocks = with_bodies(program, paying).blocks
-        _drop_idle_branches(blocks)
-        return ir.Program(ir.reachable(blocks[0]), program.kinds, (), program.players)
 
 
 def _drop_idle_branches(blocks: Sequence[ir.Block]) -> None:
@@ -165,27 +93,6 @@ def _drop_idle_branches(blocks: Sequence[ir.Block]) -> None:
             onward[block] = (
                 onward.get(exit.target, (exit.target, exit.args)) if isinstance(exit, ir.Jump) else (None, ())
             )
-
-
-def _terms(value: Expr) -> list[tuple[Expr, Value]]:
-    """A number as a multiple of each term. Its constant is a multiple of `ONE`."""
-    found = []
-    stack = [(value, 1)]
-    while stack:
-        e, factor = stack.pop()
-        terms, constant = linear(e)
-        if constant:
-            found.append((ONE, factor * constant))
-        for term, n in terms.items():
-            if term.op == "ratio":
-                stack.append((term.args[0], factor * n))
-            else:
-                found.append((term, factor * n))
-    return found
-
-
-def _common(first: Owed, second: Owed) -> Owed:
-    return {key: factor for key, factor in first.items() if second.get(key) == factor}
 
 
 def _total(owed: Owed, account: int) -> Expr:

@@ -10,7 +10,8 @@ from deckodds.machine.packing import Overflow, Packing
 from deckodds.machine.states import Canonical, ForPayoffs, Shortcuts, Splits
 from deckodds.meter import Meter
 from deckodds.solve.solved import Counted
-from deckodds.solve.states.game import Game
+from deckodds.solve.states.best_play import BestPlay
+from deckodds.solve.states.game import Game, MakeBestPlay
 
 
 def count_states(
@@ -21,24 +22,25 @@ def count_states(
     canonical: Canonical | None = None,
     splits: Splits | None = None,
     for_payoffs: ForPayoffs | None = None,
+    best_play: MakeBestPlay = BestPlay,
 ) -> Counted:
     """The answers under best play. The options are those of `Shortcuts`."""
     with _collector_paused():
-        return _game(program, control, Shortcuts(observe, canonical, splits, for_payoffs), watched=False).counted
+        return _game(program, control, Shortcuts(observe, canonical, splits, for_payoffs), False, best_play).counted
 
 
-def study(program: Program, control: Control) -> Game:
+def study(program: Program, control: Control, best_play: MakeBestPlay = BestPlay) -> Game:
     """Counts a program, and gives the game to look through: its states, and best play in each."""
     with _collector_paused():
-        return _game(program, control, Shortcuts(), watched=True)
+        return _game(program, control, Shortcuts(), True, best_play)
 
 
-def _game(program: Program, control: Control, shortcuts: Shortcuts, watched: bool) -> Game:
+def _game(program: Program, control: Control, shortcuts: Shortcuts, watched: bool, best_play: MakeBestPlay) -> Game:
     packing = Packing(len(program.kinds))
     while True:
         meter = Meter(control)
         try:
-            game = Game(program, packing, meter, shortcuts, watched)
+            game = Game(program, packing, meter, shortcuts, watched, best_play)
         except Overflow:
             packing = packing.wider()
         else:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from deckodds.advice import EXACT, Phrase
 from deckodds.answers.intervals import FEW, Z
 from deckodds.answers.tally import Tally
 from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages
@@ -61,6 +62,10 @@ def _by_counting(explained: Explained) -> Iterator[Block]:
         yield from _space(space)
     if not answer.reached:
         yield Text("No play reaches this question.")
+    elif answer.is_average:
+        yield from _average(answer)
+    elif answer.method == "numeric":
+        yield Text(Phrase("Every play was counted, in floating point. To break that down, use ", EXACT, "."))
     elif not answer.exact:
         yield from _estimate(answer)
     elif not (explained.count or explained.stages):
@@ -213,23 +218,40 @@ def _stages(stages: Stages, answer: Tally) -> Iterator[Block]:
 
 
 def _simulation(result: Result) -> Iterator[Block]:
-    trials, kept = result.trials or 0, result.answers[0]._kept or 0
+    trials, kept = result.trials or 0, result.kept or 0
+    answers = [answer for answer in result.answers if answer.method == "simulate" and not answer.is_average]
+    is_mixed = any(answer.method != "simulate" for answer in result.answers)
     yield Heading("Why this is an estimate")
-    yield Text(f"It was not counted because {result.why_simulated or 'a simulation was asked for'}.")
+    yield Text(f"It was not {'all ' * is_mixed}counted because {result.why_simulated or 'a simulation was asked for'}.")
     yield Text(f"The model was played {plural(trials, 'time')} at random, from seed {result.seed}.")
     if kept < trials:
         yield Text(f"The `given` kept {kept:,} of those plays.")
-    if any(answer.kind != "number" for answer in result.answers):
+    if any(answer.kind != "number" for answer in answers):
         yield Text(
             f"A chance that came up k times in n plays gets Wilson's 95% interval. With z = {Z:.2f}, its ends are"
         )
         tex = r"\frac{{k + z^2 / 2 \pm z \sqrt{{k (n - k) / n + z^2 / 4}}}}{{n + z^2}}"
         yield Text(formula("(k + z^2 / 2 ± z × sqrt(k × (n - k) / n + z^2 / 4)) / (n + z^2)", tex=tex))
         yield Text(f"Where k or n - k is under {FEW}, that end is moved out to about the exact binomial bound.")
-    if any(answer.kind == "number" for answer in result.answers):
+    if any(answer.kind == "number" for answer in answers):
         yield Text(
             f"A mean gets Student's 95% interval, about {Z:.2f} standard errors each way, "
             "widened in case an extreme value is commoner than it looked."
+        )
+
+
+def _average(answer: Tally) -> Iterator[Block]:
+    times, figure = Fraction(answer.reached), Fraction(answer.probability or answer.mean or 0)
+    show = number if answer.exact else decimal
+    if times != 1:
+        yield Text(
+            f"On average, the number of values in a play is {show(times)}, and their sum is {show(times * figure)}."
+        )
+    subject = "The mean over all plays" if times == 1 else "The sum over the number"
+    yield Text(f"{subject} is {show(figure)}. An average keeps no distribution to break down.")
+    if answer.method == "simulate":
+        yield Text(
+            f"Its 95% interval is {cells.figure_span(answer)}. Each play is one trial, however many values it gives."
         )
 
 

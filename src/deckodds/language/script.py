@@ -91,6 +91,8 @@ class Script:
             block.body = [
                 replace(s, seen_by=NOBODY) if isinstance(s, Draw | Roll) and s in hidden else s for s in block.body
             ]
+        if purpose != "narration":  # A sample play tells each value where it is given.
+            program = library.averages.with_averages(c, program)
         return Compiled(program, outline.params, tuple(outline.warnings), outline.rolled)
 
     def _describer(self, purpose: Purpose) -> Describer:
@@ -180,6 +182,7 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
     heap, labels = Heap({}, Shared()), list(c.outline.labels)
     questions: list[Question] = []
     for label, asks in sorted(sites.items()):
+        library.averages.refuse_mixed(c, labels[label], [ask for _, _, ask in asks])
         try:
             shape = reduce(join, [c.outline.asked[ask] for _, _, ask in asks])
         except Mismatch as mismatch:
@@ -190,5 +193,7 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
             own = c.outline.asked[ask]
             value = ask.value if own == shape else heap.pack(heap.unpack(ask.value, own), shape)
             block.body[position] = replace(ask, question=len(questions), value=value)
-        questions.append(Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place))
+        averaged = [c.outline.averaged[ask] for _, _, ask in asks if ask in c.outline.averaged]
+        question = Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place)
+        questions.append(replace(question, average=True, of_booleans=all(averaged)) if averaged else question)
     return tuple(questions)

@@ -79,6 +79,8 @@ class Outline:
     first_choices: dict[int, Place] = field(default_factory=dict)
     labels: dict[str, int] = field(default_factory=dict)
     asked: dict[Ask, Type] = field(default_factory=dict)
+    averaged: dict[Ask, bool] = field(default_factory=dict)
+    """Those that `average` made, and whether each is of a boolean."""
     picks: dict[Draw | Roll, Expr] = field(default_factory=dict)
     """The picks that the compiler made up, each with what it is among."""
     every_subset: dict[Expr, Expr] = field(default_factory=dict)

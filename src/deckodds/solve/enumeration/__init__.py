@@ -6,6 +6,7 @@ from functools import lru_cache
 from deckodds.backends.llvm.kernel import WORK_PER_MICROSECOND
 from deckodds.control import Control
 from deckodds.errors import LimitError
+from deckodds.ir.averages import is_in_parts
 from deckodds.ir.program import Block, Draw, Flip, Program, Roll, Scan, reachable
 from deckodds.solve.solved import Counted
 
@@ -51,6 +52,8 @@ def enumerate_deals(program: Program, control: Control, jobs: int | None = None)
 @lru_cache(maxsize=2)
 def _estimate(program: Program) -> _Estimate | None:
     if len(program.kinds) > _MOST_KINDS or program.every(Scan) or program.has_choices or _loops_at_random(program):
+        return None
+    if is_in_parts(program):
         return None
     from deckodds.solve.enumeration.survey import survey
 

@@ -123,6 +123,9 @@ class Code(Writer):
             return address
         return self.emit(f"getelementptr [{stride} x i8], ptr {address}, i64 {index}")
 
+    def pointer(self, address: Int) -> str:
+        return self.emit(f"inttoptr i64 {address} to ptr")
+
     def load(self, address: str, lo: int = LOWEST, hi: int = HIGHEST, bits: int = 64) -> Int:
         if lo == hi:
             return self.int(lo)

@@ -66,6 +66,18 @@ class Expressions:
         self.code.spoil(spoilt)
         return self.memory.settled(value)
 
+    def hoist(self, roots: Sequence[Expr], varying: Sequence[Expr], scope: Scope) -> None:
+        """Works out the largest parts of the roots that read none of these variables, ahead of a loop over them."""
+        waiting = set(varying)
+        parts = dict.fromkeys(roots)
+        for e in walk(roots):
+            if not waiting.isdisjoint(e.args):
+                waiting.add(e)
+                parts.update(dict.fromkeys(e.args))
+        for e in parts:
+            if e not in waiting and not self._open[e]:
+                scope[e] = self._operand(e, scope, not isinstance(self.evaluate(e, scope).value, Mapped))
+
     def _needs(self, e: Expr) -> Iterator[Expr]:
         """What has to be worked out before it."""
         if e.op == "each":

@@ -53,7 +53,7 @@ class Writer(ABC):
 
     def intrinsic(self, name: str, type: str, *args: object, result: str | None = None) -> str:
         """Calls one of LLVM's own functions on operands of one type."""
-        suffix = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", type)
+        suffix = re.sub(r"<(\d+) x (\w+)>", r"v\1\2", type).replace("double", "f64")
         return self.call(result or type, f"llvm.{name}.{suffix}", *[(type, arg) for arg in args])
 
     def truth(self, bit: str) -> Int:

@@ -36,6 +36,11 @@ def compiled(kernel: Kernel) -> Function:
         return _compile(kernel.text, "hasty" if kernel.hasty else "light")
 
 
+def improved(text: str) -> Function:
+    with _compiling:
+        return _compile(text, "light")
+
+
 def optimised(text: str) -> Function:
     """For a text that leaves all folding and hoisting to LLVM."""
     with _compiling:

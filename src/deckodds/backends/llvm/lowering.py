@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from deckodds.advice import EXACT, Phrase
-from deckodds.backends.llvm import runtime
+from deckodds.backends.llvm import keys, runtime
 from deckodds.backends.llvm.bags import Bags
 from deckodds.backends.llvm.code import Code, Overworked
 from deckodds.backends.llvm.kernel import WORD, Kernel, too_many_outcomes
@@ -22,6 +22,7 @@ from deckodds.ir.program import Check, Given, Program
 from deckodds.ir.types import Type, Value
 
 C = TypeVar("C", bound=Chance)
+T = TypeVar("T")
 
 _WIDEST_VECTOR = 1024
 """In bits. Piles that would need more are bags, unless they have very many cards of each kind."""
@@ -43,10 +44,7 @@ class Lowered(Generic[C]):
 
     def grown(self, exit: int, needed: int) -> dict[int, int] | None:
         """The room to lower it again with, if that is all it left for."""
-        reason = self.exits[exit - 1]
-        if not isinstance(reason, Outgrown) or needed > (_MOST_CARDS if reason.what == PILES else LONGEST_LIST):
-            return None
-        return {**self.room, reason.what: min(4 * needed, _MOST_CARDS)}
+        return more_room(self.room, self.exits[exit - 1], needed)
 
     def error(self, exit: int, report: Sequence[int]) -> DeckoddsError:
         match self.exits[exit - 1]:
@@ -69,6 +67,12 @@ class Lowered(Generic[C]):
         return _too_many_cards()
 
 
+def more_room(room: Mapping[int, int], reason: object, needed: int) -> dict[int, int] | None:
+    if not isinstance(reason, Outgrown) or needed > (_MOST_CARDS if reason.what == PILES else LONGEST_LIST):
+        return None
+    return {**room, reason.what: min(4 * needed, _MOST_CARDS)}
+
+
 def _too_many_cards() -> LimitError:
     return LimitError("a pile has too many cards for native code")
 
@@ -85,20 +89,28 @@ def lower(
 
     `plays` is how many will be run, if that is known. It settles only how much care the compiling deserves.
     """
-    room = dict(room or {})
+
+    def write(memory: Memory) -> Lowered[C]:
+        play = Play(program, memory, driver := chance(memory))
+        driver.run(play)
+        kernel = _kernel(memory.code, play, plays)
+        return Lowered(kernel, driver, play.tallies.legend, play.givens, memory.code.exits, memory.room)
+
+    return with_memory(program, write, room or {}, vectors)
+
+
+def with_memory(program: Program, write: Callable[[Memory], T], room: Mapping[int, int], vectors: bool) -> T:
+    """Writes code for a program's values, with more room for as long as a constant does not fit."""
+    room = dict(room)
     nodes = list(walk(program.roots()))
     constants = [leaf for e in nodes for leaf in _constants(e)]
     texts = sorted({"", *(value for value, sort in constants if sort == "text")})
     largest = max([room.get(PILES, 1), *(sum(n for _, n in value) for value, sort in constants if sort == "pile")])
     while True:
-        memory = Memory(code := Code(), _layout(code, max(len(program.kinds), 1), largest, vectors), texts, room)
         try:
-            play = Play(program, memory, driver := chance(memory))
-            driver.run(play)
+            return write(Memory(code := Code(), _layout(code, max(len(program.kinds), 1), largest, vectors), texts, room))
         except NoRoom as error:
             room.update([error.args])
-        else:
-            return Lowered(_kernel(code, play, plays), driver, play.tallies.legend, play.givens, code.exits, room)
 
 
 def _layout(code: Code, kinds: int, largest: int, vectors: bool) -> Layout:
@@ -131,20 +143,24 @@ def _leaves(values: Sequence[Value], type: Type) -> Iterator[tuple[Value, str]]:
             yield from _leaves([value[position] for value in values], part)
 
 
-def _kernel(code: Code, play: Play, plays: int | None) -> Kernel:
+def function_text(code: Code) -> str:
     if code.space > _MOST_SPACE:
         raise LimitError("one play needs more than 1 GB for its lists and piles")
-    callees = {**code.callees, **runtime.ALWAYS}
+    callees, defined = {**code.callees, **runtime.ALWAYS}, runtime.FUNCTIONS | keys.FUNCTIONS
     lines = [
-        *(runtime.FUNCTIONS.get(name, declaration) for name, declaration in callees.items()),
+        *(defined.get(name, declaration) for name, declaration in callees.items()),
         "define i64 @play(ptr noalias align 64 %space, ptr noalias readonly %constants, ptr %limit) nounwind {",
         *code.head,
         *filter(None, code.lines),
         "ret i64 0\n}",
         '!0 = !{!"branch_weights", i32 1, i32 2000}',
     ]
-    tallies = play.tallies
-    brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * len(lines)
-    hasty = brief or len(lines) > _LONGEST_IMPROVED
-    text, rows = "\n".join(lines), tuple(tallies.rows)
+    return "\n".join(lines)
+
+
+def _kernel(code: Code, play: Play, plays: int | None) -> Kernel:
+    tallies, lines = play.tallies, len(code.head) + len(code.lines)
+    brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * lines
+    hasty = brief or lines > _LONGEST_IMPROVED
+    text, rows = function_text(code), tuple(tallies.rows)
     return Kernel(text, bytes(code.constants), code.space + WORD, rows, tallies.entries, tallies.count_words, hasty)

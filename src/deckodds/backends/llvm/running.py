@@ -14,6 +14,14 @@ from deckodds.errors import LimitError
 _PRIVATE: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
+def blank_memory(size: int) -> mmap.mmap:
+    """Its untouched pages cost nothing."""
+    try:
+        return mmap.mmap(-1, size, **_PRIVATE)
+    except (OSError, MemoryError) as error:
+        raise LimitError(f"there is not enough memory to run native code: {error}") from error
+
+
 class Stop:
     """Stops kernels that are running. A copy in another process is not tied to the original."""
 
@@ -45,10 +53,7 @@ class Run:
 
     def __init__(self, kernel: Kernel, header: Mapping[Header, int]) -> None:
         self.kernel = kernel
-        try:
-            self._space = mmap.mmap(-1, -(-kernel.space // WORD) * WORD, **_PRIVATE)  # untouched pages cost nothing
-        except (OSError, MemoryError) as error:
-            raise LimitError(f"there is not enough memory to run native code: {error}") from error
+        self._space = blank_memory(-(-kernel.space // WORD) * WORD)
         self.words = memoryview(self._space).cast("q")
         for word, value in header.items():
             self.words[word] = value

@@ -114,7 +114,7 @@ class Vectors(Layout):
         held = self.held(pile)
         return self.lanes.op("sub", held, self.lanes.shifted(held, 1))
 
-    def _from_copies(self, copies: str, lo: int, hi: int) -> Pile:
+    def from_copies(self, copies: str, lo: int, hi: int) -> Pile:
         held = copies
         for step in range((self.lanes.count - 1).bit_length()):
             held = self.lanes.op("add", held, self.lanes.shifted(held, 1 << step))
@@ -186,11 +186,11 @@ class Vectors(Layout):
 
     def remove(self, pile: Pile, part: Pile) -> Pile:
         left = self.code.intrinsic("usub.sat", self.lanes.type, self.copies(pile), self.copies(part))
-        return self._from_copies(left, max(pile.size.lo - part.size.hi, 0), pile.size.hi)
+        return self.from_copies(left, max(pile.size.lo - part.size.hi, 0), pile.size.hi)
 
     def keep(self, pile: Pile, table: Sequence[bool]) -> Pile:
         kept = self.lanes.op("and", self.copies(pile), self.lanes.literal(-bool(keep) for keep in table))
-        return self._from_copies(kept, 0, pile.size.hi)
+        return self.from_copies(kept, 0, pile.size.hi)
 
     def times(self, pile: Pile, factor: Int) -> Pile:
         size = self.product(pile.size, factor)

@@ -6,7 +6,7 @@ step keeps the truth between them, so when to stop decides only how tight they a
 
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from deckodds.answers.bounds import float_beyond
@@ -27,6 +27,7 @@ _ROUNDING = 2.0**-52
 _UNDERFLOW = 1e-290
 _STAYING = 0.999
 _STUCK = 1e-13
+_NEGLIGIBLE = 1e-13
 
 
 class Intervals:
@@ -74,6 +75,15 @@ class Intervals:
     def _spend(self, steps: int, at: int) -> None:
         self.graph.control.spend(1 + steps // (2 * STEPS_PER_WORK))
         self.graph.control.report(self.doing, at / len(self.graph))
+
+
+def estimated_visits(graph: Graph, start: int) -> Callable[[int], Fraction]:
+    """About how often a play from this position comes to each, if it takes the first option where there is doubt."""
+    view, waiting, visits = graph.view(), Region(WORD * len(graph)), Region(WORD * len(graph))
+    struct.pack_into("d", waiting.bytes, start * WORD, 1.0)
+    while _flow(view, waiting, visits, len(graph), 0)[0]:
+        graph.control.spend(1 + graph.edge_count // STEPS_PER_WORK)
+    return lambda position: Fraction(struct.unpack_from("d", visits.bytes, position * WORD)[0])
 
 
 def _slack(size: Real, operations: Real) -> Real:
@@ -223,3 +233,23 @@ def _mark(code: Plain, graph: View, bounds: Reals, first: Int, end: Int) -> None
             graph.mark(step, best)
             marked.add(best)
         graph.kinds[graph.order[position]] = (marked.get() > 1).choose(Kind.EITHER.value, kind)
+
+
+@Routine
+def _flow(code: Plain, graph: View, waiting: Reals, visits: Reals, count: Int, moved: Cell) -> None:
+    """Hands on what waits at each position, from the top, unless that is as nothing beside what has been there."""
+    with code.loop(count) as back:
+        position = count - back - 1
+        arrived = waiting[position]
+        with code.when(visits[position] * _NEGLIGIBLE < arrived):
+            waiting[position], visits[position] = code.real(0.0), visits[position] + arrived
+            kind, total = graph.kind(position), Cell(code, 0)
+            with graph.steps(position) as step:
+                total.add(step.weight)
+            share = (arrived / code.real(total.get())).where(kind.equals(Kind.CHANCE.value), arrived)
+            with graph.steps(position) as step:
+                is_first = step.number.equals(graph.span(position)[0])
+                with code.when(~kind.equals(Kind.EITHER.value) | is_first):
+                    weight = kind.equals(Kind.CHANCE.value).choose(step.weight, 1)
+                    waiting[step.target] += share * code.real(weight)
+            moved.set(1)

@@ -88,8 +88,8 @@ def payoffs(graph: Graph, most_words: int) -> Numbers:
     return numbers
 
 
-def visits(graph: Graph, start: int, most_words: int) -> Numbers:
-    """How often a play from this position is expected to come to each. Only the leaves' numbers are kept."""
+def visits(graph: Graph, start: int, most_words: int, every_state: bool) -> Numbers:
+    """How often a play from this position is expected to come to each leaf, or to every state."""
     numbers, view, at = Numbers(graph, most_words), graph.view(), start + 1
     numbers.region.bytes[start * WORD] = 1
     leaves = sum(1 for _ in graph.every(Kind.LEAF))
@@ -100,7 +100,7 @@ def visits(graph: Graph, start: int, most_words: int) -> Numbers:
         numbers.spend(steps, "counting", 1 - at / len(graph))
         if total:
             numbers.largest = numbers.denominator * most >> 64 * (numbers.words - 1)
-            numbers.mend(room, total, at)
+            numbers.mend(room, total, start + 1 if every_state else at)
     return numbers
 
 

@@ -1,0 +1,141 @@
+"""Best play from a graph of payoffs, for the native count and for all that explains it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from deckodds.backends.llvm.expansion import Kind
+from deckodds.backends.python.stepper import Stepper
+from deckodds.ir.program import Choose, Given, Program
+from deckodds.machine.machine import Machine
+from deckodds.machine.states import Choice, Shortcuts, State
+from deckodds.meter import Meter
+from deckodds.solve.native.bounding import Intervals, Span
+from deckodds.solve.native.exactly import Numbers, TooFine, payoffs
+from deckodds.solve.native.exploring import Explorer
+from deckodds.solve.native.graph import Graph
+from deckodds.solve.native.job import Job
+from deckodds.solve.native.ordering import put_in_order
+from deckodds.solve.native.tables import Declined
+from deckodds.solve.solved import Decided
+from deckodds.solve.states.best_play import BestPlay, Reading
+from deckodds.solve.states.cycles import Payoff, preferred
+from deckodds.solve.states.game import Game
+from deckodds.solve.states.goals import with_early_goals
+from deckodds.solve.states.transitions import Transitions
+from deckodds.solve.states.values import Payoffs
+
+_DOING = "finding best play"
+
+
+class NativePlay(BestPlay):
+    """Making one solves the game."""
+
+    def __init__(self, job: Job, meter: Meter) -> None:
+        self.job = job
+        self.program, self.early_goals = with_early_goals(job.program)
+        super().__init__(self.program, job.packing, meter, Shortcuts(), self.early_goals)
+        if self._goals.accounts > 1:
+            raise Declined("native code takes only goals that are equal or opposite")
+        self.lists_decisions = any(choice.knows for choice in self.needed)
+        self.keep = self.described if self.lists_decisions else self.needed
+        self.machine = Stepper(self.program, job.packing, meter, Shortcuts(), keep=self.keep)
+        """The one that answers the questions."""
+        explorer = job.explorer(self._goals.program, self._valuer, self._kind, _DOING)
+        self._spelling = explorer.expansion.spelling
+        self.graph = Graph(job.control)
+        self.starts_alike = not self.program.every(Given)
+        """Whether the graph starts where a play does. Otherwise it starts at the choices that kept plays come to."""
+        if self.starts_alike:
+            self.graph.states.number(self._key(self._valuer.start))
+        else:
+            self.explorer.explore(started(self.explorer, self.machine), self.graph, settled=False)
+        explorer.explore(self.graph)
+        put_in_order(self.graph)
+        self.worths = self._solve()
+        self._payoffs = self._found = _Found(self._valuer, self._payoffs, self.worth)
+
+    @cached_property
+    def explorer(self) -> Explorer:
+        """For `machine`. It takes only the best options."""
+        guides = {choice: (stop, self.needed[choice]) for choice, stop in self._valuer.choices.items()}
+        return self.job.explorer(self.program, self.machine, lambda _: Kind.GUIDED, "counting", guides)
+
+    @property
+    def is_exact(self) -> bool:
+        return isinstance(self.worths, Numbers)
+
+    def worth(self, state: State | None = None) -> Span:
+        """What is still to be gained from a state of the machine for payoffs, or from its start."""
+        number = self.graph.states.number(self._key(state or self._valuer.start))
+        assert number < self.graph.listed, "a state is missing from the graph of payoffs"
+        self._valuer.meter.charge(20)
+        found = self.worths[self.graph.position(number)]
+        return (found, found) if isinstance(found, Fraction) else found
+
+    def decided(self, readings: list[Reading], frequency: Fraction) -> Decided:
+        self._found.error = Fraction(0)
+        decided = super().decided(readings, frequency)
+        return decided if self.is_exact else replace(decided, error=float(2 * self._found.error))
+
+    def _kind(self, choice: Choose) -> Kind:
+        return Kind.MOST if self._goals.sides[choice.player].sign > 0 else Kind.LEAST
+
+    def _key(self, state: State) -> bytes:
+        types = [e.type for e in self._valuer.layout(state[0]).exprs]
+        return self._spelling.key(state[0], list(map(self.job.packing.unpack, state[1:], types)), types)
+
+    def _solve(self) -> Numbers | Intervals:
+        job, graph = self.job, self.graph
+        if not graph.is_cyclic:
+            with suppress(*([] if job.precision is None else [TooFine])):
+                return payoffs(graph, job.most_words(graph))
+        tolerances, bounds = job.tolerances(), Intervals(graph, _DOING)
+        for tolerance in tolerances:
+            bounds.solve({}, tolerance)
+            low, high = bounds[graph.position(0)]
+            if self.starts_alike and high - low <= (job.precision or 0):
+                break
+        bounds.mark()
+        return bounds
+
+
+def started(explorer: Explorer, machine: Machine) -> Graph:
+    """A graph of just the first state."""
+    graph = Graph(machine.meter.control)
+    graph.states.number(explorer.expansion.spelling.key(machine.start[0], (), ()))
+    return graph
+
+
+class _Found(Payoffs):
+    """Looks payoffs up. Where they have bounds, options that cannot be told apart count as tied."""
+
+    def __init__(self, valuer: Stepper, unsolved: Payoffs, worth: Callable[[State], Span]) -> None:
+        super().__init__(valuer.steps, unsolved.sides, valuer.endless, valuer.meter)
+        self._worth = worth
+        self.error = Fraction(0)
+        """The most that any payoff which was given can be out by."""
+
+    def of(self, state: State) -> Payoff:
+        low, high = self._worth(state)
+        if low is not high:
+            self.error, low = max(self.error, (high - low) / 2), (low + high) / 2
+        return low.numerator, low.denominator
+
+    def best(self, choice: Choice, payoffs: Sequence[Payoff]) -> list[int]:
+        if not self.error:
+            return super().best(choice, payoffs)
+        mine = [Fraction(self.sides[choice.player].of(gain), denominator) for gain, denominator in payoffs]
+        enough = max(mine) - 2 * self.error
+        return preferred(choice, [n for n, payoff in enumerate(mine) if payoff >= enough])
+
+
+class Studied(Game):
+    """A game for a `Watcher`. Its questions are not counted."""
+
+    def __init__(self, job: Job) -> None:
+        best = self.best = NativePlay(job, Meter(job.control))
+        self.early_goals = best.early_goals
+        Transitions.__init__(self, best.machine)

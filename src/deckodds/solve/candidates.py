@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from deckodds.control import Control
 from deckodds.ir.analysis.chains import is_one_deal
@@ -15,9 +15,10 @@ from deckodds.passes.caps import cap_counters
 from deckodds.passes.doubles import drop_doubles
 from deckodds.passes.scalarise import scalarise
 from deckodds.solve.solved import Counted
+from deckodds.solve.states.goals import Goals
 from deckodds.solve.states.listing import count_states
 
-Method: TypeAlias = Literal["list", "scan", "enumerate", "apart", "cases"]
+Method: TypeAlias = Literal["list", "scan", "enumerate", "graph", "apart", "cases"]
 Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 
@@ -36,14 +37,24 @@ class Candidate:
     """About what it costs, where that can be told beforehand."""
 
 
+class Numeric(NamedTuple):
+    """Says that bounds will do."""
+
+    precision: float
+    """How far each may lie from its figure."""
+    patience: float = 0
+    """The work that fractions are still worth once bounds are known."""
+
+
 class Candidates:
     """For a tidy, lumped program. Each way is worked out, and its code loaded, only when it is asked for."""
 
-    def __init__(self, program: Program, off: frozenset[str], jobs: int | None) -> None:
+    def __init__(self, program: Program, off: frozenset[str], jobs: int | None, numeric: Numeric | None = None) -> None:
         self.with_piles = program
         self.program = program if "scalarise" in off else cap_counters(scalarise(program))
         self.off = off
         self.jobs = jobs
+        self.numeric = numeric
 
     @cached_property
     def first(self) -> Candidate:
@@ -57,9 +68,13 @@ class Candidates:
 
     @cached_property
     def listing(self) -> Candidate:
+        return self._listing("list", self._for_listing)
+
+    @cached_property
+    def _for_listing(self) -> list[Program]:
         """Scalarising can hide a symmetry, so the program from before it is tried as well."""
         programs = list(dict.fromkeys([self.program, self.with_piles]))
-        return self._listing("list", programs if "scalarise" in self.off else list(map(drop_doubles, programs)))
+        return programs if "scalarise" in self.off else list(map(drop_doubles, programs))
 
     @cached_property
     def scan(self) -> Candidate | None:
@@ -71,7 +86,7 @@ class Candidates:
         return None if scanned is self.program else self._listing("scan", [scanned])
 
     @cached_property
-    def native(self) -> Candidate | None:
+    def enumeration(self) -> Candidate | None:
         if "enumerate" in self.off:
             return None
         from deckodds.solve import enumeration
@@ -83,10 +98,39 @@ class Candidates:
             "enumerate", self.program, partial(enumeration.enumerate_deals, self.program, jobs=self.jobs), (), work
         )
 
+    @cached_property
+    def graph(self) -> Candidate | None:
+        """The native solver. Its `work` is only what it takes to begin."""
+        from deckodds.solve.native.suiting import suits, work_to_begin
+
+        program = self._for_listing[0]
+        if "graph" in self.off or not suits(program):
+            return None
+
+        def run(control: Control) -> Counted:
+            from deckodds.solve.native.counting import count_natively
+
+            return count_natively(program, control, self.numeric.precision if self.numeric else None, self.jobs)
+
+        return Candidate("graph", program, run, (), work_to_begin(program))
+
+    @cached_property
+    def graph_is_faster(self) -> bool:
+        """Whether the first way lists the same states as the native solver, and so is surely slower."""
+        first, program = self.first, self.program
+        if first.method != "list" or first.peers or not (program.has_loops or program.has_choices):
+            return False
+        if not (program.has_choices and self._may_be_symmetric(first.program)):
+            return True
+        return not _symmetric_payoffs(Goals(first.program, {}).program, Shortcuts(), Meter(Control())).canonical
+
+    def _may_be_symmetric(self, program: Program) -> bool:
+        return "symmetry" not in self.off and len(program.kinds) > 2 and bool(program.every(Draw))
+
     def _listing(self, method: Method, programs: Sequence[Program]) -> Candidate:
         """Lists the states of whichever of these equivalent programs has the most symmetry, or else of the first."""
         plain, observe = programs[0], "observe" not in self.off
-        if "symmetry" not in self.off and len(plain.kinds) > 2 and plain.every(Draw):
+        if self._may_be_symmetric(plain):
             if plain.has_choices:
                 run = partial(count_states, plain, observe=observe, for_payoffs=_symmetric_payoffs)
                 return Candidate(method, plain, run)

@@ -4,11 +4,12 @@ Every decision rests on estimates and on work done, never on the clock, so a mod
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from deckodds.answers.bounds import Bounded
 from deckodds.control import Control
 from deckodds.errors import LimitError
 from deckodds.ir.analysis.chains import is_one_deal
@@ -23,11 +24,11 @@ from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import drop_sure_checks, tidy
 from deckodds.solve.by_cases import ByCases
-from deckodds.solve.candidates import Candidate, Candidates, Method, Peers
+from deckodds.solve.candidates import Candidate, Candidates, Method, Numeric, Peers
 from deckodds.solve.race import race
 from deckodds.solve.solved import Counted, Decided
 
-PASSES = ("lump", "scalarise", "split", "observe", "scan", "seats", "symmetry", "enumerate")
+PASSES = ("lump", "scalarise", "split", "observe", "scan", "seats", "symmetry", "enumerate", "graph")
 """What `count` can be told to do without. None of them changes an answer."""
 _FEW_HANDS = 2_000
 
@@ -46,20 +47,40 @@ class CountedSlice:
     peers: Peers
     work: int
     """Including that of the ways that it overtook."""
+    bounded: Mapping[int, Bounded]
+    warnings: tuple[str, ...]
 
 
-def count(program: Program, control: Control, *, off: frozenset[str] = frozenset(), jobs: int | None = None) -> Counted:
-    """Every question of a compiled program, as fractions. Raises `InputError`, `LimitError` or `OverBudget`."""
+def count(
+    program: Program,
+    control: Control,
+    *,
+    off: frozenset[str] = frozenset(),
+    jobs: int | None = None,
+    numeric: Numeric | None = None,
+) -> Counted:
+    """Every question of a compiled program. Raises `InputError`, `LimitError` or `OverBudget`.
+
+    Even where `numeric` allows bounds, answers are fractions if those come as easily.
+    """
     assert off.issubset(PASSES), f"there is no such pass: {sorted(off.difference(PASSES))}"
-    records = count_slices(program, control, off, jobs)
+    records = count_slices(program, control, off, jobs, numeric)
     chances = {question: found for record in records for question, found in record.chances.items()}
     finest = max(records, key=lambda record: len(record.program.kinds))
-    return Counted(tuple([chances.get(n, {}) for n in range(len(program.questions))]), finest.opening, finest.decisions)
+    return Counted(
+        tuple([chances.get(n, {}) for n in range(len(program.questions))]),
+        finest.opening,
+        finest.decisions,
+        tuple(dict.fromkeys(warning for record in records for warning in record.warnings)),
+        bounded={question: found for record in records for question, found in record.bounded.items()},
+    )
 
 
-def count_slices(program: Program, control: Control, off: frozenset[str], jobs: int | None) -> list[CountedSlice]:
+def count_slices(
+    program: Program, control: Control, off: frozenset[str], jobs: int | None, numeric: Numeric | None = None
+) -> list[CountedSlice]:
     """Counts a compiled program. Each question that some play asks is in exactly one record."""
-    planner = _Planner(off, jobs)
+    planner = _Planner(off, jobs, numeric)
     program = drop_sure_checks(tidy(program))
     wants_strategy = any(isinstance(s, Choose) and s.knows for s in program.statements())
     if "split" in off or wants_strategy or len(_wanted(program)) < 2:
@@ -94,12 +115,13 @@ def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = No
         return apart.records
     chances = {question: counted.chances[question] for question in _wanted(candidates.program) if question is not None}
     how = candidate.program, candidate.method, candidate.peers, control.work - before
-    return [CountedSlice(chances, counted.opening, counted.decisions, *how)]
+    bounded = {question: found for question, found in counted.bounded.items() if question in chances}
+    return [CountedSlice(chances, counted.opening, counted.decisions, *how, bounded, counted.warnings)]
 
 
 def _chances(candidates: Candidates, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:
     # A case is too small to be worth compiling.
-    records = count_slices(program, control, candidates.off | {"enumerate"}, candidates.jobs)
+    records = count_slices(program, control, candidates.off | {"enumerate", "graph"}, candidates.jobs)
     return {question: found for record in records for question, found in record.chances.items()}
 
 
@@ -143,15 +165,16 @@ def _held(program: Program) -> list[int]:
 
 
 class _Planner:
-    def __init__(self, off: frozenset[str], jobs: int | None) -> None:
+    def __init__(self, off: frozenset[str], jobs: int | None, numeric: Numeric | None) -> None:
         self.off = off
         self.jobs = jobs
+        self.numeric = numeric
 
     def lumped(self, program: Program) -> Program:
         return program if "lump" in self.off else lump(program)
 
     def candidates(self, program: Program) -> Candidates:
-        return Candidates(program if "split" in self.off else skip_burns(program), self.off, self.jobs)
+        return Candidates(program if "split" in self.off else skip_burns(program), self.off, self.jobs, self.numeric)
 
     def curve_candidates(self, curve: Curve) -> Candidates | None:
         """None where the questions may do better by themselves, with hands of known size."""

@@ -15,10 +15,12 @@ from deckodds.solve.solved import Counted
 
 _FIRST_LOOK = 60_000
 """The work that the first way may spend before any other is thought of."""
-_NATIVE_LOOK = 200_000
-_NATIVE_SURVEY = 40_000
+_DEALS_LOOK = 200_000
+_DEALS_SURVEY = 40_000
 """Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
+_GRAPH_LEAD = 20
+"""Fractions in Python take at least this many times the work of bounds in native code."""
 
 
 def race(candidates: Candidates, control: Control, more: Sequence[Candidate] = ()) -> tuple[Candidate, Counted]:
@@ -39,7 +41,8 @@ class _Referee(Control):
     """Works under the limits of another control."""
 
     def __init__(self, candidates: Candidates, more: Sequence[Candidate], outer: Control) -> None:
-        super().__init__(outer.time_limit, outer.progress)
+        super().__init__(outer.time_limit, outer.progress, outer.memory_limit)
+        self._held_before = outer._held_before
         self.deadline, self.work, self.budget = outer.deadline, outer.work, outer.budget
         self.candidates = candidates
         self.more = more
@@ -47,19 +50,24 @@ class _Referee(Control):
         """The work that is not the first way's."""
         self._next_look: float = _FIRST_LOOK
         self._failed: list[Candidate] = []
+        self._bounded: tuple[Candidate, Counted] | None = None
+        """The native solver's bounds, which wait while the first way may still find fractions."""
 
     def finish(self) -> tuple[Candidate, Counted]:
-        first = self.candidates.first
+        candidates = self.candidates
+        first = candidates.first
         try:
             return first, first.run(self)
         except _Overtaken as overtaken:
             return overtaken.result
         except (OverBudget, LimitError) as error:
+            if self._bounded:
+                return self._bounded
             if self._is_final(error):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for candidate in (self._native, *self.more, self.candidates.scan, self.candidates.listing):
+        for candidate in (self._enumeration, *self.more, candidates.scan, candidates.graph, candidates.listing):
             if candidate and candidate is not first and (counted := self._attempt(candidate, math.inf)):
                 return candidate, counted
         raise failure
@@ -68,38 +76,65 @@ class _Referee(Control):
         cost = self.work - self._others + work
         if cost > self._next_look:
             self._next_look, before = math.inf, self.work
-            native_due = self._let_rivals_run(cost)
+            deals_due = self._let_rivals_run(cost)
             self._others += self.work - before
-            self._next_look = min(cost * _GROWTH, native_due)
+            self._next_look = min(cost * _GROWTH, deals_due)
+            graph_due = self._let_graph_run(cost)
+            self._next_look = min(self._next_look, graph_due)
         super().expect(work)
 
     def _let_rivals_run(self, cost: float) -> float:
         """Gives the cost at which native code will be worth running."""
         candidates = self.candidates
-        native = self._native if cost >= _NATIVE_LOOK else None
-        native_due = native.work / 2 if native and native not in self._failed else math.inf
+        deals = self._enumeration if cost >= _DEALS_LOOK else None
+        deals_due = deals.work / 2 if deals and deals not in self._failed else math.inf
         # A scan has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
         rival = candidates.scan if candidates.first.method == "list" else candidates.listing
         rival = None if rival and rival.method == "list" and not rival.peers else rival
         for candidate in filter(None, (rival, *self.more)):
-            if counted := self._attempt(candidate, min(cost, native_due) / 2):
+            if counted := self._attempt(candidate, min(cost, deals_due) / 2):
                 raise _Overtaken(candidate, counted)
-        if native and cost >= native_due:
-            if counted := self._attempt(native, math.inf):
-                raise _Overtaken(native, counted)
+        if deals and cost >= deals_due:
+            if counted := self._attempt(deals, math.inf):
+                raise _Overtaken(deals, counted)
             return math.inf
-        return native_due
+        return deals_due
+
+    def _let_graph_run(self, cost: float) -> float:
+        """Gives the cost at which to think of the native solver again."""
+        graph, numeric = self.candidates.graph, self.candidates.numeric
+        patience = numeric.patience if numeric else 0
+        if self._bounded:
+            if cost >= patience:
+                raise _Overtaken(*self._bounded)
+            return patience
+        if not graph or graph in self._failed:
+            return math.inf
+        leads = self.candidates.graph_is_faster
+        if cost < (due := graph.work * (1 if leads else _GROWTH)):
+            return due
+        before, others, next_look = self.work, self._others, self._next_look
+        self._next_look = next_look if leads else math.inf  # While it leads, its work earns the other ways their turns.
+        counted = self._attempt(graph, math.inf if leads else cost)
+        self._others, self._next_look = others + self.work - before, next_look
+        if counted is None:
+            return math.inf
+        if not counted.bounded or max(cost, (self.work - before - graph.work) * _GRAPH_LEAD) >= patience:
+            raise _Overtaken(graph, counted)
+        self._bounded = graph, counted
+        return patience
 
     @cached_property
-    def _native(self) -> Candidate | None:
+    def _enumeration(self) -> Candidate | None:
         """Estimating it is work too."""
-        if native := self.candidates.native:
-            self.work += _NATIVE_SURVEY
-        return native
+        if deals := self.candidates.enumeration:
+            self.work += _DEALS_SURVEY
+        return deals
 
     def _attempt(self, candidate: Candidate, allowance: float) -> Counted | None:
         if candidate in self._failed:
             return None
+        self._failed.append(candidate)  # so that it is not begun again from inside itself
         try:
             with self.allowing(allowance):
                 self.expect(candidate.work)
@@ -107,8 +142,8 @@ class _Referee(Control):
         except (OverBudget, LimitError) as error:
             if self._is_final(error):
                 raise
-            if isinstance(error, LimitError) or allowance == math.inf:
-                self._failed.append(candidate)
+            if isinstance(error, OverBudget) and allowance < math.inf:
+                self._failed.remove(candidate)
         return None
 
     def _is_final(self, error: Exception) -> bool:

@@ -108,7 +108,9 @@ def with_memory(program: Program, write: Callable[[Memory], T], room: Mapping[in
     largest = max([room.get(PILES, 1), *(sum(n for _, n in value) for value, sort in constants if sort == "pile")])
     while True:
         try:
-            return write(Memory(code := Code(), _layout(code, max(len(program.kinds), 1), largest, vectors), texts, room))
+            return write(
+                Memory(code := Code(), _layout(code, max(len(program.kinds), 1), largest, vectors), texts, room)
+            )
         except NoRoom as error:
             room.update([error.args])
 

@@ -110,7 +110,9 @@ class Outcomes:
                 code.poll()
                 few = count.known and count.lo <= FEW_CARDS
                 drawn = [code.load(code.offset(cards, n), 0, piles.kinds - 1) for n in range(count.lo if few else 0)]
-                taken = Part(count, cards=tuple(drawn) if few else None, held=piles.lanes.op("sub", whole, piles.held(rest)))
+                taken = Part(
+                    count, cards=tuple(drawn) if few else None, held=piles.lanes.op("sub", whole, piles.held(rest))
+                )
                 yield Outcome([Pile.of(taken), rest], weight, code.int(0))
             deeper = ~full & (start <= left + at)
             with code.when(deeper):

@@ -2,9 +2,11 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 
 from deckodds.backends.interpreter import Walk
-from deckodds.control import Control
+from deckodds.control import Control, OverBudget
+from deckodds.errors import LimitError
 from deckodds.ir import meaning
 from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.program import Choose, Program, Scan, Statement, sets
@@ -12,7 +14,10 @@ from deckodds.ir.types import Value
 from deckodds.passes import prepare
 from deckodds.passes.caps import cap_counters
 from deckodds.solve.folds import find_scans
+from deckodds.solve.native.suiting import suits, work_to_begin
+from deckodds.solve.options import NUMERIC_PRECISION
 from deckodds.solve.solved import Decided
+from deckodds.solve.states.game import Game
 from deckodds.solve.states.listing import study
 from deckodds.solve.states.watcher import Watcher
 
@@ -21,12 +26,28 @@ class Solved:
     """The game as it was counted: with alike cards lumped, and without what makes no difference."""
 
     def __init__(self, program: Program, control: Control) -> None:
-        self.program = _scanned_after_choices(cap_counters(prepare(program)))
-        self.game = study(self.program, control)
+        self.program, self.game = _studied(cap_counters(prepare(program)), control)
         lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
         self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]
         self.places = {id(statement.place) for statement in self.program.statements()}
         """A statement keeps its `Place` object through every pass, which is how its counterpart is known."""
+
+
+def _studied(program: Program, control: Control) -> tuple[Program, Game]:
+    """In Python if that is quick, and else in native code if that takes it."""
+    scanned = _scanned_after_choices(program)
+    if scanned is program and suits(program):
+        with suppress(OverBudget), control.allowing(work_to_begin(program)):
+            return program, study(program, control)
+        control.expect(work_to_begin(program))
+        from deckodds.solve.native.counting import study_natively
+
+        try:
+            return program, study_natively(program, control, NUMERIC_PRECISION)
+        except LimitError as error:
+            if error.place or control.expired:
+                raise
+    return scanned, study(scanned, control)
 
 
 def _scanned_after_choices(program: Program) -> Program:

@@ -150,7 +150,9 @@ def _add(
                 taken.set(guide_edges[(options.get() + n) * 2 + 1] & BEST)
             with code.when(taken.get()):
                 edges[end.get() * 2] = states.number(Words(code, edge[Edge.KEY]), edge[Edge.HASH])
-                edges[end.get() * 2 + 1] = _label(code, labels, edge) | (edge[Edge.RANK] > rank.get()).choose(NEW_RANK, 0)
+                edges[end.get() * 2 + 1] = _label(code, labels, edge) | (edge[Edge.RANK] > rank.get()).choose(
+                    NEW_RANK, 0
+                )
                 rank.set(edge[Edge.RANK])
                 end.add(1)
         start.set(heading[Heading.END])

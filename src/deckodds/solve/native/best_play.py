@@ -8,7 +8,7 @@ from functools import cached_property
 
 from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.python.stepper import Stepper
-from deckodds.ir.program import Choose, Given, Program
+from deckodds.ir.program import Choose, Given
 from deckodds.machine.machine import Machine
 from deckodds.machine.states import Choice, Shortcuts, State
 from deckodds.meter import Meter

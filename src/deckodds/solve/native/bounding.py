@@ -120,7 +120,9 @@ def _worth(code: Plain, graph: View, bounds: Reals, position: Int) -> tuple[Real
     with code.when(kind > Kind.SUM.value), graph.steps(position) as step:
         its_low, its_high = _option(code, bounds, step)
         begins = step.number.equals(first)
-        low.set(its_low.where(begins, its_low.max(low.get()).where(kind.equals(Kind.MOST.value), its_low.min(low.get()))))
+        low.set(
+            its_low.where(begins, its_low.max(low.get()).where(kind.equals(Kind.MOST.value), its_low.min(low.get())))
+        )
         highest = its_high.min(high.get()).where(kind.equals(Kind.LEAST.value), its_high.max(high.get()))
         high.set(its_high.where(begins, highest))
     return low.get(), high.get()
@@ -128,7 +130,15 @@ def _worth(code: Plain, graph: View, bounds: Reals, position: Int) -> tuple[Real
 
 @Routine
 def _time(
-    code: Plain, graph: View, cycles: Halves, staying: Reals, stays: Reals, cycle: Cell, sweeps: Cell, steps: Cell, stuck: Cell
+    code: Plain,
+    graph: View,
+    cycles: Halves,
+    staying: Reals,
+    stays: Reals,
+    cycle: Cell,
+    sweeps: Cell,
+    steps: Cell,
+    stuck: Cell,
 ) -> None:
     """After k sweeps of a cycle of n states, `staying` bounds the chance of being in it after k times n steps."""
     with code.forever() as until:

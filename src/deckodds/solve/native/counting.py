@@ -27,7 +27,9 @@ _MOST_FOR_A_DISTRIBUTION = 8_000_000
 """States, where the mean is already known and will do."""
 
 
-def count_natively(program: Program, control: Control, precision: float | None = None, jobs: int | None = None) -> Counted:
+def count_natively(
+    program: Program, control: Control, precision: float | None = None, jobs: int | None = None
+) -> Counted:
     """The answers under best play, for a program that `suits`. Given a `precision`, some may come with bounds."""
     return Job(program, control, precision, jobs, Packing(len(program.kinds))).run(_count)
 
@@ -59,7 +61,9 @@ def _with_choices(job: Job, best: NativePlay) -> Counted:
         except LimitError as error:
             if not (from_goal and mean_will_do) or error.place or job.control.expired:
                 raise
-            warning = f"only the mean of {job.program.questions[0].label!r} is given: for each of its values, {error.message}"
+            warning = (
+                f"only the mean of {job.program.questions[0].label!r} is given: for each of its values, {error.message}"
+            )
             counted = replace(from_goal, warnings=(*from_goal.warnings, warning))
     return replace(counted, opening=opening(best.program, best.machine, best, kept))
 

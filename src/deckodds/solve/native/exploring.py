@@ -17,6 +17,8 @@ from deckodds.solve.native.tables import Declined
 _WORTH_SHARING = 256
 """States that wait for their edges."""
 _BATCHES_PER_SURVEY = 16
+_MOST_NARROW, _NARROW = 5_000, 50
+"""So many batches of so few states and edges each are no work for native code."""
 
 
 class NeedsRoom(Exception):
@@ -71,6 +73,8 @@ class Explorer:
                         size = min(size + 1 + size // 16, MOST_STATES)
                     if len(graph) > most:
                         raise TooLarge(f"there are more than {most:,} states")
+                    if added > _MOST_NARROW and len(graph) + graph.edge_count < _NARROW * added:
+                        raise Declined("the states come in one long chain, which may have no end")
                     if (added := added + 1) % _BATCHES_PER_SURVEY == 0:
                         control.make_room()
                         control.report(f"{self.doing}: {len(graph):,} states")

@@ -61,7 +61,9 @@ class Graph:
 
     @cached_property
     def amounts(self) -> Amounts:
-        rows = list(struct.iter_unpack("4q", self.labels.keys.bytes[WORD : (1 + len(self.labels) * LABEL_WORDS) * WORD]))
+        rows = list(
+            struct.iter_unpack("4q", self.labels.keys.bytes[WORD : (1 + len(self.labels) * LABEL_WORDS) * WORD])
+        )
         scale = 1
         for bottom in {row[3] for row in rows}:
             if (scale := math.lcm(scale, bottom)) >= HEAVIEST:

@@ -69,7 +69,9 @@ class Job:
         def kind_of(stop: Stop) -> Kind:
             return kind(choices[stop.number]) if stop.number in choices else Kind.SUM if stop.asks else Kind.CHANCE
 
-        moves = [Move(machine, s, tuple(guided[s.number][1]) if s.number in guided else ()) for s in stops if not s.is_last]
+        moves = [
+            Move(machine, s, tuple(guided[s.number][1]) if s.number in guided else ()) for s in stops if not s.is_last
+        ]
         kinds, theirs = {stop.number: kind_of(stop) for stop in stops}, {n: stop for n, (stop, _) in guided.items()}
         lowered = expansion(self.program, machine, Ranges(program), moves, kinds, theirs, self.room)
         self.control.spend(int(len(lowered.kernel.text) * _WORK_PER_BYTE))

@@ -59,7 +59,9 @@ class Table:
             slots = Region(WORD << bits)
             _move(self._slots, self._bits, slots, bits)
             self._slots, self._bits = slots, bits
-        for word, value in zip(_Header, (self._slots.address, self._bits, self.keys.address, self.places.address), strict=False):
+        for word, value in zip(
+            _Header, (self._slots.address, self._bits, self.keys.address, self.places.address), strict=False
+        ):
             self._header[word] = value
 
     def key(self, number: int) -> bytes:
@@ -103,7 +105,9 @@ class Lookup:
     def fetch_key(self, hash: Int) -> None:
         """Best called a little after `fetch_slot`, and a little before `number`."""
         first, second = (self.slots[(hash >> self.shift) + n] for n in (0, 1))
-        self.keys.prefetch((first >> 32).equals(hash).choose(first, (second >> 32).equals(hash).choose(second, 0)) & HALF)
+        self.keys.prefetch(
+            (first >> 32).equals(hash).choose(first, (second >> 32).equals(hash).choose(second, 0)) & HALF
+        )
 
     def number(self, key: Words, hash: Int) -> Int:
         code = self.code

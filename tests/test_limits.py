@@ -71,7 +71,7 @@ QUICK = {
     "wanted values": (asking("covers(standard().draw(13).rank, range(2, 15))"), "at most 12"),
     "subsets to choose from": (
         YOU + "hand = you.choose(subsets(Pile(range(60))))\nyou.maximize(sum(hand.value))\n" + asking("len(hand)"),
-        "2,000 MB of memory\nhelp: use fewer",
+        "MB of memory\nhelp: raise --memory-limit, or use fewer",
     ),
     "subsets in a comprehension": (asking("max(sum(s.value) for s in subsets(Pile(range(60))))"), LONG_LIST),
     "nested operators": (asking("-" * 50_000 + "roll(2)"), "nested too deeply"),
@@ -193,10 +193,9 @@ def test_too_many_trials(run, option):
     assert_refused(run(asking("roll(6) > 3"), "--method=simulate", option), "1,000,000,000,000,000 trials")
 
 
-@pytest.mark.slow
 def test_a_count_stops_at_its_memory_limit_before_the_system_stops_it(run):
     model = "seen = []\nfor _ in range(40):\n    seen.append(roll(6) + 1000)\n" + asking("seen")
-    assert_refused(run(model, "--method", "exact", seconds=200), "2,000 MB of memory\nhelp: ")
+    assert_refused(run(model, "--method", "exact", "--memory-limit", "150"), "150 MB of memory\nhelp: ")
 
 
 ENTITIES = '<!ENTITY e0 "x">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))

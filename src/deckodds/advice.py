@@ -58,3 +58,10 @@ class Phrase(str):
 
 def parts_of(text: str | Setting | None) -> Sequence[str | Setting]:
     return text.parts if isinstance(text, Phrase) else [text] if text else []
+
+
+SMALLER_COUNT = Phrase(
+    "use fewer different cards or remember less of the play, and put a bound on any count that can grow without end; "
+    "a model without choices can also be run with ",
+    SIMULATE,
+)

@@ -24,6 +24,16 @@ def installed() -> int:
     return int(psutil.virtual_memory().total)
 
 
+def usual_limit() -> float:
+    """Half of the machine's memory, or most of what this process may still take if that is less."""
+    if sys.platform != "win32":
+        import resource
+
+        if (most := resource.getrlimit(resource.RLIMIT_DATA)[0]) != resource.RLIM_INFINITY:
+            return min(installed() // 2, max(most - resident(), most / 4) * 3 / 4)
+    return installed() // 2
+
+
 def resident() -> int:
     """The bytes that this process has written to and not given back. A look takes some microseconds."""
     if sys.platform == "linux":

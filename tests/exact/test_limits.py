@@ -1,8 +1,10 @@
 """Budgets, and the limits on time and memory."""
 
+import itertools
+
 import pytest
 
-from deckodds import meter
+from deckodds import memory
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.solve.states import forward
@@ -44,9 +46,9 @@ def test_endless_states_use_up_a_budget(text):
 
 @pytest.mark.parametrize("text", [COUNTING, WANDERING, case("flip7_stay_at_25"), case("blackjack_without_splits")])
 def test_the_memory_limit_ends_a_count_with_advice(text, monkeypatch):
-    monkeypatch.setattr(meter, "MEMORY_LIMIT", 2_000_000)
+    monkeypatch.setattr(memory, "resident", itertools.count(0, 1_000_000).__next__)
     with pytest.raises(LimitError, match="more than 2 MB of memory") as raised:
-        answers(text)
+        answers(text, Control(memory_limit=2))
     assert raised.value.hint
     assert raised.value.place is None
 

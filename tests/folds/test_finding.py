@@ -1,5 +1,6 @@
 """Which draws become a scan, and the limits that a scan keeps."""
 
+import itertools
 from fractions import Fraction
 from math import comb
 
@@ -168,6 +169,6 @@ def test_a_scan_keeps_to_its_budget_time_and_memory(deal, monkeypatch):
     assert control.work < 20_000
     with pytest.raises(LimitError, match="time limit"):
         ways(meter.Meter(Control(time_limit=-1)), ())
-    monkeypatch.setattr(meter, "MEMORY_LIMIT", 10_000)
-    with pytest.raises(LimitError, match="an exact count needs more than"):
-        ways(meter.Meter(Control()), ())
+    monkeypatch.setattr("deckodds.memory.resident", itertools.count(0, 1_000_000).__next__)
+    with pytest.raises(LimitError, match="more than 1 MB of memory"):
+        ways(meter.Meter(Control(memory_limit=1)), ())

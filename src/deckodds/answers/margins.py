@@ -65,13 +65,17 @@ class NumericMargins:
     def of_mean(self, mean: Fraction) -> Ends:
         """The truth lies from `mean` by the sum of each value's distance from it, times its chance."""
         low, high = min(self.ends), max(self.ends)
-        if least := self.asked[0]:
+        least = self.asked[0]
+        if least:
             below = above = Fraction(0)
             for value, ends in self.ends.items():
                 keep_time()
                 pulls = [(value - mean) * end for end in ends]
                 below, above = below + min(pulls), above + max(pulls)
-            low, high = max(low, mean + min(below, 0) / least), min(high, mean + max(above, 0) / least)
+            low, high = (
+                max(low, mean + min(below, Fraction(0)) / least),
+                min(high, mean + max(above, Fraction(0)) / least),
+            )
         return common((low, high), self.mean)
 
     @cached_property

@@ -7,6 +7,7 @@ the compiler gives and every engine takes. It is in parts where a play may give 
 from collections import Counter
 from collections.abc import Iterable
 
+from deckodds.errors import InputError, Place
 from deckodds.ir.build import bundle, make
 from deckodds.ir.expr import Expr, const
 from deckodds.ir.program import Ask, Block, Program, Statement
@@ -23,6 +24,12 @@ def is_in_parts(program: Program) -> bool:
         if isinstance(s, Ask) and program.questions[s.question].average
     )
     return any(times > 1 or block.successors for (block, _), times in asked.items())
+
+
+def mixed_label(label: str, place: Place | None) -> InputError:
+    return InputError(
+        f'"{label}" labels both an `ask` and an `average`', place, "give each its own label", code="mistake"
+    )
 
 
 def halves(pair: Expr) -> tuple[Expr, Expr]:

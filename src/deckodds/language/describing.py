@@ -18,7 +18,7 @@ from deckodds.language.state import Fence, changed
 from deckodds.language.values import Conflict, Partial, Player, Seq, Stack, Value, is_a
 
 _MOST_MEASURES = 12
-_ACTIONS = {"draw", "draw_up_to", "deal", "take", "choose", "roll", "chance"}
+_ACTIONS = {"draw", "draw_up_to", "deal", "take", "choose", "roll", "dice", "chance"}
 
 
 def _packed(c: Compiler, value: Value) -> Expr | None:

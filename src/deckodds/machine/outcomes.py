@@ -11,7 +11,7 @@ from deckodds.ir.types import Value
 from deckodds.machine.hands import apart, foresee, hands
 from deckodds.machine.packing import Overflow, Packing, is_packed
 from deckodds.machine.states import Option
-from deckodds.meter import BEAT, ENTRY_BYTES, Memo, Meter, footprint, table_bytes
+from deckodds.meter import BEAT, ENTRY_BYTES, Memo, Meter, footprint
 
 Features: TypeAlias = Callable[..., tuple[Value, ...]]
 """From the results of a statement to all that is read of them."""
@@ -62,14 +62,13 @@ class Outcomes:
     def _rows(self, results: Results, features: Features) -> tuple[int, list[tuple[tuple[Value, ...], int]]]:
         rows: Rows = {}
         get = rows.get
-        with self.meter.holding(lambda: table_bytes(rows)):
-            for some in results:
-                listed = weight = 0
-                for values, weight in some:
-                    row = features(*values)
-                    rows[row] = get(row, 0) + weight
-                    listed += 1
-                self.meter.charge(8 + listed * (self.work + weight.bit_length() // 500))
+        for some in results:
+            listed = weight = 0
+            for values, weight in some:
+                row = features(*values)
+                rows[row] = get(row, 0) + weight
+                listed += 1
+            self.meter.charge(8 + listed * (self.work + weight.bit_length() // 500))
         return sum(rows.values()), list(rows.items())
 
     def _alike(self, draw: Draw) -> list[int] | None:
@@ -142,11 +141,10 @@ class Outcomes:
         for size in possible:
             foresee(stock, size, self.meter, 2, 2 * self._row_bytes())
         options: list[Option] = []
-        with self.meter.holding(lambda: footprint(options)):
-            for size in possible:
-                for some in hands(stock, size, self.meter):
-                    options += [Option(hand, size, ways) for hand, ways in some]
-                    self.meter.charge(4 + len(some))
+        for size in possible:
+            for some in hands(stock, size, self.meter):
+                options += [Option(hand, size, ways) for hand, ways in some]
+                self.meter.charge(4 + len(some))
         return options
 
 

@@ -84,7 +84,7 @@ class PlainModel:
     ) -> Counted | Simulated:
         """As `solve.method.solve`. `trials` may give a faster way to make the same plays."""
         found: Counted | str | None = None
-        if self.survey and "ask" not in self.spelling.words:
+        if self.survey and {"ask", "average"}.isdisjoint(self.spelling.words):
             raise _no_question(self.text)
         if options.method == "exact":
             if isinstance(found := self.count(control, _MOST_PLAYS * self.work), str):

@@ -34,7 +34,9 @@ class NeedsDeck:
 
 # A tally counts these, and each answer as (label, value, sort).
 
-Sort = Literal["bool", "list", "other"]
+Sort = Literal["bool", "list", "other", "mean", "chance"]
+AVERAGES = "mean", "chance"
+"""An average of numbers, and of booleans. A play answers it with the sum of its values and how many there were."""
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,15 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from deckodds import cards as data
-from deckodds.errors import brief, suggestion
+from deckodds.errors import InputError, brief, suggestion
 from deckodds.ir import meaning, poker as ranking
+from deckodds.ir.averages import mixed_label
 from deckodds.plain.cards import UNORDERED, Card, any_order, describe
-from deckodds.plain.facts import NeedsDeck, ThrownOut
-from deckodds.plain.now import Halt, here, limit, mistake, now
+from deckodds.plain.facts import AVERAGES, NeedsDeck, ThrownOut
+from deckodds.plain.now import Halt, failing, here, limit, mistake, now
 from deckodds.plain.piles import Pile, cards_in, named_card, pile_of, repeated, whole
 from deckodds.plain.unordered import SORT_IT, Column, in_order
+from deckodds.poker_ranges import hands_in
 
 _CODES = {card: code for code, card in enumerate(data.STANDARD)}
 _MOST_WANTED = 12
@@ -222,6 +224,19 @@ def _code(card: Card) -> int:
     return _CODES[card._data]
 
 
+def poker_range(text: Any, /) -> list[Pile]:
+    if not isinstance(text, str):
+        raise mistake(f"a poker range must be a text in quotes, not {describe(text)}")
+    deck = _deck("", _STANDARD)
+    try:
+        return [pile_of([deck[_CODES[card]] for card in hand]) for hand in _hands_in(text)]
+    except InputError as error:
+        raise failing(error) from None
+
+
+_hands_in = lru_cache(maxsize=64)(hands_in)
+
+
 class Subsets:
     """A pile for each way to pick so many of the physical cards."""
 
@@ -288,6 +303,17 @@ def roll(sides: Any, /) -> int:
     return result
 
 
+def dice(count: Any, /, sides: Any = 6, *, face_down: bool = False) -> Pile:
+    count, sides = whole(count, "the number of dice"), whole(sides, "the number of sides", 1)
+    key = f"dice {sides} {now.stock.spare}"
+    if key not in now.stock.decks:
+        now.stock.decks[key] = Pile(range(1, sides + 1))._cards
+    rolled = [now.stock.decks[key][now.dice.below(sides)] for _ in range(count)]
+    if now.tell:
+        now.tell(f"rolls {', '.join(card.name for card in rolled) or 'no dice'}" + ", face down" * face_down, False)
+    return pile_of(rolled)
+
+
 def chance(probability: Any, /) -> bool:
     share = exact(probability, "a chance")
     if not 0 <= share.numerator <= share.denominator:
@@ -305,10 +331,10 @@ def given(condition: Any, /) -> None:
 
 def ask(label: Any, value: Any, /) -> None:
     if type(label) is not str:
-        if not isinstance(label, str):
-            raise mistake(f"a question's label must be a text in quotes, not {describe(label)}")
-        label = str.__str__(label)
+        label = _label(label)
     if label in now.answers:
+        if now.answers[label][1] in AVERAGES:
+            raise failing(mixed_label(label, None))
         hint = 'in a loop, give each its own label, as in f"turn {turn}"'
         raise mistake(f'"{label}" is asked twice in one play', hint)
     kind = type(value)
@@ -319,6 +345,25 @@ def ask(label: Any, value: Any, /) -> None:
         now.answers[label] = value if kind is int else answer(value), sort
     if now.tell:
         now.tell(f'"{label}": {value}', False)
+
+
+def average(label: Any, value: Any, /) -> None:
+    if type(label) is not str:
+        label = _label(label)
+    so_far, sort = now.answers.get(label, ((0, 0), "chance"))
+    if sort not in AVERAGES:
+        raise failing(mixed_label(label, None))
+    total, times = so_far
+    total += value if type(value) in (bool, int) else exact(value, "what `average` takes")
+    now.answers[label] = (answer(total), times + 1), sort if type(value) is bool else "mean"
+    if now.tell:
+        now.tell(f'"{label}": {value}', False)
+
+
+def _label(label: Any) -> str:
+    if not isinstance(label, str):
+        raise mistake(f"a question's label must be a text in quotes, not {describe(label)}")
+    return str.__str__(label)
 
 
 def answer(value: Any) -> Any:
@@ -372,6 +417,6 @@ FUNCTIONS: dict[str, Any] = {
     function.__name__: function
     for function in (
         *(Pile, Card, Player, cards, grid, standard, load, groups, largest_group, distinct, longest_run, covers),
-        *(poker, subsets, combinations, roll, chance, given, ask, reveal),
+        *(poker, poker_range, subsets, combinations, roll, dice, chance, given, ask, average, reveal),
     )
 }

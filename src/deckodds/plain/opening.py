@@ -44,7 +44,7 @@ def opening(job: Job, lines: int) -> Opening:
     """At most so many statements are run."""
     while True:
         plays = Plays(job, lines)
-        plays.builtins["ask"] = plays.builtins["given"] = lambda *_: _NoDice().random
+        plays.builtins.update(dict.fromkeys(("ask", "average", "given"), lambda *_: _NoDice().random))
         try:
             plays.play(_NoDice())
         except Halt as halt:

@@ -7,11 +7,12 @@ from typing import Any
 
 from deckodds.cards import Card, Deck, fold
 from deckodds.errors import InputError, Place, nearest, suggestion
+from deckodds.ir.averages import mixed_label
 from deckodds.ir.poker import CATEGORIES
 from deckodds.ir.program import Question
 from deckodds.ir.types import BOOL, INT, RATIO, TEXT, Type, list_of, maybe, tuple_of
 from deckodds.model_text import ModelText
-from deckodds.plain.facts import Asked, Bare, Made, Sought, Survey
+from deckodds.plain.facts import AVERAGES, Asked, Bare, Made, Sought, Survey
 from deckodds.plain.scopes import looked_for, own_attributes, running_nodes, stand_ins
 from deckodds.render.values import shown
 from deckodds.spelling import check_given_decks, refuse_bare_twins, texts_in, unknown_attribute, unknown_text
@@ -27,9 +28,12 @@ def questions(tally: Tally, text: ModelText) -> list[Question]:
             if label not in labels:
                 labels.insert(0 if before is None else labels.index(before) + 1, label)
     calls = (
-        node for node in running_nodes(text.tree) if isinstance(node, ast.Call) and ast.unparse(node.func) == "ask"
+        node
+        for node in running_nodes(text.tree)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("ask", "average") and node.args
     )
-    written = [call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)]
+    first = [call.args[0] for call in calls]
+    written = [label.value for label in first if isinstance(label, ast.Constant) and isinstance(label.value, str)]
     if set(labels) <= set(written) and not any(isinstance(line, ast.FunctionDef) for line in text.tree.body):
         labels = []
     met = (key[0] for key in tally if type(key) is tuple and key[0] not in written)
@@ -37,7 +41,16 @@ def questions(tally: Tally, text: ModelText) -> list[Question]:
     for key in tally:
         if type(key) is tuple:
             values[key[0]].append(key[1])
-    return [Question(label, _type(found), Place(text.file, 1)) for label, found in values.items()]
+    return [_question(label, found, Place(text.file, 1)) for label, found in values.items()]
+
+
+def _question(label: str, found: Sequence[tuple[Any, str]], place: Place) -> Question:
+    sorts = {sort for _, sort in found}
+    if sorts.isdisjoint(AVERAGES):
+        return Question(label, _type(found), place)
+    if not sorts.issubset(AVERAGES):
+        raise mixed_label(label, place)
+    return Question(label, _type(found), place, average=True, of_booleans="mean" not in sorts)
 
 
 def answers(tally: Tally, asked: Sequence[Question]) -> tuple[dict[Any, Any], ...]:

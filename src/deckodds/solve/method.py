@@ -14,7 +14,8 @@ from deckodds.ir.expr import walk
 from deckodds.ir.program import Ask, Program
 from deckodds.ir.rewrite import keeping
 from deckodds.solve import planner
-from deckodds.solve.options import Options
+from deckodds.solve.candidates import Numeric
+from deckodds.solve.options import NUMERIC_PRECISION, Options
 from deckodds.solve.solved import Counted, Simulated
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ BUDGET = 5_000_000
 CHEAP = 1_000_000
 """The work spent on the exact value that is shown beside a converging simulation."""
 
+_PATIENCE = 4 * BUDGET
+"""The work that "auto" spends on fractions for best play, once it has bounds."""
 _GLANCE = 200_000
 """The work that goes into counting a whole game before it is asked whether that is hopeless."""
 _TOO_LONG = "an exact count needs more than a few seconds' work"
@@ -66,7 +69,8 @@ def solve(
         raise InputError("nobody chooses in this model, so it has no strategy", hint="see `Player` and `choose`")
     if options.method == "simulate" or options.convergence:
         wanted = options.convergence and not program.has_choices
-        truth = _try_count(program, options, control, CHEAP, 1 / 4) if wanted else None
+        exact = Options("exact", jobs=options.jobs)
+        truth = _try_count(program, exact, control, CHEAP, 1 / 4) if wanted else None
         return replace(simulated(), truth=truth if isinstance(truth, Counted) else None)
     if options.method != "auto" or program.has_choices:
         return _count_all(program, options, control)
@@ -159,8 +163,10 @@ def _count_all(program: Program, options: Options, control: Control) -> Counted:
 
 
 def _count(program: Program, options: Options, control: Control) -> Counted:
+    patience = 0 if options.method == "numeric" else _PATIENCE if program.has_choices else BUDGET
+    numeric = None if options.method == "exact" else Numeric(options.precision or NUMERIC_PRECISION, patience)
     try:
-        return planner.count(program, control, jobs=options.jobs)
+        return planner.count(program, control, jobs=options.jobs, numeric=numeric)
     except MemoryError:
         raise LimitError("the count ran out of memory", hint="make the model smaller") from None
 

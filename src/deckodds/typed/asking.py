@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from deckodds.cards import Card
@@ -25,6 +26,8 @@ class Ask(NamedTuple):
     """Words, and None for each value that goes between them."""
     shape: Shape
     """Of those values, and then the answer."""
+    average: str = ""
+    """For an average, its sort in the plain engine."""
 
 
 class Legend(NamedTuple):
@@ -39,7 +42,7 @@ class Legend(NamedTuple):
         *pieces, value = self._read(ask.shape, iter(words[1:]))
         label = "".join(str(pieces.pop(0)) if part is None else part for part in ask.label)
         sort = ask.shape[-1][0] if value is not None else ""
-        return label, (value, "bool" if sort == "bool" else "list" if sort in _LISTED else "other")
+        return label, (value, ask.average or ("bool" if sort == "bool" else "list" if sort in _LISTED else "other"))
 
     def _read(self, shape: Shape, words: Iterator[int]) -> Any:
         sort, nullable, *inner = shape
@@ -127,7 +130,8 @@ def _record(c: Core, what: Ask | ThrownOut, value: Value | None) -> None:
     c.lines.append(f"call void @close(ptr %space, i64 {start})")
 
 
-def ask(c: Core, node: ast.Call) -> Value:
+def _label(c: Core, node: ast.Call) -> tuple[tuple[str | None, ...], list[Value]]:
+    """As `Ask.label`, and the values that go between the words."""
     if len(node.args) != 2 or node.keywords:
         raise Declined("these arguments")
     written = node.args[0].values if isinstance(node.args[0], ast.JoinedStr) else node.args[:1]
@@ -138,9 +142,14 @@ def ask(c: Core, node: ast.Call) -> Value:
     varying = [piece for piece in pieces if not isinstance(piece.known, str)]
     if any(piece.kind.sort not in ("int", "text", "mixed", "card", "category") for piece in varying):
         raise Declined("this label")
-    answer = c.tuple_of([*varying, c.eval(node.args[1])])
     if c.routine or c.is_tabling:
-        raise Declined("`ask` in a recursive function")
+        raise Declined("a question in a recursive function")
+    return label, varying
+
+
+def ask(c: Core, node: ast.Call) -> Value:
+    label, varying = _label(c, node)
+    answer = c.tuple_of([*varying, c.eval(node.args[1])])
     asked = c.module, f"$asked {label}"
     c.learn(("label", asked), bool(varying))
     if varying:
@@ -152,8 +161,44 @@ def ask(c: Core, node: ast.Call) -> Value:
     return NOTHING_VALUE
 
 
+def average(c: Core, node: ast.Call) -> Value:
+    label, varying = _label(c, node)
+    value = c.sure(node.args[1])
+    if value.kind.sort not in ("bool", "int", "ratio"):
+        raise Declined(f"an average of {value.kind}")
+    c.has_effect()
+    c.learn(("average", label))
+    if value.kind.sort != "bool":
+        c.learn(("of numbers", label))
+    if (held := (c.module, f"$averaged {label}")) in c.names:  # It is there from the next pass on.
+        c.library("add_to_average", c.read(held), c.tuple_of(varying), value)
+    return NOTHING_VALUE
+
+
+def _averages(c: Core) -> list[tuple[str | None, ...]]:
+    return [key[1] for key in c.learnt.facts if isinstance(key, tuple) and key[:1] == ("average",)]
+
+
+def end_play(c: Core) -> None:
+    """Each average gives its sum and its number of times."""
+
+    def give(label: tuple[str | None, ...], entry: Value) -> Value:
+        varying, *pair = parts(entry)
+        answer = c.tuple_of([*parts(varying), c.tuple_of(pair)])
+        _record(
+            c, Ask(label, _shape(answer.kind), "mean" if ("of numbers", label) in c.learnt.facts else "chance"), answer
+        )
+        return NOTHING_VALUE
+
+    for label in _averages(c):
+        if (held := (c.module, f"$averaged {label}")) in c.names:
+            c.library("for_each", c.read(held), c.callable(Builtin(partial(give, label))))
+
+
 def begin_play(c: Core) -> None:
     """No question has been asked yet."""
+    for label in _averages(c):
+        c.names[c.module, f"$averaged {label}"] = c.new_list(("average", label))
     for key, varies in list(c.learnt.facts.items()):
         if isinstance(key, tuple) and key[:1] == ("label",):
             if varies:

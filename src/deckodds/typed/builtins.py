@@ -117,7 +117,12 @@ def _parameter(c: Core, key: tuple[Any, ...], value: Any) -> Value:
     return c.constant(value)
 
 
-_FORMS: dict[str, Callable[[Core, ast.Call], Value]] = {"ask": asking.ask, "print": _print, "$param": _param}
+_FORMS: dict[str, Callable[[Core, ast.Call], Value]] = {
+    "ask": asking.ask,
+    "average": asking.average,
+    "print": _print,
+    "$param": _param,
+}
 
 
 def _range(c: Core, *ends: Value) -> Value:
@@ -355,6 +360,7 @@ _NATIVE |= {
     "given": asking.given,
     "cards": piles.cards,
     "standard": piles.standard,
+    "poker_range": piles.poker_range,
     "collections.defaultdict": _default_dict,
     "$turn": lambda c: c.burn("turns"),
     "$readable": lambda c, owner, _: owner,

@@ -7,6 +7,7 @@ from typing import Any
 
 from deckodds.cards import STANDARD, Card, fold
 from deckodds.plain.facts import Bare, Made, Sought
+from deckodds.poker_ranges import hands_in
 from deckodds.spelling import texts_in
 from deckodds.typed.calls import Builtin, Iterator
 from deckodds.typed.comparisons import both, either, equal, truth
@@ -83,6 +84,10 @@ def _made_before(c: Core, name: Value, attributes: Mapping[str, Value]) -> Value
 def standard(c: Core, decks: Value | None = None, jokers: Value | None = None) -> Value:
     pile = pile_of(c, STANDARD * (known(decks) if decks else 1))
     return c.library("pile__add", pile, cards(c, jokers, c.constant("Joker"))) if jokers else pile
+
+
+def poker_range(c: Core, text: Value, /) -> Value:
+    return c.list_of(None, [pile_of(c, hand) for hand in hands_in(known(text))])
 
 
 def poker_code(c: Core, one: Value) -> Value:

@@ -125,6 +125,7 @@ def _play(c: Core, opening: Opening, later: list[ast.stmt]) -> None:
                     functions.define(c, line)
         asking.begin_play(c)
         c.run(later)
+        asking.end_play(c)
         c.give_up("played")
 
 

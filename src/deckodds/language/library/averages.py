@@ -1,7 +1,6 @@
 """`average`, a question of which only the mean is wanted."""
 
-from deckodds.errors import InputError
-from deckodds.ir.averages import gathered
+from deckodds.ir.averages import gathered, mixed_label
 from deckodds.ir.build import ONE, bundle
 from deckodds.ir.program import Ask, Program
 from deckodds.ir.rewrite import Rewriter
@@ -25,7 +24,7 @@ def _average(c: Compiler, label: Value, value: Value, /) -> None:
 
 def refuse_mixed(c: Compiler, label: str, asks: list[Ask]) -> None:
     if len({ask in c.outline.averaged for ask in asks}) > 1:
-        raise InputError(f'"{label}" labels both an `ask` and an `average`', asks[-1].place, "give each its own label")
+        raise mixed_label(label, asks[-1].place)
 
 
 def with_averages(c: Compiler, program: Program) -> Program:

@@ -156,16 +156,12 @@ class _AnonymousScan:
             for census, weight in censuses.items():
                 targets.setdefault(census, []).append((after[memory], weight))
         self._prepare(targets, at, copies)
-        held = 2 * sum(map(len, states.values()))
         for census, weights in targets.items():
             options = self._dealt(census)
             for target, weight in weights:
-                held -= len(target)
                 for dealt, ways in options:
                     target[dealt] = target.get(dealt, 0) + weight * ways
-                held += len(target)
             self.meter.charge(len(options) * len(weights) * (0.25 + len(self.members) / 2000))
-            self.meter.make_room(held * self._state_bytes())
         return after
 
     def _dealt(self, census: int) -> list[tuple[int, int]]:

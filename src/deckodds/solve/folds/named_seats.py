@@ -162,7 +162,7 @@ class _NamedScan:
         meter.begin_step(at, len(self.steps), len(moves) * (held * unit + len(states) * each) / 2)
         after: dict[Memory, _Rows] = {}
         targets: dict[Memory, _Rows] = {}
-        work, made = 0.0, 0
+        work = 0.0
         for takes, need, factor, shift in moves:
             work += 2
             for moved, rows in zip(tracker.move(at, takes)(memories), states.values(), strict=True):
@@ -181,12 +181,9 @@ class _NamedScan:
                             target[left] += weight
                         else:
                             target[left] = weight
-                            made += 1
                 work += each + len(rows) * unit
                 if work > BEAT:
                     meter.charge(work)
-                    remembered = (len(states) + len(targets) + len(self.ends)) * tracker.memory_bytes
-                    meter.make_room((held + made) * (120 + self.bits / 10) + remembered)
                     work = 0.0
         meter.charge(work + 10 + len(targets))
         return after
@@ -216,7 +213,6 @@ class _NamedScan:
         shifts = self.packing.shifts(cells[0], len(self.sizes) - 1)
         for left, weights in waiting.items():
             self.meter.charge(3 + len(weights) * (1 + self.unit))
-            self.meter.make_room(len(self.ends) * (self.tracker.memory_bytes + self.bits / 8))
             takes, _, factor, shift = moves.get(left) or self._forced(left, shifts)
             for end, weight in zip(self.tracker.move(at, takes)(list(weights)), weights.values(), strict=True):
                 self.ends[end] = self.ends.get(end, 0) + (weight * factor << shift)

@@ -21,7 +21,6 @@ def scan_one_hand(tracker: Tracker, steps: Sequence[int], size: int, meter: Mete
     """The hands that end with each memory. `steps` holds the number of cards in each."""
     cards = sum(steps)
     width = choose(cards, size).bit_length()
-    state_bytes = tracker.memory_bytes + size * width / 7
     states = {tracker.start: 1}
     ends: dict[Memory, int] = {}
     for at, copies in enumerate(steps):
@@ -41,7 +40,6 @@ def scan_one_hand(tracker: Tracker, steps: Sequence[int], size: int, meter: Mete
                 for memory, polynomial in zip(targets, filter(None, moved), strict=True):
                     after[memory] = after.get(memory, 0) + polynomial * ways
                 meter.charge(4 + len(moved) * unit)
-                meter.make_room((len(states) + len(after) + len(ends)) * state_bytes)
         states = tracker.closed(after, at)
         for memory in tracker.decided(states, at):
             polynomial = states.pop(memory)

@@ -26,7 +26,6 @@ class Tracker:
         self.runners = list(runners.values())
         self.meter = meter
         self.filters = any(runner.filters for runner in self.runners)
-        self.memory_bytes = 400 + 150 * len(runners)
         self._at = -1
         self._this_step: dict[Hashable, _Steps] = {}
         self._every_step: dict[Hashable, _Steps] = {}

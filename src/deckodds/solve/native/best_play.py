@@ -1,6 +1,6 @@
 """Best play from a graph of payoffs, for the native count and for all that explains it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -23,7 +23,7 @@ from deckodds.solve.solved import Decided
 from deckodds.solve.states.best_play import BestPlay, Reading
 from deckodds.solve.states.cycles import Payoff, preferred
 from deckodds.solve.states.game import Game
-from deckodds.solve.states.goals import with_early_goals
+from deckodds.solve.states.goals import Side, with_early_goals
 from deckodds.solve.states.transitions import Transitions
 from deckodds.solve.states.values import Payoffs
 
@@ -37,30 +37,30 @@ class NativePlay(BestPlay):
         self.job = job
         self.program, self.early_goals = with_early_goals(job.program)
         super().__init__(self.program, job.packing, meter, Shortcuts(), self.early_goals)
-        if self._goals.accounts > 1:
+        if self.goals.accounts > 1:
             raise Declined("native code takes only goals that are equal or opposite")
         self.lists_decisions = any(choice.knows for choice in self.needed)
         self.keep = self.described if self.lists_decisions else self.needed
         self.machine = Stepper(self.program, job.packing, meter, Shortcuts(), keep=self.keep)
         """The one that answers the questions."""
-        explorer = job.explorer(self._goals.program, self._valuer, self._kind, _DOING)
+        explorer = job.explorer(self.goals.program, self.valuer, self._kind, _DOING)
         self._spelling = explorer.expansion.spelling
         self.graph = Graph(job.control)
         self.starts_alike = not self.program.every(Given)
         """Whether the graph starts where a play does. Otherwise it starts at the choices that kept plays come to."""
         if self.starts_alike:
-            self.graph.states.number(self._key(self._valuer.start))
+            self.graph.states.number(self._key(self.valuer.start))
         else:
             self.explorer.explore(started(self.explorer, self.machine), self.graph, settled=False)
         explorer.explore(self.graph)
         put_in_order(self.graph)
         self.worths = self._solve()
-        self._payoffs = self._found = _Found(self._valuer, self._payoffs, self.worth)
+        self.payoffs = self._found = _Found(self.valuer, self.goals.sides, self.worth)
 
     @cached_property
     def explorer(self) -> Explorer:
         """For `machine`. It takes only the best options."""
-        guides = {choice: (stop, self.needed[choice]) for choice, stop in self._valuer.choices.items()}
+        guides = {choice: (stop, self.needed[choice]) for choice, stop in self.valuer.choices.items()}
         return self.job.explorer(self.program, self.machine, lambda _: Kind.GUIDED, "counting", guides)
 
     @property
@@ -69,9 +69,9 @@ class NativePlay(BestPlay):
 
     def worth(self, state: State | None = None) -> Span:
         """What is still to be gained from a state of the machine for payoffs, or from its start."""
-        number = self.graph.states.number(self._key(state or self._valuer.start))
+        number = self.graph.states.number(self._key(state or self.valuer.start))
         assert number < self.graph.listed, "a state is missing from the graph of payoffs"
-        self._valuer.meter.charge(20)
+        self.valuer.meter.charge(20)
         found = self.worths[self.graph.position(number)]
         return (found, found) if isinstance(found, Fraction) else found
 
@@ -81,10 +81,10 @@ class NativePlay(BestPlay):
         return decided if self.is_exact else replace(decided, error=float(2 * self._found.error))
 
     def _kind(self, choice: Choose) -> Kind:
-        return Kind.MOST if self._goals.sides[choice.player].sign > 0 else Kind.LEAST
+        return Kind.MOST if self.goals.sides[choice.player].sign > 0 else Kind.LEAST
 
     def _key(self, state: State) -> bytes:
-        types = [e.type for e in self._valuer.layout(state[0]).exprs]
+        types = [e.type for e in self.valuer.layout(state[0]).exprs]
         return self._spelling.key(state[0], list(map(self.job.packing.unpack, state[1:], types)), types)
 
     def _solve(self) -> Numbers | Intervals:
@@ -112,8 +112,8 @@ def started(explorer: Explorer, machine: Machine) -> Graph:
 class _Found(Payoffs):
     """Looks payoffs up. Where they have bounds, options that cannot be told apart count as tied."""
 
-    def __init__(self, valuer: Stepper, unsolved: Payoffs, worth: Callable[[State], Span]) -> None:
-        super().__init__(valuer.steps, unsolved.sides, valuer.endless, valuer.meter)
+    def __init__(self, valuer: Stepper, sides: Mapping[int, Side], worth: Callable[[State], Span]) -> None:
+        super().__init__(valuer.steps, sides, valuer.endless, valuer.meter)
         self._worth = worth
         self.error = Fraction(0)
         """The most that any payoff which was given can be out by."""

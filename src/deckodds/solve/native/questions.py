@@ -103,8 +103,8 @@ class Answers:
             times = total(lambda pair: pair[1])
             if not any(pair[1] for pair in leaves):
                 return Bounded({})
-            mean = _over(total(lambda pair: pair[0]), times)
-            return Bounded({}, Bounds.around(*_over(times, kept)), Bounds.around(*mean))
+            average = _over(total(lambda pair: pair[0]), times)
+            return Bounded({}, Bounds.around(*_over(times, kept)), Bounds.around(*average))
         sure, (*others, last) = is_always_asked(self.program, number), leaves
         chances = {value: chance([value]) for value in others}
         chances[last] = complement(chances.values()) if sure and len(others) < 2 else chance([last])

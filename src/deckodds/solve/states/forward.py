@@ -12,7 +12,7 @@ from deckodds.ir.analysis.graph import components
 from deckodds.machine.machine import Lazy
 from deckodds.machine.states import Chance, Gain, State
 from deckodds.machine.stops import Loop, Schedule
-from deckodds.meter import ENTRY_BYTES, Meter, footprint, table_bytes
+from deckodds.meter import Meter, footprint
 from deckodds.solve.states.linear import solve_linear
 from deckodds.solve.states.weights import Weights
 
@@ -49,10 +49,6 @@ class Flow:
         self._reduce_at = 128  # bits of a denominator
 
     def run(self, schedule: Schedule) -> None:
-        with self.meter.holding(lambda: sum(weights.bytes() for weights in self.waiting.values())):
-            self._run(schedule)
-
-    def _run(self, schedule: Schedule) -> None:
         for item in schedule:
             if isinstance(item, Loop):
                 self._go_round(item)
@@ -85,11 +81,10 @@ class Flow:
     def _advance(self, stop: int) -> None:
         batch, denominator = self._take(stop)
         self.route.visit(stop, batch, denominator)
-        with self.meter.holding(lambda: table_bytes(batch)):
-            if step := self.route.batch_step(stop, batch):
-                self._push_batch(*step, batch, denominator)
-            else:
-                self._push_each(batch, denominator)
+        if step := self.route.batch_step(stop, batch):
+            self._push_batch(*step, batch, denominator)
+        else:
+            self._push_each(batch, denominator)
 
     def _push_batch(self, step: Any, targets: list[int], batch: Batch, denominator: int) -> None:
         meter = self.meter
@@ -138,23 +133,22 @@ class Flow:
         """Take a loop one round at a time, until it is left or mostly meets states that it has met before."""
         seen: set[int] = set()
         met = rounds = 0
-        with self.meter.holding(lambda: len(seen) * (ENTRY_BYTES + 32)):
-            while stops := loop.stops.intersection(self.waiting):
-                for stop in stops:
-                    for batch in self.waiting[stop].tables.values():
-                        seen.update(map(hash, batch))
-                        met += len(batch)
-                if met > 3 * len(seen):
-                    self._solve(loop, sorted(stops))
-                    return
-                rounds += 1
-                if rounds > MOST_ROUNDS:
-                    raise LimitError(
-                        f"a loop has gone round {MOST_ROUNDS:,} times and still meets new situations",
-                        hint="put a bound on the loop, or on whatever it counts",
-                    )
-                self.meter.charge(10 + footprint(next(iter(batch))) // 500)
-                self._run(loop.body)
+        while stops := loop.stops.intersection(self.waiting):
+            for stop in stops:
+                for batch in self.waiting[stop].tables.values():
+                    seen.update(map(hash, batch))
+                    met += len(batch)
+            if met > 3 * len(seen):
+                self._solve(loop, sorted(stops))
+                return
+            rounds += 1
+            if rounds > MOST_ROUNDS:
+                raise LimitError(
+                    f"a loop has gone round {MOST_ROUNDS:,} times and still meets new situations",
+                    hint="put a bound on the loop, or on whatever it counts",
+                )
+            self.meter.charge(10 + footprint(next(iter(batch))) // 500)
+            self.run(loop.body)
 
     def _solve(self, loop: Loop, stops: list[int]) -> None:
         """Finish a loop by listing its states, and finding how often each is visited."""
@@ -163,33 +157,25 @@ class Flow:
             batch, denominator = self._take(stop)
             entering.update((state, Fraction(weight, denominator)) for state, weight in batch.items())
         graph: dict[State, Chance] = {}
-        edge_count = 0
 
         def inside(state: State) -> list[State]:
-            nonlocal edge_count
             chance = graph[state] = self.route.follow(state)
-            edge_count += len(chance.edges)
             self.meter.charge(4 + len(chance.edges))
             return [after for _, after in chance.edges if after[0] in loop.stops]
 
-        def held() -> int:
-            state_bytes = footprint(next(reversed(graph), ()))
-            return len(graph) * 600 + edge_count * (80 + state_bytes) + table_bytes(entering)
-
-        with self.meter.holding(held):
-            for component in reversed(list(components(list(entering), inside))):
-                visits = self._visits(component, graph, [entering.pop(state, Fraction(0)) for state in component])
-                members = set(component)
-                for state, visited in zip(component, visits, strict=True):
-                    chance = graph[state]
-                    self.route.visit(state[0], {state: visited.numerator}, visited.denominator)
-                    leaving = [edge for edge in chance.edges if edge[1][0] not in loop.stops]
-                    self._hand_on(chance, leaving, visited.numerator, visited.denominator)
-                    each = visited / chance.total
-                    for ways, after in chance.edges:
-                        if after[0] in loop.stops and after not in members:
-                            entering[after] = entering.get(after, 0) + each * ways
-                    self.meter.charge(len(chance.edges) * (3 + each.denominator.bit_length() // 200))
+        for component in reversed(list(components(list(entering), inside))):
+            visits = self._visits(component, graph, [entering.pop(state, Fraction(0)) for state in component])
+            members = set(component)
+            for state, visited in zip(component, visits, strict=True):
+                chance = graph[state]
+                self.route.visit(state[0], {state: visited.numerator}, visited.denominator)
+                leaving = [edge for edge in chance.edges if edge[1][0] not in loop.stops]
+                self._hand_on(chance, leaving, visited.numerator, visited.denominator)
+                each = visited / chance.total
+                for ways, after in chance.edges:
+                    if after[0] in loop.stops and after not in members:
+                        entering[after] = entering.get(after, 0) + each * ways
+                self.meter.charge(len(chance.edges) * (3 + each.denominator.bit_length() // 200))
 
     def _visits(self, component: list[State], graph: dict[State, Chance], entering: list[Fraction]) -> list[Fraction]:
         """The expected visits to each state of a component, given the chance of entering it there."""

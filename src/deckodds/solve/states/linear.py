@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from deckodds.errors import LimitError
-from deckodds.meter import ENTRY_BYTES, Meter, footprint
+from deckodds.meter import Meter
 
 _SMALL = 24
 """Up to this many unknowns are solved without loading FLINT."""
@@ -31,16 +31,13 @@ def solve_linear(
     >>> solve_linear([{1: half}, {0: half}], [[half], [Fraction(0)]], Meter(Control()))  # first to flip a head
     [[Fraction(2, 3)], [Fraction(1, 3)]]
     """
-    with meter.holding(
-        lambda: sum(len(row) * (ENTRY_BYTES + footprint(c)) for row, c in zip(rows, constants, strict=True))
-    ):
-        order = _substitute(rows, constants, meter)
-        left = sorted(set(range(len(rows))).difference(order))
-        if left:
-            _solve_dense(rows, constants, left, meter)
-        for i in reversed(order):
-            for j, factor in rows[i].items():
-                _add_to(constants[i], factor, constants[j], meter)
+    order = _substitute(rows, constants, meter)
+    left = sorted(set(range(len(rows))).difference(order))
+    if left:
+        _solve_dense(rows, constants, left, meter)
+    for i in reversed(order):
+        for j, factor in rows[i].items():
+            _add_to(constants[i], factor, constants[j], meter)
     return constants
 
 

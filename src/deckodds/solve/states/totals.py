@@ -32,7 +32,6 @@ class Record:
         self.losses = Payoffs(Lazy(lambda _: self._towards_loss), {}, machine.endless, machine.meter)
         """The chance that the play is still thrown out, from each state."""
         self.talliers = Lazy(machine.tallier)
-        machine.meter.watch(lambda: sum(answer.bytes() for answer in self.answers) + 1_500 * len(self.decided))
 
     def visit(self, stop: int, batch: Batch, denominator: int) -> None:
         kind = self.stops[stop].kind if stop >= 0 else "choice" if stop == CHOOSING else None

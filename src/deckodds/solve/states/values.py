@@ -7,7 +7,7 @@ from fractions import Fraction
 from deckodds.errors import LimitError
 from deckodds.ir.analysis.graph import components
 from deckodds.machine.states import END, Chance, Choice, Gain, State, Steps
-from deckodds.meter import Meter, footprint, table_bytes
+from deckodds.meter import Meter
 from deckodds.solve.states.cycles import Cycle, Payoff, preferred
 from deckodds.solve.states.equilibria import require_only_equilibrium
 from deckodds.solve.states.goals import Side
@@ -32,7 +32,6 @@ class Payoffs:
         self._path: list[tuple[State, Chance | Choice, Iterator[tuple[Gain, State]], list[Payoff]]] = []
         self._cyclic = False
         self._several_accounts = any(side.account for side in sides.values())
-        meter.watch(self._bytes)
 
     def successors(self, state: State) -> Chance | Choice:
         return self.steps[state[0]](state)
@@ -141,14 +140,6 @@ class Payoffs:
         total = sum(choice.options[n].ways for n in best)
         gains = sum(payoffs[n][0] * Fraction(choice.options[n].ways, total * payoffs[n][1]) for n in best)
         return gains.numerator, gains.denominator
-
-    def _bytes(self) -> int:
-        held = table_bytes(self.known)
-        if self._path:
-            held += len(self._path) * (400 + footprint(self._path[-1][1].edges))
-        for state, step in reversed(self._open.items()):
-            return held + len(self._open) * (400 + footprint(state) + footprint(step.edges))
-        return held
 
 
 def _with_gains(choice: Choice, following: list[Payoff]) -> list[Payoff]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
-from deckodds.meter import Meter, table_bytes
+from deckodds.meter import Meter
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -54,6 +54,3 @@ class Weights(Generic[Key]):
             sizes = list(map(len, self.tables.values()))
             if sum(sizes) > 2 * max(sizes) + _CROWDED:
                 self.merged(meter)
-
-    def bytes(self) -> int:
-        return sum(table_bytes(table) + denominator.bit_length() // 7 for denominator, table in self.tables.items())

@@ -17,6 +17,16 @@ def reduces_a_pile(e: Expr) -> bool:
     return OPERATIONS[e.op].ignores_order and e.args[0].op in ("column", "members")
 
 
+def _is_smaller(e: Expr) -> bool:
+    """A list that is made by going through a range is no smaller than the range."""
+    source = e
+    while source.type.sort == "list" and source.args:
+        if source.op == "range":
+            return False
+        source = source.args[0]
+    return OPERATIONS[e.op].result == "smaller"
+
+
 class Timeline:
     """Gives every variable a time. Those that one expression reads are set in the order of their times."""
 
@@ -111,7 +121,7 @@ class Timeline:
                 continue
             if e.op == "var":
                 (known if latest < time else later).add(e)
-            elif latest < time and self.observe and OPERATIONS[e.op].result == "smaller" and e not in self.unbound:
+            elif latest < time and self.observe and _is_smaller(e) and e not in self.unbound:
                 known.add(e)
             elif e not in opened:
                 opened.add(e)

@@ -3,6 +3,7 @@
 from deckodds.ir.program import Program
 from deckodds.passes.lump import lump
 from deckodds.passes.scalarise import scalarise
+from deckodds.passes.tails import keep_tails
 from deckodds.passes.tidy import drop_sure_checks, tidy
 
 
@@ -12,5 +13,5 @@ def prepare(program: Program, off: frozenset[str] = frozenset()) -> Program:
     if "lump" not in off:
         program = lump(program)
     if "scalarise" not in off:
-        program = scalarise(program)
+        program = scalarise(keep_tails(program))
     return program

@@ -4,7 +4,7 @@ Once that is known the filters are constant, so each case lumps into few kinds a
 draws from one deck makes no difference to their chances, so the card can be taken out first even if it is dealt last.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -31,11 +31,28 @@ class Pivot:
 
 
 def find_pivot(program: Program) -> Pivot | None:
-    """The first that every play has and some filter reads, in a tidy program without choices or Givens."""
-    eaches = [e for e in walk(program.roots()) if e.op == "each" and e.args[0].op == "members"]
-    read = variables([part for e in eaches for part in e.args[2:]])
+    """The first that every play has and some filter reads, in a tidy program without choices or Givens.
+
+    Comparing it with one card after another is as good as a filter.
+    """
+    nodes = list(walk(program.roots()))
+    eaches = [e for e in nodes if e.op == "each" and e.args[0].op == "members"]
+    read = variables([part for e in eaches for part in e.args[2:]]) | _compared(program, nodes)
     fitting = (pivot for pivot in _pivots(program.blocks[0]) if sets(pivot.statement)[0] in read) if read else ()
     return next(iter(fitting), None)
+
+
+def _compared(program: Program, nodes: Sequence[Expr]) -> set[Expr]:
+    """The variables that are compared with several cards, or with one that a loop draws."""
+    others: dict[Expr, set[Expr]] = {}
+    for e in nodes:
+        if e.op in ("eq", "lt") and all(arg.op in ("lookup", "var") for arg in e.args):
+            first, second = (arg.args[0] if arg.args else arg for arg in e.args)
+            for one, other in ((first, second), (second, first)):
+                if other.type.sort == "card":
+                    others.setdefault(one, set()).add(other)
+    first_drawn = {result for statement in program.blocks[0].body for result in sets(statement)}
+    return {one for one, cards in others.items() if len(cards) > 2 or not cards <= first_drawn}
 
 
 def _pivots(entry: Block) -> Iterator[Pivot]:

@@ -1,6 +1,6 @@
 """Carries sums from block to block in place of the piles and cards that they are read from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -23,15 +23,20 @@ class _Reading(NamedTuple):
     type: Type
 
 
-def scalarise(program: Program) -> Program:
-    """Each pile or card parameter that is read only through "size", "tally" and "lookup" becomes those values."""
+def scalarise(program: Program, given: Iterable[Expr] = ()) -> Program:
+    """Each pile or card parameter that is read only through "size", "tally" and "lookup" becomes those values.
+
+    `given` are variables that are set before the program starts.
+    """
     params = [param for block in program.blocks for param in block.params if _is_cards(param)]
     if not params:
         return program
     demand = _Demand(program)
     if all(param in demand.whole for param in params):
         return program
-    return _Scalariser(program, demand).run()
+    scalariser = _Scalariser(program, demand)
+    scalariser.done.update({e: e for e in given})
+    return scalariser.run()
 
 
 def _is_reading(e: Expr) -> bool:

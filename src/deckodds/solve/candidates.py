@@ -14,6 +14,7 @@ from deckodds.meter import Meter
 from deckodds.passes.caps import cap_counters
 from deckodds.passes.doubles import drop_doubles
 from deckodds.passes.scalarise import scalarise
+from deckodds.passes.tails import keep_tails
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.goals import Goals
 from deckodds.solve.states.listing import count_states
@@ -23,6 +24,8 @@ Peers: TypeAlias = tuple[tuple[tuple[int, ...], ...], ...]
 """Sets of blocks of kinds that are treated as interchangeable."""
 
 _MOST_NATIVE_WORK = 10**12
+_NATIVE_LEAD = 24
+"""Native code is at least so many times as fast for each state."""
 _MANY_HANDS = 100_000
 _USUAL_HAND = 5
 
@@ -35,6 +38,8 @@ class Candidate:
     peers: Peers = ()
     work: int = 0
     """About what it costs, where that can be told beforehand."""
+    beats_listing: bool = False
+    """Whether it lists only some of the states that plain listing would, if it can be used at all."""
 
 
 class Numeric(NamedTuple):
@@ -51,7 +56,7 @@ class Candidates:
 
     def __init__(self, program: Program, off: frozenset[str], jobs: int | None, numeric: Numeric | None = None) -> None:
         self.with_piles = program
-        self.program = program if "scalarise" in off else cap_counters(scalarise(program))
+        self.program = program if "scalarise" in off else cap_counters(scalarise(keep_tails(program)))
         self.off = off
         self.jobs = jobs
         self.numeric = numeric
@@ -116,13 +121,16 @@ class Candidates:
 
     @cached_property
     def graph_is_faster(self) -> bool:
-        """Whether the first way lists the same states as the native solver, and so is surely slower."""
+        """Whether the first way lists much the same states as the native solver, which knows no symmetry."""
         first, program = self.first, self.program
-        if first.method != "list" or first.peers or not (program.has_loops or program.has_choices):
+        if first.method != "list" or not (program.has_loops or program.has_choices):
             return False
-        if not (program.has_choices and self._may_be_symmetric(first.program)):
-            return True
-        return not _symmetric_payoffs(Goals(first.program, {}).program, Shortcuts(), Meter(Control())).canonical
+        peers = first.peers
+        if program.has_choices and self._may_be_symmetric(first.program):
+            from deckodds.solve.symmetry import payoff_peers
+
+            peers = payoff_peers(Goals(first.program, {}).program)
+        return math.prod(math.factorial(len(blocks)) for blocks in peers) <= _NATIVE_LEAD
 
     def _may_be_symmetric(self, program: Program) -> bool:
         return "symmetry" not in self.off and len(program.kinds) > 2 and bool(program.every(Draw))

@@ -24,11 +24,13 @@ from deckodds.passes.lump import lump
 from deckodds.passes.split import Slice, Splitter, checks_first
 from deckodds.passes.tidy import drop_sure_checks, tidy
 from deckodds.solve.by_cases import ByCases
+from deckodds.solve.by_endings import ByEndings
+from deckodds.solve.by_hands import ByHands
 from deckodds.solve.candidates import Candidate, Candidates, Method, Numeric, Peers
 from deckodds.solve.race import race
 from deckodds.solve.solved import Counted, Decided
 
-PASSES = ("lump", "scalarise", "split", "observe", "scan", "seats", "symmetry", "enumerate", "graph")
+PASSES = ("lump", "scalarise", "split", "observe", "scan", "seats", "symmetry", "enumerate", "graph", "narrow", "end")
 """What `count` can be told to do without. None of them changes an answer."""
 _FEW_HANDS = 2_000
 
@@ -108,8 +110,15 @@ def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = No
     before = control.work
     more = [Candidate("apart", candidates.program, apart.run)] if apart else []
     if "split" not in candidates.off:
-        by_cases = ByCases(candidates.with_piles, partial(_chances, candidates))
+        # A case is too small to be worth compiling.
+        by_cases = ByCases(candidates.with_piles, partial(_chances, candidates, {"enumerate", "graph"}))
         more.insert(0, Candidate("cases", candidates.program, by_cases.run))
+    if "narrow" not in candidates.off:
+        by_hands = ByHands(candidates.with_piles, partial(_chances, candidates, {"narrow"}))
+        more.insert(0, Candidate("cases", candidates.program, by_hands.run, beats_listing=True))
+    if "end" not in candidates.off:
+        by_endings = ByEndings(candidates.with_piles, partial(_chances, candidates, {"end", "narrow"}))
+        more.append(Candidate("cases", candidates.program, by_endings.run))
     candidate, counted = race(candidates, control, more)
     if apart and candidate.method == "apart":
         return apart.records
@@ -119,9 +128,10 @@ def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = No
     return [CountedSlice(chances, counted.opening, counted.decisions, *how, bounded, counted.warnings)]
 
 
-def _chances(candidates: Candidates, program: Program, control: Control) -> dict[int, dict[Value, Fraction]]:
-    # A case is too small to be worth compiling.
-    records = count_slices(program, control, candidates.off | {"enumerate", "graph"}, candidates.jobs)
+def _chances(
+    candidates: Candidates, off: set[str], program: Program, control: Control
+) -> dict[int, dict[Value, Fraction]]:
+    records = count_slices(program, control, candidates.off | off, candidates.jobs)
     return {question: found for record in records for question, found in record.chances.items()}
 
 

@@ -90,6 +90,7 @@ class Expansion:
     exits: Sequence[object]
     """After a `Check`, its details are the first of the new keys."""
     spelling: Spelling
+    stops: int
 
 
 def answer_stop(question: int) -> int:
@@ -114,8 +115,8 @@ def expansion(
     def write(memory: Memory) -> Expansion:
         writer, code = _Writer(memory, machine, ranges), memory.code
         writer.write(moves, kinds, guides)
-        kernel = Kernel(function_text(code), bytes(code.constants), code.space + WORD, (), 0, 1, hasty=False)
-        return Expansion(kernel, code.exits, writer.keys.spelling)
+        kernel = Kernel(function_text(code), bytes(code.constants), code.space + WORD, (), 0, 1, hasty=True)
+        return Expansion(kernel, code.exits, writer.keys.spelling, len(machine.stops.numbered))
 
     return with_memory(source, write, room, vectors=True)
 

@@ -148,6 +148,9 @@ class _Array:
     def place(self, index: Int | int) -> str:
         return self.code.offset(self.pointer, index, self.bits // 8)
 
+    def address(self, index: Int | int) -> Int:
+        return Int(self.code, self.code.emit(f"ptrtoint ptr {self.place(index)} to i64"))
+
     def after(self, count: Int | int) -> Self:
         return type(self)(self.code, self.place(count))
 

@@ -55,13 +55,13 @@ class Run:
         self.kernel = kernel
         self._space = blank_memory(-(-kernel.space // WORD) * WORD)
         self.words = memoryview(self._space).cast("q")
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._space))
         for word, value in header.items():
             self.words[word] = value
 
     def play(self, stop: Stop) -> Ending | None:
         function = jit.compiled(self.kernel)
-        start = ctypes.c_char.from_buffer(self._space)
-        exit = function.call(ctypes.addressof(start), self.kernel.constants, ctypes.addressof(stop.limit))
+        exit = function.call(self.address, self.kernel.constants, ctypes.addressof(stop.limit))
         if not exit:
             return None
         report = self.words[Header.REPORT]

@@ -11,6 +11,7 @@ from deckodds.ir.expr import Expr
 from deckodds.ir.program import EVERYBODY, NOBODY, Ask, Choose, Program, audience
 from deckodds.ir.rewrite import keeping
 from deckodds.passes import prepare
+from deckodds.passes.tails import keep_tails
 from deckodds.passes.tidy import drop_sure_checks, tidy
 from deckodds.solve.averages.counters import Uncounted, find_counters, without_counters
 from deckodds.solve.averages.moments import expected_pair
@@ -23,7 +24,7 @@ def count(program: Program, control: Control, count_any: Callable[[Program], Cou
     if not (program.has_loops or program.has_choices) or _has_private_parts(program):
         return count_any(program)
     averages = [number for number, question in enumerate(program.questions) if question.average]
-    program = drop_sure_checks(tidy(program))
+    program = keep_tails(drop_sure_checks(tidy(program)))
     if any(param.type.items for number in averages for param in _goes_round(program, number)):
         program = prepare(program)  # Only a number by itself can be paid early.
     parts = in_parts(program)

@@ -1,5 +1,6 @@
 """Best play from a graph of payoffs, for the native count and for all that explains it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,12 +13,14 @@ from deckodds.ir.program import Choose, Given
 from deckodds.machine.machine import Machine
 from deckodds.machine.states import Choice, Shortcuts, State
 from deckodds.meter import Meter
-from deckodds.solve.native.bounding import Intervals, Span
+from deckodds.solve.native.bounding import Intervals
+from deckodds.solve.native.descent import Descent
 from deckodds.solve.native.exactly import Numbers, TooFine, payoffs
-from deckodds.solve.native.exploring import Explorer
+from deckodds.solve.native.exploring import Explorer, TooLarge
 from deckodds.solve.native.graph import Graph
 from deckodds.solve.native.job import Job
 from deckodds.solve.native.ordering import put_in_order
+from deckodds.solve.native.rounding import Span
 from deckodds.solve.native.tables import Declined
 from deckodds.solve.solved import Decided
 from deckodds.solve.states.best_play import BestPlay, Reading
@@ -27,13 +30,16 @@ from deckodds.solve.states.goals import Side, with_early_goals
 from deckodds.solve.states.transitions import Transitions
 from deckodds.solve.states.values import Payoffs
 
+FEW_STATES = 1_000_000
+"""So many are listed in a graph before a descent is thought of."""
+_STATE_BYTES = 200
 _DOING = "finding best play"
 
 
 class NativePlay(BestPlay):
-    """Making one solves the game."""
+    """Making one solves the game. It keeps no graph if that has over `most` states, and bounds can be had without."""
 
-    def __init__(self, job: Job, meter: Meter) -> None:
+    def __init__(self, job: Job, meter: Meter, most: float = math.inf) -> None:
         self.job = job
         self.program, self.early_goals = with_early_goals(job.program)
         super().__init__(self.program, job.packing, meter, Shortcuts(), self.early_goals)
@@ -52,9 +58,7 @@ class NativePlay(BestPlay):
             self.graph.states.number(self._key(self.valuer.start))
         else:
             self.explorer.explore(started(self.explorer, self.machine), self.graph, settled=False)
-        explorer.explore(self.graph)
-        put_in_order(self.graph)
-        self.worths = self._solve()
+        self.worths: Numbers | Intervals | Descent = self._descended(explorer, most) or self._solve(explorer)
         self.payoffs = self._found = _Found(self.valuer, self.goals.sides, self.worth)
 
     @cached_property
@@ -69,9 +73,12 @@ class NativePlay(BestPlay):
 
     def worth(self, state: State | None = None) -> Span:
         """What is still to be gained from a state of the machine for payoffs, or from its start."""
-        number = self.graph.states.number(self._key(state or self.valuer.start))
-        assert number < self.graph.listed, "a state is missing from the graph of payoffs"
+        key = self._key(state or self.valuer.start)
         self.valuer.meter.charge(20)
+        if isinstance(self.worths, Descent):
+            return self.worths.worth(key)
+        number = self.graph.states.number(key)
+        assert number < self.graph.listed, "a state is missing from the graph of payoffs"
         found = self.worths[self.graph.position(number)]
         return (found, found) if isinstance(found, Fraction) else found
 
@@ -87,8 +94,23 @@ class NativePlay(BestPlay):
         types = [e.type for e in self.valuer.layout(state[0]).exprs]
         return self._spelling.key(state[0], list(map(self.job.packing.unpack, state[1:], types)), types)
 
-    def _solve(self) -> Numbers | Intervals:
+    def _descended(self, explorer: Explorer, most: float) -> Descent | None:
+        if most == math.inf or self.job.precision is None or not self.starts_alike or self.lists_decisions:
+            return None
+        with suppress(TooLarge):
+            explorer.explore(self.graph, most=FEW_STATES)
+            return None
+        with suppress(Declined):
+            descent = Descent(explorer, self.job.control)
+            descent.worth(self._key(self.valuer.start), alone_up_to=most)
+            if descent.states > most or descent.states * _STATE_BYTES > self.job.control.room():
+                return descent
+        return None
+
+    def _solve(self, explorer: Explorer) -> Numbers | Intervals:
         job, graph = self.job, self.graph
+        explorer.explore(graph)
+        put_in_order(graph)
         if not graph.is_cyclic:
             with suppress(*([] if job.precision is None else [TooFine])):
                 return payoffs(graph, job.most_words(graph))
@@ -136,6 +158,6 @@ class Studied(Game):
     """A game for a `Watcher`. Its questions are not counted."""
 
     def __init__(self, job: Job) -> None:
-        best = self.best = NativePlay(job, Meter(job.control))
+        best = self.best = NativePlay(job, Meter(job.control), most=0)
         self.early_goals = best.early_goals
         Transitions.__init__(self, best.machine)

@@ -6,7 +6,8 @@ step keeps the truth between them, so when to stop decides only how tight they a
 
 import math
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 
 from deckodds.answers.bounds import float_beyond
@@ -17,14 +18,9 @@ from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.routine import Halves, Plain, Real, RealCell, Reals, Region, Routine
 from deckodds.solve.native.graph import Graph, Step, View
 from deckodds.solve.native.ordering import STEPS_PER_CALL, STEPS_PER_WORK
+from deckodds.solve.native.rounding import Onward, Span, option, slack, span, worth
 from deckodds.solve.native.tables import Declined
 
-Span = tuple[Fraction, Fraction]
-"""The least and the most that a number can be."""
-
-_ROUNDING = 2.0**-52
-"""Twice what one operation can be out by, in proportion."""
-_UNDERFLOW = 1e-290
 _STAYING = 0.999
 _STUCK = 1e-13
 _NEGLIGIBLE = 1e-13
@@ -48,10 +44,8 @@ class Intervals:
             self._spend(steps, end)
 
     def __getitem__(self, position: int) -> Span:
-        low, high = struct.unpack_from("2d", self.region.bytes, position * 2 * WORD)
-        if not math.isfinite(high - low):
-            raise Declined("the numbers are too large for floating point")
-        return Fraction(low) / self.graph.amounts.scale, Fraction(high) / self.graph.amounts.scale
+        low, high = span(*struct.unpack_from("2d", self.region.bytes, position * 2 * WORD))
+        return low / self.graph.amounts.scale, high / self.graph.amounts.scale
 
     def solve(self, leaves: Mapping[int, Fraction], tolerance: float) -> None:
         """Leaves are by position, and worth 0 if left out. A cycle is left once no bound moves by the tolerance."""
@@ -86,46 +80,18 @@ def estimated_visits(graph: Graph, start: int) -> Callable[[int], Fraction]:
     return lambda position: Fraction(struct.unpack_from("d", visits.bytes, position * WORD)[0])
 
 
-def _slack(size: Real, operations: Real) -> Real:
-    """More than rounding can have moved a sum whose terms come to this size, in so many operations."""
-    return size * (operations + 6.0) * _ROUNDING + size.min(size.code.real(_UNDERFLOW))
-
-
-def _option(code: Plain, bounds: Reals, step: Step) -> tuple[Real, Real]:
-    low, high = RealCell(code, bounds[step.target * 2]), RealCell(code, bounds[step.target * 2 + 1])
-    with code.when(step.gain):
-        gain = code.real(step.gain)
-        low.set(low.get() + gain - _slack(abs(low.get()) + abs(gain), code.real(0.0)))
-        high.set(high.get() + gain + _slack(abs(high.get()) + abs(gain), code.real(0.0)))
-    return low.get(), high.get()
+def _onward(code: Plain, bounds: Reals, step: Step) -> Onward:
+    return Onward(code.real(step.weight), code.real(step.gain), bounds[step.target * 2], bounds[step.target * 2 + 1])
 
 
 def _worth(code: Plain, graph: View, bounds: Reals, position: Int) -> tuple[Real, Real]:
-    """The bounds of a state, from those of the states that follow it."""
-    kind, low, high = graph.kind(position), RealCell(code, 0.0), RealCell(code, 0.0)
-    first, end = graph.span(position)
-    with code.when(kind <= Kind.SUM.value):
-        size, total = RealCell(code, 0.0), Cell(code, 0)
+    @contextmanager
+    def edges() -> Iterator[Onward]:
         with graph.steps(position) as step:
-            weight, gain = code.real(step.weight), code.real(step.gain)
-            its_low, its_high = bounds[step.target * 2], bounds[step.target * 2 + 1]
-            low.set(low.get() + weight * (its_low + gain))
-            high.set(high.get() + weight * (its_high + gain))
-            size.set(size.get() + weight * (its_high.max(-its_low) + abs(gain)))
-            total.add(step.weight)
-        share = code.real(1.0) / code.real(kind.equals(Kind.SUM.value).choose(1, total.get()))
-        slack = _slack(size.get() * share, code.real(end - first)) + size.get().min(code.real(_UNDERFLOW))
-        low.set(low.get() * share - slack)
-        high.set(high.get() * share + slack)
-    with code.when(kind > Kind.SUM.value), graph.steps(position) as step:
-        its_low, its_high = _option(code, bounds, step)
-        begins = step.number.equals(first)
-        low.set(
-            its_low.where(begins, its_low.max(low.get()).where(kind.equals(Kind.MOST.value), its_low.min(low.get())))
-        )
-        highest = its_high.min(high.get()).where(kind.equals(Kind.LEAST.value), its_high.max(high.get()))
-        high.set(its_high.where(begins, highest))
-    return low.get(), high.get()
+            yield _onward(code, bounds, step)
+
+    first, end = graph.span(position)
+    return worth(code, graph.kind(position), end - first, edges)
 
 
 @Routine
@@ -157,7 +123,7 @@ def _time(
                 steps.add(1)
             begin, stop = graph.span(position)
             mean = sum.get() / code.real(total.get())
-            mean += _slack(mean, code.real(stop - begin))
+            mean += slack(mean, code.real(stop - begin))
             chance = mean.where(graph.kind(position).equals(Kind.CHANCE.value), highest.get()).min(staying[position])
             most.set(most.get().max(chance))
             moved.set(moved.get().max(staying[position] - chance))
@@ -182,7 +148,7 @@ def _begin(code: Plain, graph: View, bounds: Reals, first: Int, end: Int, stay: 
                 loss.set(loss.get().min(code.real(step.gain)))
                 gain.set(gain.get().max(code.real(step.gain)))
             with code.when(step.target < first):
-                low, high = _option(code, bounds, step)
+                low, high = option(code, _onward(code, bounds, step))
                 least.set(least.get().min(low))
                 most.set(most.get().max(high))
                 lost.set(lost.get() + low.min(code.real(0.0)))
@@ -192,8 +158,8 @@ def _begin(code: Plain, graph: View, bounds: Reals, first: Int, end: Int, stay: 
             gain.set(gain.get().max(gained.get()))
     low, high = least.get() + loss.get() * stay, most.get() + gain.get() * stay  # `stay` is twice what is needed
     with code.loop(end, first) as position:
-        bounds[position * 2] = low - _slack(abs(least.get()), code.real(0.0))
-        bounds[position * 2 + 1] = high + _slack(abs(most.get()), code.real(0.0))
+        bounds[position * 2] = low - slack(abs(least.get()), code.real(0.0))
+        bounds[position * 2 + 1] = high + slack(abs(most.get()), code.real(0.0))
 
 
 @Routine
@@ -238,7 +204,7 @@ def _mark(code: Plain, graph: View, bounds: Reals, first: Int, end: Int) -> None
     with code.loop(end, first) as position, code.when((kind := graph.kind(position)) >= Kind.MOST.value):
         marked = Cell(code, 0)
         with graph.steps(position) as step:
-            low, high = _option(code, bounds, step)
+            low, high = option(code, _onward(code, bounds, step))
             best = kind.equals(Kind.MOST.value).choose(bounds[position * 2] <= high, low <= bounds[position * 2 + 1])
             graph.mark(step, best)
             marked.add(best)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
+from deckodds.advice import EXACT, Phrase
 from deckodds.answers.bounds import Bounded, Bounds
 from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.llvm.keys import stop_of
@@ -16,6 +17,8 @@ from deckodds.machine.states import Shortcuts
 from deckodds.meter import Meter
 from deckodds.solve.native.best_play import NativePlay, Studied, started
 from deckodds.solve.native.bounding import estimated_visits
+from deckodds.solve.native.descent import Descent
+from deckodds.solve.native.exploring import TooLarge
 from deckodds.solve.native.job import Job
 from deckodds.solve.native.questions import SURE, Answers, complement, is_always_asked, numeric
 from deckodds.solve.solved import Counted, Decided
@@ -42,7 +45,8 @@ def study_natively(program: Program, control: Control, precision: float) -> Game
 def _count(job: Job) -> Counted:
     meter = Meter(job.control)
     if job.program.has_choices:
-        return _with_choices(job, NativePlay(job, meter))
+        asks_goal = _sign_of_question(job.program) is not None
+        return _with_choices(job, NativePlay(job, meter, _MOST_FOR_A_DISTRIBUTION if asks_goal else math.inf))
     machine = Machine(job.program, job.packing, meter, Shortcuts())
     explorer = job.explorer(job.program, machine, lambda _: Kind.GUIDED, "counting")
     explorer.explore(graph := started(explorer, machine))
@@ -61,15 +65,16 @@ def _with_choices(job: Job, best: NativePlay) -> Counted:
         except LimitError as error:
             if not (from_goal and mean_will_do) or error.place or job.control.expired:
                 raise
-            warning = (
-                f"only the mean of {job.program.questions[0].label!r} is given: for each of its values, {error.message}"
-            )
+            hint = Phrase("; to count each of its values anyway, use ", EXACT)
+            warning = Phrase(f'only the mean of "{job.program.questions[0].label}" is given, as {error.message}', hint)
             counted = replace(from_goal, warnings=(*from_goal.warnings, warning))
     return replace(counted, opening=opening(best.program, best.machine, best, kept))
 
 
 def _along_best_play(job: Job, best: NativePlay, most: float) -> tuple[Counted, Fraction]:
     """Also the chance that a play is kept."""
+    if isinstance(best.worths, Descent):
+        raise TooLarge("there are too many states to keep")
     explorer = best.explorer
     explorer.explore(graph := started(explorer, best.machine), best.graph, most=most)
     answers = Answers(job, best.program, best.machine, graph, explorer.expansion.spelling)

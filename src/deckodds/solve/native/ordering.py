@@ -30,6 +30,8 @@ def put_in_order(graph: Graph) -> None:
         control.spend(min(STEPS_PER_CALL, count + graph.edge_count) // STEPS_PER_WORK)
         control.report("putting the states in order", cells[0] / count)
     graph.is_cyclic = cells[1] > 0
+    if graph.is_cyclic:
+        _newest_first(graph.order, graph.positions, graph.cycles, cells[1], count, Region(4 * cells[1]))
     for first in range(0, graph.edge_count, STEPS_PER_CALL):
         _rename(graph.edges, graph.positions, first, min(first + STEPS_PER_CALL, graph.edge_count))
         control.keep_time()
@@ -101,6 +103,20 @@ def _search(
                     with code.when((placed.get() > first + 1) | loops[state]):
                         cycles[cycle_count.get() * 2], cycles[cycle_count.get() * 2 + 1] = first, placed.get()
                         cycle_count.add(1)
+
+
+@Routine
+def _newest_first(
+    code: Plain, order: Halves, marks: Halves, cycles: Halves, cycle_count: Int, count: Int, free: Halves
+) -> None:
+    """Within each cycle. Newer states tend to lie nearer the end of a play, and neighbours then lie close in memory."""
+    with code.loop(cycle_count) as cycle:
+        free[cycle] = cycles[cycle * 2]
+        with code.loop(cycles[cycle * 2 + 1], cycles[cycle * 2]) as position:
+            marks[order[position]] = cycle
+    with code.loop(count) as back, code.when((cycle := marks[state := count - back - 1]) < _PLACED):
+        order[free[cycle]], marks[state] = state, free[cycle] | _PLACED
+        free[cycle] += 1
 
 
 @Routine

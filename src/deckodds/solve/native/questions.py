@@ -12,11 +12,12 @@ from deckodds.ir.program import Ask, Block, Program
 from deckodds.ir.types import Value, plain
 from deckodds.machine.machine import Machine
 from deckodds.machine.stops import never_holds
-from deckodds.solve.native.bounding import Intervals, Span
+from deckodds.solve.native.bounding import Intervals
 from deckodds.solve.native.exactly import TooFine, visits
 from deckodds.solve.native.graph import Graph
 from deckodds.solve.native.job import Job
 from deckodds.solve.native.ordering import put_in_order
+from deckodds.solve.native.rounding import Span
 from deckodds.solve.native.tables import Declined
 from deckodds.solve.solved import Counted
 

@@ -43,12 +43,26 @@ class Table:
     def __len__(self) -> int:
         return self._header[_Header.COUNT]
 
+    @property
+    def slots(self) -> tuple[Region, int]:
+        """With how many there are."""
+        return self._slots, 1 << self._bits
+
+    @property
+    def size(self) -> int:
+        """The bytes of all its keys."""
+        return self._header[_Header.USED] * WORD
+
+    def forget(self) -> None:
+        """The caller has cleared the slots."""
+        self._header[_Header.COUNT], self._header[_Header.USED] = 0, 1
+
     def stays(self, keys: int, size: int) -> bool:
         """Whether so many more keys, of so many bytes in all, fit without moving the others."""
-        return self._header[_Header.USED] * WORD + size <= self.keys.size and 4 * (len(self) + keys) <= self.places.size
+        return self.size + size <= self.keys.size and 4 * (len(self) + keys) <= self.places.size
 
     def fit(self, keys: int, size: int) -> None:
-        count, size = len(self) + keys, self._header[_Header.USED] * WORD + size
+        count, size = len(self) + keys, self.size + size
         if count > MOST_KEYS or size > HALF * WORD:
             raise Declined("there are too many states to number")
         self.keys.fit(size)
@@ -110,28 +124,35 @@ class Lookup:
         )
 
     def number(self, key: Words, hash: Int) -> Int:
+        return self.keys[self.place(key, hash, 0)] & HALF
+
+    def place(self, key: Words, hash: Int, more: int | None = None) -> Int:
+        """That of a key in `keys`, or 0. Unless `more` is None, a new key is added with so many words after it."""
         code = self.code
-        slot, found = Cell(code, hash >> self.shift), Cell(code, -1)
+        slot, found = Cell(code, hash >> self.shift), Cell(code, 0)
         with code.forever() as until:
             held = self.slots[slot.get()]
-            with code.when(held.equals(0)):
-                found.set(self.header[_Header.COUNT])
-                self.slots[slot.get()] = hash << 32 | self._add(key)
+            if more is not None:
+                with code.when(held.equals(0)):
+                    found.set(self._add(key, more))
+                    self.slots[slot.get()] = hash << 32 | found.get()
             until(held.equals(0))
-            other = self.keys.after(held & HALF)
-            with code.when((held >> 32).equals(hash)), code.when(same(code, key, other)):
-                found.set(other[0] & HALF)
-            until(found.get() >= 0)
+            with code.when((held >> 32).equals(hash)), code.when(same(code, key, self.keys.after(held & HALF))):
+                found.set(held & HALF)
+            until(found.get())
             slot.set(slot.get() + 1 & self.mask)
         return found.get()
 
-    def _add(self, key: Words) -> Int:
+    def is_within(self, keys: int, size: int) -> Int:
+        return (self.header[_Header.COUNT] < keys) & (self.header[_Header.USED] < size // WORD)
+
+    def _add(self, key: Words, more: int) -> Int:
         number, place, length = self.header[_Header.COUNT], self.header[_Header.USED], key[0] >> LENGTH_SHIFT
-        self.keys[place] = key[0] | number
+        self.keys[place] = key[0] & ~HALF | number
         with self.code.loop(length, 1) as n:
             self.keys[place + n] = key[n]
         self.places[number] = place
-        self.header[_Header.COUNT], self.header[_Header.USED] = number + 1, place + length
+        self.header[_Header.COUNT], self.header[_Header.USED] = number + 1, place + length + more
         return place
 
 

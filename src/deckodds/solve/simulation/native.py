@@ -18,6 +18,7 @@ from deckodds.executors import require_edition
 from deckodds.ir.program import Choose, Program, Question
 from deckodds.ir.types import Value
 from deckodds.passes import prepare
+from deckodds.passes.narrowing import narrow
 from deckodds.solve.options import Options
 from deckodds.solve.simulation.blocks import Blocks, Played, Totals, on_duty
 from deckodds.solve.simulation.trials import run_trials, seeded
@@ -34,7 +35,7 @@ def simulate(program: Program, control: Control, options: Options, executor: Exe
     if choice := next(iter(program.every(Choose)), None):
         hint = Phrase("use ", EXACT, ", or put a fixed rule in place of the choice")
         raise InputError("a model with choices cannot be simulated: best play is found by counting", choice.place, hint)
-    options, program = seeded(options), prepare(program)
+    options, program = seeded(options), narrow(prepare(program))
     room: dict[int, int] = {}
     while True:  # more room may change how piles are laid out, so the trials start again
         lowered = lower(program, Sampler, room, plays=options.trials)

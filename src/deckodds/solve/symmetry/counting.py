@@ -17,7 +17,7 @@ from deckodds.meter import Meter, footprint
 from deckodds.solve.solved import Counted
 from deckodds.solve.states.listing import count_states
 from deckodds.solve.symmetry.frame import Action, Frame, Values, frame_of
-from deckodds.solve.symmetry.search import Peers, Search, orderings
+from deckodds.solve.symmetry.search import Block, Peers, Search, orderings
 
 WEAKEST = math.log(5)
 """With fewer rearrangements than this, putting states in order costs more than it saves."""
@@ -35,6 +35,11 @@ def payoff_shortcuts(program: Program, shortcuts: Shortcuts, meter: Meter) -> Sh
         return shortcuts
     hooks = _Hooks(found.actions, meter)
     return replace(shortcuts, canonical=hooks.canonical, splits=hooks.splits)
+
+
+def payoff_peers(program: Program) -> tuple[tuple[Block, ...], ...]:
+    """Those that `payoff_shortcuts` would put in order."""
+    return tuple(map(tuple, found.peers)) if (found := _trades(program)) else ()
 
 
 def _trades(program: Program) -> "Symmetry | None":

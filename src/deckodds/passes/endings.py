@@ -13,7 +13,7 @@ from deckodds.ir.program import Block, Branch, Draw, Jump, Program, Statement, r
 from deckodds.ir.rewrite import Rewriter, renamed, with_bodies
 from deckodds.ir.types import PILE
 from deckodds.passes.scalarise import scalarise
-from deckodds.passes.tidy import drop_sure_checks, tidy
+from deckodds.passes.tidy import drop_sure_checks, settled, tidy
 
 
 class Turn(NamedTuple):
@@ -65,7 +65,7 @@ def ending(program: Program, turn: Turn) -> Block | None:
         return None
     rest = drop_sure_checks(tidy(_WithoutChance(rest).run()))
     if rest.has_loops:
-        rest = tidy(scalarise(rest, earlier))
+        rest = tidy(scalarise(settled(rest), earlier))
     if not variables(rest.roots()) <= {*earlier, *(e for part in rest.blocks for e in part.params)}:
         return None
     return _Assuming(rest, earlier | {new: old for old, new in held.items()}).run().blocks[0]

@@ -95,9 +95,12 @@ def drop_sure_checks(program: ir.Program) -> ir.Program:
     return tidy(keeping(program, lambda statement: statement not in sure)) if sure else program
 
 
-class _Settler(Rewriter):
-    """Makes a constant of each number and truth that has only one value."""
+def settled(program: ir.Program) -> ir.Program:
+    """The tidy program with a constant for each number and truth that has only one value."""
+    return tidy(_Settler(program, Ranges(program), ()).run())
 
+
+class _Settler(Rewriter):
     def __init__(self, program: ir.Program, ranges: Ranges, sure: Container[ir.Statement]) -> None:
         super().__init__(program)
         self.ranges = ranges

@@ -11,10 +11,12 @@ from deckodds.ir.expr import walk
 from deckodds.ir.program import Given, Program
 from deckodds.ir.types import Value
 from deckodds.passes.cases import Pivot, asking_if_kept, case_of, find_pivot
+from deckodds.passes.lump import alike
 from deckodds.solve.solved import Counted
 
 Chances: TypeAlias = dict[Value, Fraction]
 
+_FEWER_KINDS = 4
 _WORK_PER_NODE = 100
 """For the passes that one case goes through."""
 
@@ -34,6 +36,12 @@ class ByCases:
         program = None if self.program.has_choices else asking_if_kept(self.program) if self.givens else self.program
         pivot = find_pivot(program) if program else None
         return (program, pivot) if program and pivot else None
+
+    def lumps_well(self) -> bool:
+        if not self._split:
+            return False
+        program, pivot = self._split
+        return _FEWER_KINDS * len(alike(case_of(program, pivot, next(iter(pivot.chances))))) <= len(program.kinds)
 
     def run(self, control: Control) -> Counted:
         if not self._split:

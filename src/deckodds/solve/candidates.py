@@ -38,8 +38,8 @@ class Candidate:
     peers: Peers = ()
     work: int = 0
     """About what it costs, where that can be told beforehand."""
-    beats_listing: bool = False
-    """Whether it lists only some of the states that plain listing would, if it can be used at all."""
+    is_promising: Callable[[], bool] = lambda: False
+    """Whether it has far fewer states than the whole would have."""
 
 
 class Numeric(NamedTuple):

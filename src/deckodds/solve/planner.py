@@ -112,12 +112,12 @@ def _count(candidates: Candidates, control: Control, apart: "_Apart | None" = No
     if "split" not in candidates.off:
         # A case is too small to be worth compiling.
         by_cases = ByCases(candidates.with_piles, partial(_chances, candidates, {"enumerate", "graph"}))
-        more.insert(0, Candidate("cases", candidates.program, by_cases.run))
+        more.insert(0, Candidate("cases", candidates.program, by_cases.run, is_promising=by_cases.lumps_well))
     if "narrow" not in candidates.off:
         by_hands = ByHands(candidates.with_piles, partial(_chances, candidates, {"narrow"}))
-        more.insert(0, Candidate("cases", candidates.program, by_hands.run, beats_listing=True))
+        more.insert(0, Candidate("cases", candidates.program, by_hands.run, is_promising=lambda: True))
     if "end" not in candidates.off:
-        by_endings = ByEndings(candidates.with_piles, partial(_chances, candidates, {"end", "narrow"}))
+        by_endings = ByEndings(candidates.with_piles, partial(_chances, candidates, {"end", "narrow", "scan"}))
         more.append(Candidate("cases", candidates.program, by_endings.run))
     candidate, counted = race(candidates, control, more)
     if apart and candidate.method == "apart":

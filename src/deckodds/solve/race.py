@@ -19,6 +19,7 @@ _DEALS_LOOK = 200_000
 _DEALS_SURVEY = 40_000
 """Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
+_TRUST = 16
 _GRAPH_LEAD = 20
 """Fractions in Python take at least this many times the work of bounds in native code."""
 
@@ -85,15 +86,15 @@ class _Referee(Control):
 
     def _let_rivals_run(self, cost: float) -> float:
         """Gives the cost at which native code will be worth running."""
-        candidates, first = self.candidates, self.candidates.first
+        candidates = self.candidates
         deals = self._enumeration if cost >= _DEALS_LOOK else None
         deals_due = deals.work / 2 if deals and deals not in self._failed else math.inf
         # A scan has beaten plain listing by its own estimate, so only listing with symmetry is its rival.
-        rival = candidates.scan if first.method == "list" else candidates.listing
+        rival = candidates.scan if candidates.first.method == "list" else candidates.listing
         rival = None if rival and rival.method == "list" and not rival.peers else rival
         for candidate in filter(None, (rival, *self.more)):
-            is_surely_better = candidate.beats_listing and first.method == "list" and not first.peers
-            if counted := self._attempt(candidate, math.inf if is_surely_better else min(cost, deals_due) / 2):
+            allowance = cost * _TRUST if candidate.is_promising() else min(cost, deals_due) / 2
+            if counted := self._attempt(candidate, allowance):
                 raise _Overtaken(candidate, counted)
         if deals and cost >= deals_due:
             if counted := self._attempt(deals, math.inf):

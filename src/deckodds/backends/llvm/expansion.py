@@ -115,7 +115,7 @@ def expansion(
     def write(memory: Memory) -> Expansion:
         writer, code = _Writer(memory, machine, ranges), memory.code
         writer.write(moves, kinds, guides)
-        kernel = Kernel(function_text(code), bytes(code.constants), code.space + WORD, (), 0, 1, hasty=True)
+        kernel = Kernel(function_text(code), bytes(code.constants), code.space + WORD, (), 0, 1, hasty=False)
         return Expansion(kernel, code.exits, writer.keys.spelling, len(machine.stops.numbered))
 
     return with_memory(source, write, room, vectors=True)

@@ -51,8 +51,8 @@ class Intervals:
         """Leaves are by position, and worth 0 if left out. A cycle is left once no bound moves by the tolerance."""
         graph, scale = self.graph, self.graph.amounts.scale
         self.region.bytes[: 2 * WORD * self._leaves] = bytes(2 * WORD * self._leaves)
-        for position, worth in leaves.items():
-            ends = float_beyond(worth * scale, -math.inf), float_beyond(worth * scale, math.inf)
+        for position, value in leaves.items():
+            ends = float_beyond(value * scale, -math.inf), float_beyond(value * scale, math.inf)
             struct.pack_into("2d", self.region.bytes, position * 2 * WORD, *ends)
         at, cycle, begun = self._leaves, 0, 0
         while at < len(graph):

@@ -120,7 +120,7 @@ class _Diver:
 
     def __init__(self, descent: Descent, number: int) -> None:
         self.number, self.lasting = number, descent.lasting
-        kernel = descent.explorer.improved()
+        kernel = descent.explorer.expansion.kernel
         self.run, self._stop, self._constants = Run(kernel, {}), Stop(), Region.of(kernel.constants)
         self._function = jit.compiled(kernel)
         self.frames = Region((_DEEPEST + 1) * len(_Frame) * WORD)
@@ -210,10 +210,8 @@ def _descend(
     def enter(frame: Words, key: Int, hash: Int) -> None:
         first = frame[_Frame.EDGES] + frame[_Frame.COUNT]
         space[Request.KEYS], space[Request.NEW_KEYS] = key, frame[_Frame.FREE]
-        space[Request.EDGES], space[Request.MOST_EDGES] = (
-            edges.address(first * len(Edge)),
-            code.int(_MOST_EDGES) - first,
-        )
+        space[Request.EDGES] = edges.address(first * len(Edge))
+        space[Request.MOST_EDGES] = code.int(_MOST_EDGES) - first
         pointers = ", ".join(f"ptr {it.pointer}" for it in (space, constants, limit))
         exit.set(Int(code, code.emit(f"call i64 {code.pointer(kernel)}({pointers})")))
         with code.when(exit.get().equals(0)):

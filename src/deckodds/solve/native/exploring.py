@@ -4,11 +4,9 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 
 from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.expansion import Expansion, Full
-from deckodds.backends.llvm.kernel import Kernel
 from deckodds.backends.llvm.lowering import more_room
 from deckodds.backends.llvm.running import Ending, Stop
 from deckodds.ir.program import Check
@@ -19,8 +17,6 @@ from deckodds.solve.native.tables import Declined
 _WORTH_SHARING = 256
 """States that wait for their edges."""
 _BATCHES_PER_SURVEY = 16
-_IMPROVING = 0.7
-"""The work, for each byte of a kernel, after which it is worth compiling well."""
 _MOST_NARROW, _NARROW = 5_000, 50
 """So many batches of so few states and edges each are no work for native code."""
 
@@ -39,26 +35,17 @@ class TooLarge(Declined):
 class Explorer:
     def __init__(self, expansion: Expansion, room: Mapping[int, int], threads: int, doing: str) -> None:
         self.expansion, self.room, self.threads, self.doing = expansion, room, threads, doing
-        self.kernel = expansion.kernel
-        """Compiled in haste, until it has run for about as long as doing better takes."""
-        self._until_improved = len(self.kernel.text) * _IMPROVING
-        jit.compiled(self.kernel)  # on this thread, which heeds the time limit and Ctrl-C
-
-    def improved(self) -> Kernel:
-        self.kernel, self._until_improved = replace(self.kernel, hasty=False), math.inf
-        jit.compiled(self.kernel)
-        return self.kernel
+        jit.compiled(expansion.kernel)  # on this thread, which heeds the time limit and Ctrl-C
 
     def explore(self, graph: Graph, guide: Graph | None = None, settled: bool = True, most: float = math.inf) -> None:
         """Lists what follows the states that the graph has been given. See `Batch.add_to` for the guide."""
         stop, control = Stop(), graph.control
-        spare = [Batch(self.kernel) for _ in range(2 * self.threads - 1)]
+        spare = [Batch(self.expansion.kernel) for _ in range(2 * self.threads - 1)]
         running: deque[tuple[Batch, Future[Ending | None]]] = deque()
         given, size, added = graph.listed, 64, 0
 
         def begin(first: int, last: int) -> tuple[Batch, Future[Ending | None]]:
             batch = spare.pop()
-            batch.run.kernel = self.improved() if self._until_improved < 0 else self.kernel
             if self.threads > 1 and len(graph) - first > _WORTH_SHARING:
                 return batch, pool.submit(batch.fill, graph, first, last, stop)
             done: Future[Ending | None] = Future()
@@ -78,7 +65,6 @@ class Explorer:
                         wait([future for _, future in running])  # they read the keys
                     batch.add_to(graph, guide, settled)
                     control.spend(batch.work)
-                    self._until_improved -= batch.work
                     spare.append(batch)
                     if batch.done < batch.last:
                         size = 1 + (batch.done - batch.first) * 3 // 4

@@ -26,7 +26,7 @@ _SMALL = 1 << 24
 """Words of all the numbers, up to which they may be long even where bounds would do."""
 _TOLERANCES = 1e-3, 1e-6, 1e-9
 """As parts of the precision."""
-_WORK_PER_BYTE = 0.3
+_WORK_PER_BYTE = 0.5
 """Of compiling a kernel's text."""
 
 

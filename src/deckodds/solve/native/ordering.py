@@ -8,6 +8,7 @@ from deckodds.solve.native.graph import LABEL, Graph
 
 STEPS_PER_CALL = 2_000_000
 STEPS_PER_WORK = 150
+_LARGE_CYCLE = 4096
 _PLACED = 1 << 31
 _STATE, _EDGE, _LOWEST, _BELOW, _FRAME = range(5)
 """A frame holds a state, its next edge, the earliest state that it leads back to, and how many were waiting."""
@@ -109,8 +110,8 @@ def _search(
 def _newest_first(
     code: Plain, order: Halves, marks: Halves, cycles: Halves, cycle_count: Int, count: Int, free: Halves
 ) -> None:
-    """Within each cycle. Newer states tend to lie nearer the end of a play, and neighbours then lie close in memory."""
-    with code.loop(cycle_count) as cycle:
+    """Within each large cycle, whose order from the search means little. Newer states tend to be nearer the end."""
+    with code.loop(cycle_count) as cycle, code.when(cycles[cycle * 2 + 1] - cycles[cycle * 2] > _LARGE_CYCLE):
         free[cycle] = cycles[cycle * 2]
         with code.loop(cycles[cycle * 2 + 1], cycles[cycle * 2]) as position:
             marks[order[position]] = cycle

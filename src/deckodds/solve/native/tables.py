@@ -67,8 +67,8 @@ class Table:
             raise Declined("there are too many states to number")
         self.keys.fit(size)
         self.places.fit(4 * count)
-        if 3 * count > 2 << self._bits:
-            bits = (3 * count // 2).bit_length()
+        if 4 * count > 3 << self._bits:
+            bits = (4 * count // 3).bit_length()
             self.control.make_room(WORD << bits)
             slots = Region(WORD << bits)
             _move(self._slots, self._bits, slots, bits)

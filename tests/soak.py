@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests import generate
 from tests.generate.compare import Disagreement, check
-from tests.generate.engines import ALL_OFF, ways
+from tests.generate.engines import ALL_OFF, GRAPHS, ways
 from tests.generate.shrink import shrink
 from tests.oracle import NoOpinion
 
@@ -42,22 +42,21 @@ def check_patiently(*arguments, **options):
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def run_batch(seeds, family, simulate):
+def run_batch(seeds, family, simulate, graphs):
     warnings.simplefilter("ignore", SyntaxWarning)
     faulthandler.enable()
     tally, failures = Counter(), []
     for seed in seeds:
         text = generate.model(seed, family)
-        if failure := check_patiently(
-            text, ways(seed, native=simulate and seed % 4 == 0), simulate=simulate, plain=True, tally=tally
-        ):
+        its_ways = ways(seed, native=simulate and seed % 4 == 0) | (GRAPHS if seed % 4 == 1 or graphs else {})
+        if failure := check_patiently(text, its_ways, simulate=simulate, plain=True, tally=tally):
             failures.append((failure.kind, seed, text))
     return tally, failures
 
 
 def save(kind, seed, text, folder):
     """Shrinks a failing model, and writes it with what went wrong."""
-    named = {name: way for name, way in ways(native=True).items() if kind.startswith(f"{name}:")}
+    named = {name: way for name, way in (ways(native=True) | GRAPHS).items() if kind.startswith(f"{name}:")}
     failure_of = partial(
         check_patiently, ways=ALL_OFF | named, simulate=kind.startswith("simulation"), plain=kind.startswith("plain")
     )
@@ -75,6 +74,7 @@ def arguments():
     parser.add_argument("--seed", type=int, default=0, help="the first model's seed; the others follow it")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--no-simulate", action="store_true")
+    parser.add_argument("--graphs", action="store_true", help="the native solver on every model, not one in four")
     parser.add_argument("--family", choices=generate.FAMILIES, help="only this kind of model")
     parser.add_argument("--save", type=Path, default=Path("build/soak"), help="the folder for failing models")
     parser.add_argument("--shrink", type=int, default=3, metavar="N", help="how many failures of each kind to save")
@@ -88,7 +88,7 @@ def main():
     seeds = range(options.seed, options.seed + options.models)
     batches = [seeds[start : start + BATCH] for start in range(0, len(seeds), BATCH)]
     tally, failures = Counter(), defaultdict(list)
-    run = partial(run_batch, family=options.family, simulate=not options.no_simulate)
+    run = partial(run_batch, family=options.family, simulate=not options.no_simulate, graphs=options.graphs)
     with ProcessPoolExecutor(options.jobs) as pool:
         for counts, found in pool.map(run, batches):
             tally += counts

@@ -95,3 +95,72 @@ ask('q', <asked>)
         count="1 | 1 | 2 | 3",
         asked="n | flag | n >= 0 | len(deck) | 1 | (n, flag)",
     )
+
+
+def tails(rng):
+    """A growing list of which mostly only the end is read."""
+    form = """
+seen, n = <start>, 0
+while n < <turns> and <going>:
+    n += 1
+    <step>
+ask('q', <asked>)
+"""
+    return _lines(
+        rng,
+        form,
+        start="[1] | [1, 2] | [roll(2)] | [2] * roll(3)",
+        turns="3 | 4",
+        going="seen[-2:] != [2, 2] | sum(seen[-3:]) < 5 | (len(seen) < 2 or seen[-1] != seen[-2]) | chance(0.5)"
+        "| seen[-1] < 3 | seen[-3:-1] != [1, 1]",
+        step="seen.append(roll(2)) | seen.append(roll(2)) | seen += [roll(2), n] | seen = seen + [1] * (roll(3) - 1)"
+        "| seen = seen + [2] if chance(0.5) else [n] | seen = [roll(2)] + seen | seen = seen[-2:] + [roll(2)]",
+        asked="len(seen) | len(seen) | seen[-1] | seen[-2:] | (n, seen[-4:]) | seen[0] | seen[-2] | n | sum(seen)",
+    )
+
+
+def flags(rng):
+    """A loop that goes on after its answer is settled."""
+    form = """
+deck, ok, last, n = Pile([1, 1, 2, 2, 3]), <flag>, 0, 0
+<loop>:
+    card = <card>
+    <step>
+    last, n = card, n + 1
+ask('q', <asked>)
+"""
+    return _lines(
+        rng,
+        form,
+        flag="True | True | False",
+        loop="for _ in range(3) | for _ in range(4) | for _ in range(roll(3) + 1) | for _ in range(roll(2) * 3)"
+        "| while n < 4 and last < 3",
+        card="deck.draw().value | deck.draw().value | roll(2)",
+        step="ok = ok and card >= last | ok = ok or card == last | ok = ok and card != n | ok = not ok or card > 1"
+        "| ok = ok and chance(0.5) | ok = False if card < last else ok | ok = ok and 2 // (card - last + 1) > 0",
+        asked="ok | ok | not ok | n if ok else 0 | ok and last > 1 | (ok, last) | ok and len(deck) > 1",
+    )
+
+
+def narrowed(rng):
+    """Conditions that few hands pass, and a card that others are matched against."""
+    form = """
+deck = <deck>
+<deal>
+given(<first>)
+<between>
+given(<second>)
+ask('q', <asked>)
+"""
+    return _lines(
+        rng,
+        form,
+        deck="Pile(range(1, 7)) | Pile(range(1, 7)) | Pile([1, 1, 2, 2, 3, 4, 4])",
+        deal="a, b = deck.draw(2), deck.draw(1) | b, a = deck.draw(1), deck.draw(2)"
+        "| b = deck.draw(1); left = deck.copy(); a = deck.draw(2); given(len(left.where(2)) > 0)",
+        first="sum(a.value) <= 3 | a in [Pile([1, 2]), Pile([4, 2]), Pile([1, 1])] | a == Pile([3, 4]) | 1 in a"
+        "| max(a.value) < 4 and 1 in a | sum(a.value) > 20",
+        between="pass | pass | b += deck.draw(1) | x = 1 // (sum(a.value) - 6) | ask('r', len(deck.where(4)))",
+        second="True | b == Pile([4]) | min(b.value) == 1 | sum(b.value) > min(a.value) | deck.draw().value > 1",
+        asked="a | (a, b) | deck.draw() | deck | sum(b.value) | deck.draw(2).count(4)",
+    )

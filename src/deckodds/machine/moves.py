@@ -1,5 +1,6 @@
 """What happens between one stop and the next ones, as expressions over what the state holds."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias, assert_never
 
@@ -9,6 +10,7 @@ from deckodds.ir.expr import Expr, node, var
 from deckodds.ir.types import RATIO
 from deckodds.machine.liveness import offer
 from deckodds.machine.machine import Machine
+from deckodds.machine.sights import on_show
 from deckodds.machine.states import END
 from deckodds.machine.stops import Stop
 from deckodds.machine.timeline import reduces_a_pile
@@ -45,6 +47,10 @@ class Path:
             return [*checked, *end.values, end.gain]
         return [*checked, end.condition, *end.then.roots(), *end.otherwise.roots()]
 
+    def arrivals(self) -> Iterator[Arrival]:
+        end = self.end
+        yield from [end] if isinstance(end, Arrival) else (*end.then.arrivals(), *end.otherwise.arrivals())
+
 
 class Move:
     """The step from one stop, of a machine with at most one account."""
@@ -63,6 +69,10 @@ class Move:
         self.kept = tuple(self._said(e, names) for e in kept)
         self.asked = tuple(self._said(ask.value, names) for ask in stop.asks)
         self.results = ir.sets(statement) if statement else []
+        self.shown: tuple[Expr, ...] | None = None
+        """What the players may see of each outcome: the operands that are on show, and then any result."""
+        if stop.kind in ("chance", "choice", "reveal") and machine.needs.watched(stop.block, stop.index):
+            self.shown = (*(self._said(e, names) for e in on_show(machine.statement(stop.number))), *self.results[:1])
         names.update(zip(self.results, self.results, strict=True))
         self.path = self._follow(stop.block, stop.index + (stop.kind != "pass"), names, ())
 
@@ -132,6 +142,20 @@ class Move:
         values = tuple(self._said(e, names) for e in self._machine.layout(stop.number).exprs)
         gain = node("add", RATIO, tuple(map(_as_ratio, gains))) if len(gains) > 1 else _as_ratio((*gains, ZERO)[0])
         return Arrival(stop.number, values, gain)
+
+
+def unmerged(moves: Sequence[Move]) -> set[int]:
+    """Stops at which no plays join: each is reached only from one choice, and holds all that was held there."""
+    ways_in: dict[int, list[tuple[Move, Arrival]]] = {}
+    for move in moves:
+        for arrival in move.path.arrivals():
+            ways_in.setdefault(arrival.stop, []).append((move, arrival))
+    chances = {move.stop.number for move in moves if move.stop.kind == "chance"}
+    return {
+        stop
+        for stop, ((move, arrival), *others) in ways_in.items()
+        if stop in chances and not others and move.stop.kind == "choice" and set(move.held) <= set(arrival.values)
+    }
 
 
 def _applied(e: Expr, operands: list[Expr]) -> Expr:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from deckodds.control import Control
 from deckodds.ir.analysis.chains import is_one_deal
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.program import Draw, Program
 from deckodds.machine.states import Shortcuts
 from deckodds.meter import Meter
@@ -126,7 +127,7 @@ class Candidates:
         if first.method != "list" or not (program.has_loops or program.has_choices):
             return False
         peers = first.peers
-        if program.has_choices and self._may_be_symmetric(first.program):
+        if program.has_choices and not has_secrets(program) and self._may_be_symmetric(first.program):
             from deckodds.solve.symmetry import payoff_peers
 
             peers = payoff_peers(Goals(first.program, {}).program)

@@ -1,6 +1,7 @@
 """Compiles the moves of a machine into one kernel, which lists what follows each of a run of states.
 
 It writes a `Heading` for each state, an `Edge` for each outcome, and the keys of the states that they lead to.
+Where it matters what the players see, the edge of each outcome follows one of no weight, whose key is that sight.
 """
 
 from collections.abc import Mapping, Sequence
@@ -90,12 +91,16 @@ class Expansion:
     exits: Sequence[object]
     """After a `Check`, its details are the first of the new keys."""
     spelling: Spelling
-    stops: int
+    moves: Sequence[Move]
 
 
 def answer_stop(question: int) -> int:
     """The stop in the keys of a question's answers. It also gives the question from that stop."""
     return MOST_STOPS - 1 - question
+
+
+SIGHTS = MOST_STOPS // 2
+"""The key of a sight has this added to its stop. The stops of states are below it, and those of answers above all."""
 
 
 def expansion(
@@ -116,7 +121,7 @@ def expansion(
         writer, code = _Writer(memory, machine, ranges), memory.code
         writer.write(moves, kinds, guides)
         kernel = Kernel(function_text(code), bytes(code.constants), code.space + WORD, (), 0, 1, hasty=False)
-        return Expansion(kernel, code.exits, writer.keys.spelling, len(machine.stops.numbered))
+        return Expansion(kernel, code.exits, writer.keys.spelling, moves)
 
     return with_memory(source, write, room, vectors=True)
 
@@ -177,8 +182,8 @@ class _Writer:
         return shape._replace(lo=lo, hi=hi) if lo <= hi else shape
 
     def _move(self, move: Move, key: Int, guide: int | None) -> None:
-        code, following = self.code, move.path.roots()
-        self.expressions = Expressions(self.memory, [*move.operands, *move.kept, *move.asked, *following])
+        code, following, shown = self.code, move.path.roots(), move.shown or ()
+        self.expressions = Expressions(self.memory, [*move.operands, *move.kept, *move.asked, *shown, *following])
         held = self.keys.read(key, list(map(self._shape, self.machine.layout(move.stop.number).exprs)))
         scope = {e: Result(value, code.int(0)) for e, value in zip(move.held, held, strict=True)}
         sure, nothing = Outcome((), code.int(1), code.int(0)), Ratio.whole(code.int(0))
@@ -191,6 +196,9 @@ class _Writer:
             self.expressions.hoist(following, move.results, scope)
         with self.outcomes.of(move.statement, operands) as outcome, code.weighing(1):
             scope |= {e: Result(value, code.int(0)) for e, value in zip(move.results, outcome.results, strict=False)}
+            if move.shown is not None:
+                unweighed = outcome._replace(weight=code.int(0))
+                self._edge(unweighed, nothing, SIGHTS + move.stop.number, [self._read(e, scope) for e in shown])
             self._follow(move.path, outcome, scope)
 
     def _read(self, e: Expr, scope: dict[Expr, Result]) -> Native:

@@ -6,7 +6,7 @@ from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD, WORK_PER_MICROSECOND, Header, Kernel
 from deckodds.backends.llvm.routine import Bytes, Halves, Plain, Region, Routine, Words
 from deckodds.backends.llvm.running import Ending, Run, Stop
-from deckodds.solve.native.graph import BEST, HEAVIEST, LABEL_HEAD, LABEL_WORDS, NEW_RANK, SMALL_WEIGHTS, Graph
+from deckodds.solve.native.graph import BEST, HEAVIEST, LABEL_WORDS, NEW_RANK, Graph, labelled
 from deckodds.solve.native.tables import HALF, Declined, Lookup, hashed, same
 
 MOST_STATES = 4096
@@ -86,6 +86,7 @@ def _condense(code: Plain, headings: Words, states: Int, edges: Words, recent: W
     start = Cell(code, 0)
     with code.loop(states) as state:
         heading, own, total = headings.after(state * len(Heading)), kept.get(), Cell(code, 0)
+        may_join = heading[Heading.KIND].equals(Kind.CHANCE.value) & (edges[start.get() * len(Edge)] > 0)  # no sights
         with code.loop(heading[Heading.END], start.get()) as n:
             edge, joined = edges.after(n * len(Edge)), Cell(code, 0)
             key, weight = Words(code, edge[Edge.KEY]), edge[Edge.WEIGHT]
@@ -94,7 +95,7 @@ def _condense(code: Plain, headings: Words, states: Int, edges: Words, recent: W
             hash = hashed(code, key)
             slot = hash + edge[Edge.GAIN_TOP] & _RECENT - 1
             earlier = recent[slot]
-            with code.when(heading[Heading.KIND].equals(Kind.CHANCE.value) & (earlier >= own) & (earlier < kept.get())):
+            with code.when(may_join & (earlier >= own) & (earlier < kept.get())):
                 other = edges.after(earlier * len(Edge))
                 tops, bottoms = (other[word].equals(edge[word]) for word in (Edge.GAIN_TOP, Edge.GAIN_BOTTOM))
                 alike = other[Edge.HASH].equals(hash) & tops & bottoms
@@ -150,19 +151,9 @@ def _add(
                 taken.set(guide_edges[(options.get() + n) * 2 + 1] & BEST)
             with code.when(taken.get()):
                 edges[end.get() * 2] = states.number(Words(code, edge[Edge.KEY]), edge[Edge.HASH])
-                edges[end.get() * 2 + 1] = _label(code, labels, edge) | (edge[Edge.RANK] > rank.get()).choose(
-                    NEW_RANK, 0
-                )
+                label = labelled(code, labels, edge[Edge.WEIGHT], edge[Edge.GAIN_TOP], edge[Edge.GAIN_BOTTOM])
+                edges[end.get() * 2 + 1] = label | (edge[Edge.RANK] > rank.get()).choose(NEW_RANK, 0)
                 rank.set(edge[Edge.RANK])
                 end.add(1)
         start.set(heading[Heading.END])
         kinds[state], starts[state + 1] = kind.get(), end.get()
-
-
-def _label(code: Plain, labels: Lookup, edge: Words) -> Int:
-    label = Cell(code, edge[Edge.WEIGHT])
-    with code.when((edge[Edge.WEIGHT] >= SMALL_WEIGHTS) | ~edge[Edge.GAIN_TOP].equals(0)):
-        key = Words(code, code.buffer(LABEL_WORDS * WORD))
-        key[0], key[1], key[2], key[3] = LABEL_HEAD, edge[Edge.WEIGHT], edge[Edge.GAIN_TOP], edge[Edge.GAIN_BOTTOM]
-        label.set(labels.number(key, hashed(code, key)) + SMALL_WEIGHTS)
-    return label.get()

@@ -1,7 +1,7 @@
 """Best play from a graph of payoffs, for the native count and for all that explains it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -26,7 +26,7 @@ from deckodds.solve.solved import Decided
 from deckodds.solve.states.best_play import BestPlay, Reading
 from deckodds.solve.states.cycles import Payoff, preferred
 from deckodds.solve.states.game import Game
-from deckodds.solve.states.goals import Side, with_early_goals
+from deckodds.solve.states.goals import with_early_goals
 from deckodds.solve.states.transitions import Transitions
 from deckodds.solve.states.values import Payoffs
 
@@ -46,7 +46,7 @@ class NativePlay(BestPlay):
         if self.goals.accounts > 1:
             raise Declined("native code takes only goals that are equal or opposite")
         self.lists_decisions = any(choice.knows for choice in self.needed)
-        self.keep = self.described if self.lists_decisions else self.needed
+        self.keep = self.described if self.lists_decisions or self.keeps_questions else self.needed
         self.machine = Stepper(self.program, job.packing, meter, Shortcuts(), keep=self.keep)
         """The one that answers the questions."""
         explorer = job.explorer(self.goals.program, self.valuer, self._kind, _DOING)
@@ -54,12 +54,11 @@ class NativePlay(BestPlay):
         self.graph = Graph(job.control)
         self.starts_alike = not self.program.every(Given)
         """Whether the graph starts where a play does. Otherwise it starts at the choices that kept plays come to."""
-        if self.starts_alike:
-            self.graph.states.number(self._key(self.valuer.start))
-        else:
-            self.explorer.explore(started(self.explorer, self.machine), self.graph, settled=False)
-        self.worths: Numbers | Intervals | Descent = self._descended(explorer, most) or self._solve(explorer)
-        self.payoffs = self._found = _Found(self.valuer, self.goals.sides, self.worth)
+        self.start = 0
+        """The number of its first state."""
+        self.worths = self._worths(explorer, most)
+        self._found = _Found(self.payoffs, self.worth)
+        self.payoffs: Payoffs = self._found
 
     @cached_property
     def explorer(self) -> Explorer:
@@ -74,11 +73,14 @@ class NativePlay(BestPlay):
     def worth(self, state: State | None = None) -> Span:
         """What is still to be gained from a state of the machine for payoffs, or from its start."""
         key = self._key(state or self.valuer.start)
-        self.valuer.meter.charge(20)
         if isinstance(self.worths, Descent):
             return self.worths.worth(key)
-        number = self.graph.states.number(key)
+        return self._worth_of(self.graph.states.number(key))
+
+    def _worth_of(self, number: int) -> Span:
         assert number < self.graph.listed, "a state is missing from the graph of payoffs"
+        assert not isinstance(self.worths, Descent)
+        self.valuer.meter.charge(20)
         found = self.worths[self.graph.position(number)]
         return (found, found) if isinstance(found, Fraction) else found
 
@@ -94,6 +96,16 @@ class NativePlay(BestPlay):
         types = [e.type for e in self.valuer.layout(state[0]).exprs]
         return self._spelling.key(state[0], list(map(self.job.packing.unpack, state[1:], types)), types)
 
+    def _worths(self, explorer: Explorer, most: float) -> Numbers | Intervals | Descent:
+        if self.starts_alike:
+            self.graph.states.number(self._key(self.valuer.start))
+        else:
+            self.explorer.explore(started(self.explorer, self.machine), self.graph, settled=False)
+        if descent := self._descended(explorer, most):
+            return descent
+        explorer.explore(self.graph)
+        return self._solved()
+
     def _descended(self, explorer: Explorer, most: float) -> Descent | None:
         if most == math.inf or self.job.precision is None or not self.starts_alike or self.lists_decisions:
             return None
@@ -107,9 +119,8 @@ class NativePlay(BestPlay):
                 return descent
         return None
 
-    def _solve(self, explorer: Explorer) -> Numbers | Intervals:
+    def _solved(self) -> Numbers | Intervals:
         job, graph = self.job, self.graph
-        explorer.explore(graph)
         put_in_order(graph)
         if not graph.is_cyclic:
             with suppress(*([] if job.precision is None else [TooFine])):
@@ -117,7 +128,7 @@ class NativePlay(BestPlay):
         tolerances, bounds = job.tolerances(), Intervals(graph, _DOING)
         for tolerance in tolerances:
             bounds.solve({}, tolerance)
-            low, high = bounds[graph.position(0)]
+            low, high = bounds[graph.position(self.start)]
             if self.starts_alike and high - low <= (job.precision or 0):
                 break
         bounds.mark()
@@ -134,15 +145,15 @@ def started(explorer: Explorer, machine: Machine) -> Graph:
 class _Found(Payoffs):
     """Looks payoffs up. Where they have bounds, options that cannot be told apart count as tied."""
 
-    def __init__(self, valuer: Stepper, sides: Mapping[int, Side], worth: Callable[[State], Span]) -> None:
-        super().__init__(valuer.steps, sides, valuer.endless, valuer.meter)
+    def __init__(self, unsolved: Payoffs, worth: Callable[[State], Span]) -> None:
+        super().__init__(unsolved.steps, unsolved.sides, unsolved.endless, unsolved.meter)
         self._worth = worth
         self.error = Fraction(0)
         """The most that any payoff which was given can be out by."""
 
     def of(self, state: State) -> Payoff:
         low, high = self._worth(state)
-        if low is not high:
+        if low != high:
             self.error, low = max(self.error, (high - low) / 2), (low + high) / 2
         return low.numerator, low.denominator
 
@@ -157,7 +168,7 @@ class _Found(Payoffs):
 class Studied(Game):
     """A game for a `Watcher`. Its questions are not counted."""
 
-    def __init__(self, job: Job) -> None:
-        best = self.best = NativePlay(job, Meter(job.control), most=0)
+    def __init__(self, best: NativePlay) -> None:
+        self.best = best
         self.early_goals = best.early_goals
         Transitions.__init__(self, best.machine)

@@ -32,6 +32,7 @@ class Intervals:
     def __init__(self, graph: Graph, doing: str) -> None:
         graph.control.make_room(2 * WORD * len(graph))
         self.graph, self.doing, self.view = graph, doing, graph.view()
+        self._scale = graph.amounts.scale
         self.region = Region(2 * WORD * len(graph))
         self._leaves = sum(1 for _ in graph.every(Kind.LEAF))
         self._stays = Region(WORD * len(graph))
@@ -45,11 +46,11 @@ class Intervals:
 
     def __getitem__(self, position: int) -> Span:
         low, high = span(*struct.unpack_from("2d", self.region.bytes, position * 2 * WORD))
-        return low / self.graph.amounts.scale, high / self.graph.amounts.scale
+        return low / self._scale, high / self._scale
 
     def solve(self, leaves: Mapping[int, Fraction], tolerance: float) -> None:
         """Leaves are by position, and worth 0 if left out. A cycle is left once no bound moves by the tolerance."""
-        graph, scale = self.graph, self.graph.amounts.scale
+        graph, scale = self.graph, self._scale
         self.region.bytes[: 2 * WORD * self._leaves] = bytes(2 * WORD * self._leaves)
         for position, value in leaves.items():
             ends = float_beyond(value * scale, -math.inf), float_beyond(value * scale, math.inf)

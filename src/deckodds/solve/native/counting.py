@@ -10,6 +10,7 @@ from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.llvm.keys import stop_of
 from deckodds.control import Control
 from deckodds.errors import LimitError
+from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.program import Ask, Choose, Goal, Program
 from deckodds.machine.machine import Machine
 from deckodds.machine.packing import Packing
@@ -19,7 +20,9 @@ from deckodds.solve.native.best_play import NativePlay, Studied, started
 from deckodds.solve.native.bounding import estimated_visits
 from deckodds.solve.native.descent import Descent
 from deckodds.solve.native.exploring import TooLarge
+from deckodds.solve.native.face_down import FaceDownPlay
 from deckodds.solve.native.job import Job
+from deckodds.solve.native.ordering import put_in_order
 from deckodds.solve.native.questions import SURE, Answers, complement, is_always_asked, numeric
 from deckodds.solve.solved import Counted, Decided
 from deckodds.solve.states.best_play import reader
@@ -39,17 +42,25 @@ def count_natively(
 
 def study_natively(program: Program, control: Control, precision: float) -> Game:
     """As `listing.study`."""
-    return Job(program, control, precision, None, Packing(len(program.kinds))).run(Studied)
+    return Job(program, control, precision, None, Packing(len(program.kinds))).run(_study)
+
+
+def _study(job: Job) -> Game:
+    return Studied(_best_play(job, most=0))
+
+
+def _best_play(job: Job, most: float) -> NativePlay:
+    return (FaceDownPlay if has_secrets(job.program) else NativePlay)(job, Meter(job.control), most)
 
 
 def _count(job: Job) -> Counted:
-    meter = Meter(job.control)
     if job.program.has_choices:
         asks_goal = _sign_of_question(job.program) is not None
-        return _with_choices(job, NativePlay(job, meter, _MOST_FOR_A_DISTRIBUTION if asks_goal else math.inf))
-    machine = Machine(job.program, job.packing, meter, Shortcuts())
+        return _with_choices(job, _best_play(job, _MOST_FOR_A_DISTRIBUTION if asks_goal else math.inf))
+    machine = Machine(job.program, job.packing, Meter(job.control), Shortcuts())
     explorer = job.explorer(job.program, machine, lambda _: Kind.GUIDED, "counting")
     explorer.explore(graph := started(explorer, machine))
+    put_in_order(graph)
     return Answers(job, job.program, machine, graph, explorer.expansion.spelling).counted(every_state=False)
 
 
@@ -75,9 +86,13 @@ def _along_best_play(job: Job, best: NativePlay, most: float) -> tuple[Counted, 
     """Also the chance that a play is kept."""
     if isinstance(best.worths, Descent):
         raise TooLarge("there are too many states to keep")
-    explorer = best.explorer
-    explorer.explore(graph := started(explorer, best.machine), best.graph, most=most)
-    answers = Answers(job, best.program, best.machine, graph, explorer.expansion.spelling)
+    if isinstance(best, FaceDownPlay):
+        answers = best.answers()
+    else:
+        explorer = best.explorer
+        explorer.explore(graph := started(explorer, best.machine), best.graph, most=most)
+        put_in_order(graph)
+        answers = Answers(job, best.program, best.machine, graph, explorer.expansion.spelling)
     counted = answers.counted(best.lists_decisions)
     return replace(counted, decisions=_decisions(best, answers)) if best.lists_decisions else counted, answers.kept
 

@@ -18,13 +18,15 @@ from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.expansion import Edge, Heading, Request
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD, WORK_PER_MICROSECOND, Header
-from deckodds.backends.llvm.keys import LENGTH_SHIFT, LONGEST_KEY, MOST_STOPS, STOP_SHIFT
+from deckodds.backends.llvm.keys import LENGTH_SHIFT, LONGEST_KEY, MOST_STOPS
 from deckodds.backends.llvm.routine import Bytes, Plain, Real, Reals, Region, Routine, Words
 from deckodds.backends.llvm.running import Ending, Run, Stop
 from deckodds.control import Control
+from deckodds.machine.moves import unmerged
+from deckodds.machine.states import END
 from deckodds.solve.native.exploring import Explorer
 from deckodds.solve.native.rounding import Onward, Span, span, worth
-from deckodds.solve.native.tables import HALF, Declined, Lookup, Table, hashed
+from deckodds.solve.native.tables import HALF, Declined, Lookup, Table, hashed, stop_in
 
 _DEEPEST = 5_000
 """A search that goes deeper is taken to be in a cycle."""
@@ -38,6 +40,8 @@ _MET_AGAIN = 1 << 31
 """In the first word of a lasting key."""
 _EVIDENCE, _SELDOM, _SHARE = 4 * _RECENT, 5, 100
 """Given so many states, a stop is forgotten if under one in five was met again, and over one in 100 was its own."""
+_KEPT, _FORGOTTEN, _UNMERGED = range(3)
+"""What becomes of the states of a stop. The last sort go into no table, nor does the end."""
 _LOW, _HIGH = Edge.KEY, Edge.HASH
 """Where an edge gets its bounds, once they are known."""
 
@@ -60,8 +64,10 @@ class Descent:
         self.lasting = Table(control)
         self.states = 0
         """How many were worked out, counting each time."""
-        self._forgotten, self._tallies = Region(MOST_STOPS), Region(2 * WORD * MOST_STOPS)
-        """For each stop: whether it is; and how many of its states were kept, and how many of those were met again."""
+        self._fates, self._tallies = Region(MOST_STOPS), Region(2 * WORD * MOST_STOPS)
+        """For each stop: its fate; and how many of its states were kept, and how many of those were met again."""
+        for stop in (END[0], *unmerged(explorer.expansion.moves)):
+            self._fates.bytes[stop] = _UNMERGED
         self._needed: set[int] = set()
         self._divers = [_Diver(self, 0)]
 
@@ -71,8 +77,8 @@ class Descent:
         divers[0].begin(key)
         with ThreadPoolExecutor(max(self.explorer.threads - 1, 1), "deckodds") as pool:
             while True:
-                others = [pool.submit(diver.go, self._forgotten, self._tallies) for diver in divers[1:]]
-                divers[0].go(self._forgotten, self._tallies)
+                others = [pool.submit(diver.go, self._fates, self._tallies) for diver in divers[1:]]
+                divers[0].go(self._fates, self._tallies)
                 for other in others:
                     other.result()
                 for diver in divers:
@@ -99,19 +105,18 @@ class Descent:
     def _keep_recent(self) -> None:
         for diver in self._divers:
             self.lasting.fit(len(diver.recent), diver.recent.size)
-            _keep(*diver.recent.slots, diver.recent.keys, self.lasting, self._forgotten, self._tallies)
+            _keep(*diver.recent.slots, diver.recent.keys, self.lasting, self._fates, self._tallies)
             diver.recent.forget()
         self.control.make_room()
-        stops = range(self.explorer.expansion.stops)
-        tallies = [(self._tallies.word(2 * stop), self._tallies.word(2 * stop + 1)) for stop in stops]
-        for stop, (kept, met_again) in enumerate(tallies if len(self.lasting) > _EVIDENCE else ()):
-            is_seldom_met = met_again * _SELDOM < kept
-            if self._forgotten.bytes[stop]:
+        for move in self.explorer.expansion.moves if len(self.lasting) > _EVIDENCE else ():
+            stop = move.stop.number
+            kept, met_again = struct.unpack_from("2q", self._tallies.bytes, 2 * WORD * stop)
+            if self._fates.bytes[stop] == _FORGOTTEN:
                 if kept > _RECENT // _SAMPLE and met_again * 2 > kept:
-                    self._forgotten.bytes[stop] = False
+                    self._fates.bytes[stop] = _KEPT
                     self._needed.add(stop)
-            elif is_seldom_met and kept * _SHARE > len(self.lasting) and stop not in self._needed:
-                self._forgotten.bytes[stop] = True
+            elif met_again * _SELDOM < kept and kept * _SHARE > len(self.lasting) and stop not in self._needed:
+                self._fates.bytes[stop] = _FORGOTTEN
                 struct.pack_into("2q", self._tallies.bytes, 2 * WORD * stop, 0, 0)
 
 
@@ -148,20 +153,20 @@ class _Diver:
             return None
         return span(*struct.unpack_from("2d", self.edges.bytes, _LOW * WORD))
 
-    def go(self, forgotten: Region, tallies: Region) -> None:
+    def go(self, fates: Region, tallies: Region) -> None:
         function, limit = ctypes.cast(self._function.call, ctypes.c_void_p).value, ctypes.addressof(self._stop.limit)
         self.depth, self.states, self.work, self.exit = _descend(
             *(function, self.run, self._constants, limit, self._heading, self.frames, self.edges),
-            *(self.recent, self.lasting, forgotten, tallies, self.number, self.depth, 0, 0, 0),
+            *(self.recent, self.lasting, fates, tallies, self.number, self.depth, 0, 0, 0),
         )
 
 
-def _stop_of(key: Words) -> Int:
-    return key[0] >> STOP_SHIFT & MOST_STOPS - 1
+def _lasts(fates: Bytes, key: Words, hash: Int) -> Int:
+    return fates[stop_in(key)].equals(_KEPT) | (hash & _SAMPLE - 1).equals(0)
 
 
-def _lasts(forgotten: Bytes, key: Words, hash: Int) -> Int:
-    return forgotten[_stop_of(key)].equals(0) | (hash & _SAMPLE - 1).equals(0)
+def _is_tabled(fates: Bytes, key: Words) -> Int:
+    return fates[stop_in(key)] < _UNMERGED
 
 
 def _bounds(code: Plain, table: Lookup, place: Int) -> Reals:
@@ -185,7 +190,7 @@ def _descend(
     edges: Words,
     recent: Lookup,
     lasting: Lookup,
-    forgotten: Bytes,
+    fates: Bytes,
     tallies: Words,
     order: Int,
     depth: Cell,
@@ -219,14 +224,14 @@ def _descend(
             inner[_Frame.KIND], inner[_Frame.EDGES], inner[_Frame.COUNT] = heading[Heading.KIND], first, count
             inner[_Frame.DONE], inner[_Frame.FREE] = 0, space[Request.USED]
             inner[_Frame.AT] = (hash * order & HALF) * count >> 32
-            with each_edge(inner) as edge, code.when(_stop_of(its := Words(code, edge[Edge.KEY]))):
+            with each_edge(inner) as edge, code.when(_is_tabled(fates, its := Words(code, edge[Edge.KEY]))):
                 edge[Edge.HASH] = hashed(code, its)
                 recent.fetch_slot(edge[Edge.HASH])
-                with code.when(_lasts(forgotten, its, edge[Edge.HASH])):
+                with code.when(_lasts(fates, its, edge[Edge.HASH])):
                     lasting.fetch_slot(edge[Edge.HASH])
-            with each_edge(inner) as edge, code.when(_stop_of(its := Words(code, edge[Edge.KEY]))):
+            with each_edge(inner) as edge, code.when(_is_tabled(fates, its := Words(code, edge[Edge.KEY]))):
                 recent.fetch_key(edge[Edge.HASH])
-                with code.when(_lasts(forgotten, its, edge[Edge.HASH])):
+                with code.when(_lasts(fates, its, edge[Edge.HASH])):
                     lasting.fetch_key(edge[Edge.HASH])
             depth.add(1)
             states.add(1)
@@ -235,15 +240,15 @@ def _descend(
     def follow(frame: Words) -> None:
         edge, done = followed(frame), frame[_Frame.DONE]
         key, hash = Words(code, edge[Edge.KEY]), edge[Edge.HASH]
-        with code.when(_stop_of(key).equals(0)):
+        with code.when(stop_in(key).equals(0)):
             settle(frame, code.real(0.0), code.real(0.0))
-        with code.when(_stop_of(key)), code.when(place := recent.place(key, hash)):
+        with code.when(is_tabled := _is_tabled(fates, key)), code.when(place := recent.place(key, hash)):
             settle(frame, (bounds := _bounds(code, recent, place))[0], bounds[1])
-        is_sought = frame[_Frame.DONE].equals(done) & _lasts(forgotten, key, hash)
+        is_sought = is_tabled & frame[_Frame.DONE].equals(done) & _lasts(fates, key, hash)
         with code.when(is_sought), code.when(place := lasting.place(key, hash)):
             with code.when((lasting.keys[place] & _MET_AGAIN).equals(0)):
                 lasting.keys[place] |= _MET_AGAIN
-                tallies[_stop_of(key) * 2 + 1] += 1
+                tallies[stop_in(key) * 2 + 1] += 1
             settle(frame, (bounds := _bounds(code, lasting, place))[0], bounds[1])
         with code.when(frame[_Frame.DONE].equals(done)):
             enter(frame, edge[Edge.KEY], hash)
@@ -260,8 +265,9 @@ def _descend(
 
         low, high = worth(code, frame[_Frame.KIND], frame[_Frame.COUNT], onward)
         edge = followed(outer := frame.after(-len(_Frame)))
-        bounds = _bounds(code, recent, recent.place(Words(code, edge[Edge.KEY]), edge[Edge.HASH], 2))
-        bounds[0], bounds[1] = low, high
+        with code.when(_is_tabled(fates, key := Words(code, edge[Edge.KEY]))):
+            bounds = _bounds(code, recent, recent.place(key, edge[Edge.HASH], 2))
+            bounds[0], bounds[1] = low, high
         settle(outer, low, high)
         depth.add(-1)
 
@@ -278,9 +284,7 @@ def _descend(
 
 
 @Routine
-def _keep(
-    code: Plain, slots: Words, count: Int, keys: Words, lasting: Lookup, forgotten: Bytes, tallies: Words
-) -> None:
+def _keep(code: Plain, slots: Words, count: Int, keys: Words, lasting: Lookup, fates: Bytes, tallies: Words) -> None:
     """Empties the slots of a recent table."""
     with code.loop(count) as n:
         ahead = slots[(n + 32).min(count - 1)]
@@ -288,8 +292,8 @@ def _keep(
         lasting.fetch_slot(ahead >> 32)
         with code.when(held := slots[n]):
             slots[n] = 0
-            with code.when(_lasts(forgotten, key := keys.after(held & HALF), held >> 32)):
+            with code.when(_lasts(fates, key := keys.after(held & HALF), held >> 32)):
                 bounds = _bounds(code, lasting, lasting.place(key, held >> 32, 2))
                 own = Reals(code, key.place(key[0] >> LENGTH_SHIFT))
                 bounds[0], bounds[1] = own[0], own[1]
-                tallies[_stop_of(key) * 2] += 1
+                tallies[stop_in(key) * 2] += 1

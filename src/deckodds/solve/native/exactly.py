@@ -30,6 +30,7 @@ class Numbers:
     def __init__(self, graph: Graph, most_words: int) -> None:
         self.graph, self.most_words = graph, most_words
         self.denominator = self.words = 1
+        self.scale_of_gains = graph.amounts.scale
         graph.control.make_room(len(graph) * WORD)
         self.region = Region(len(graph) * WORD)
         self.largest = 0
@@ -39,7 +40,7 @@ class Numbers:
     def __getitem__(self, position: int) -> Fraction:
         size = self.words * WORD
         top = int.from_bytes(self.region.bytes[position * size : (position + 1) * size], "little", signed=True)
-        return Fraction(top, self.denominator * self.graph.amounts.scale)
+        return Fraction(top, self.denominator * self.scale_of_gains)
 
     def spelt(self, *numbers: int) -> Region:
         return Region.of(b"".join(number.to_bytes(self.words * WORD, "little", signed=True) for number in numbers))
@@ -180,9 +181,9 @@ def _back_up(
         until((position >= end) | (steps.get() * words > STEPS_PER_CALL))
         kind, total = graph.kind(position), Cell(code, 0)
         _clear(code, sum, words + 1)
-        with code.when(kind.equals(Kind.CHANCE.value)), graph.steps(position) as step:
+        with code.when(kind <= Kind.SUM.value), graph.steps(position) as step:
             add(sum, step.target, step.gain, step.weight)
-            total.add(step.weight)
+            total.add(kind.equals(Kind.SUM.value).choose(0, step.weight))
         with code.when(kind >= Kind.MOST.value):
             option, winner, ties = sum.after(words + 1), Cell(code, -1), Cell(code, 0)
             with graph.steps(position) as step:

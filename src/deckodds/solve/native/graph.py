@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.keys import LENGTH_SHIFT
 from deckodds.backends.llvm.routine import Bytes, Halves, Plain, Region, Words
 from deckodds.control import Control
-from deckodds.solve.native.tables import Declined, Table
+from deckodds.solve.native.tables import Declined, Lookup, Table, hashed
 
 # An edge is two half words: the state that it leads to, and a label with two flags.
 LABEL = (1 << 30) - 1
@@ -74,10 +75,34 @@ class Graph:
             raise Declined("the goal has numbers too large for native code")
         return Amounts(Region.of(b"".join([struct.pack("2q", *pair) for pair in pairs])), scale)
 
+    def forget_gains(self) -> None:
+        table = self.amounts.table
+        with memoryview(table.bytes)[: table.size].cast("q") as words:
+            words[1::2] = memoryview(bytes(table.size // 2)).cast("q")
+        self.amounts = Amounts(table, 1)
+
     def view(self) -> Region:
         """For a routine's `View`. It holds until the graph grows."""
         regions = self.kinds, self.starts, self.edges, self.order, self.amounts.table
         return Region.of(struct.pack("5q", *[region.address for region in regions]))
+
+
+def labelled(code: Plain, labels: Lookup, weight: Int, top: Int, bottom: Int) -> Int:
+    """The label of an edge with this weight, and a gain of `top` over `bottom`."""
+    label = Cell(code, weight)
+    with code.when((weight >= SMALL_WEIGHTS) | ~top.equals(0)):
+        key = Words(code, code.buffer(LABEL_WORDS * WORD))
+        key[0], key[1], key[2], key[3] = LABEL_HEAD, weight, top, bottom
+        label.set(labels.number(key, hashed(code, key)) + SMALL_WEIGHTS)
+    return label.get()
+
+
+def unlabelled(code: Plain, labels: Lookup, label: Int) -> tuple[Int, Int, Int]:
+    """The weight, and the two parts of the gain."""
+    label &= LABEL
+    is_small = label < SMALL_WEIGHTS
+    key = labels.keys.after(is_small.choose(0, (label - SMALL_WEIGHTS) * LABEL_WORDS + 1))
+    return is_small.choose(label, key[1]), is_small.choose(0, key[2]), is_small.choose(1, key[3])
 
 
 class Amounts(NamedTuple):

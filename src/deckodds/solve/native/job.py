@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from deckodds.backends.llvm.expansion import Kind, expansion
-from deckodds.backends.llvm.keys import MOST_STOPS
+from deckodds.backends.llvm.expansion import SIGHTS, Kind, expansion
 from deckodds.control import Control, cores
 from deckodds.ir.analysis.ranges import Ranges
 from deckodds.ir.expr import Expr
@@ -61,7 +60,7 @@ class Job:
     ) -> Explorer:
         """For a machine of this program. `guides` gives each choice's stop and state in another machine."""
         stops, guides = machine.stops.numbered, guides or {}
-        if len(stops) + len(program.questions) >= MOST_STOPS:
+        if len(stops) + len(program.questions) >= SIGHTS - 1:
             raise Declined("the model is too long for native code")
         choices = {stop: choice for choice, stop in machine.choices.items()}
         guided = {stop: guides[choice] for stop, choice in choices.items() if choice in guides}
@@ -78,7 +77,7 @@ class Job:
         return Explorer(lowered, self.room, min(self.jobs or cores(), cores()), doing)
 
     def most_words(self, graph: Graph) -> int:
-        return _LONGEST if self.precision is None else max(_LONGEST_IF_NUMERIC, min(_SMALL // len(graph), _LONGEST))
+        return _LONGEST if self.precision is None else max(_LONGEST_IF_NUMERIC, min(_SMALL // (len(graph) + 1), _LONGEST))
 
     def tolerances(self) -> Iterator[float]:
         """For `Intervals.solve`, each tighter than the last."""

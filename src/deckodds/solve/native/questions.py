@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from deckodds.answers.bounds import Bounded, Bounds
-from deckodds.backends.llvm.expansion import Kind, answer_stop
+from deckodds.backends.llvm.expansion import SIGHTS, Kind, answer_stop
 from deckodds.backends.llvm.keys import Spelling, stop_of
 from deckodds.ir.analysis.graph import reached
 from deckodds.ir.program import Ask, Block, Program
@@ -16,7 +16,6 @@ from deckodds.solve.native.bounding import Intervals
 from deckodds.solve.native.exactly import TooFine, visits
 from deckodds.solve.native.graph import Graph
 from deckodds.solve.native.job import Job
-from deckodds.solve.native.ordering import put_in_order
 from deckodds.solve.native.rounding import Span
 from deckodds.solve.native.tables import Declined
 from deckodds.solve.solved import Counted
@@ -27,21 +26,25 @@ _USABLE = 1e-6
 
 
 class Answers:
-    def __init__(self, job: Job, program: Program, machine: Machine, graph: Graph, spelling: Spelling) -> None:
+    def __init__(
+        self, job: Job, program: Program, machine: Machine, graph: Graph, spelling: Spelling, start: int = 0
+    ) -> None:
+        """The graph is in order."""
         self.job, self.program, self.graph = job, program, graph
-        put_in_order(graph)
-        self.start = graph.position(0)
+        self.start = graph.position(start)
         self.leaves: list[dict[Value, list[int]]] = [{} for _ in program.questions]
         """The positions that give each answer to each question."""
         thrown: dict[int, int] = {}
         stops, ends = machine.stops.numbered, False
         for leaf in graph.every(Kind.LEAF):
             stop = stop_of(key := graph.states.key(leaf))
-            if stop >= len(stops):
+            if answer_stop(stop) < len(program.questions):
                 type = program.questions[answer_stop(stop)].type
                 value = plain(spelling.values(key, [type])[0], type)
                 self.leaves[answer_stop(stop)].setdefault(value, []).append(graph.position(leaf))
                 machine.meter.charge(10)
+            elif stop >= SIGHTS:
+                continue
             elif stops[stop].kind == "thrown":
                 thrown[stop] = graph.position(leaf)
             else:

@@ -3,7 +3,7 @@
 from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.expr import walk
-from deckodds.ir.program import Ask, Given, Program, Scan
+from deckodds.ir.program import Ask, Choose, Given, Program, Scan, Statement
 
 _MOST_KINDS = 256
 _WORK_TO_BEGIN = 120_000
@@ -11,10 +11,15 @@ _WORK_PER_EXPRESSION = 150
 
 
 def suits(program: Program) -> bool:
-    if has_secrets(program) or program.every(Scan) or len(program.kinds) > _MOST_KINDS:
+    if program.every(Scan) or len(program.kinds) > _MOST_KINDS or _asks_before(program, Given):
         return False
-    given_ahead = Ahead(program, Given)
-    return not any(isinstance(s, Ask) and given_ahead(b, n) for b in program.blocks for n, s in enumerate(b.body))
+    lists_decisions = any(choice.knows for choice in program.every(Choose))
+    return not (has_secrets(program) and (lists_decisions or _asks_before(program, Choose)))
+
+
+def _asks_before(program: Program, sort: type[Statement]) -> bool:
+    ahead = Ahead(program, sort)
+    return any(isinstance(s, Ask) and ahead(b, n) for b in program.blocks for n, s in enumerate(b.body))
 
 
 def work_to_begin(program: Program) -> int:

@@ -1,11 +1,12 @@
 """Hash tables that number keys in the order in which they are met."""
 
+import ctypes
 from enum import IntEnum
 
 from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
-from deckodds.backends.llvm.keys import LENGTH_SHIFT
+from deckodds.backends.llvm.keys import LENGTH_SHIFT, MOST_STOPS, STOP_SHIFT
 from deckodds.backends.llvm.routine import Halves, Plain, Region, Routine, Words
 from deckodds.control import Control
 from deckodds.errors import LimitError
@@ -85,7 +86,12 @@ class Table:
     def number(self, key: bytes) -> int:
         """That of a key, which is added if it is new."""
         self.fit(1, len(key))
-        return _number(self, Region.of(key), 0)[0]
+        held = ctypes.create_string_buffer(key)
+        return _number(self, ctypes.addressof(held), 0)[0]
+
+
+def stop_in(key: Words) -> Int:
+    return key[0] >> STOP_SHIFT & MOST_STOPS - 1
 
 
 def hashed(code: Plain, key: Words) -> Int:
@@ -112,6 +118,9 @@ class Lookup:
         self.slots, self.keys = Words(code, header[_Header.SLOTS]), Words(code, header[_Header.KEYS])
         self.places = Halves(code, header[_Header.PLACES])
         self.shift, self.mask = code.int(32) - header[_Header.BITS], (code.int(1) << header[_Header.BITS]) - 1
+
+    def key(self, number: Int) -> Words:
+        return self.keys.after(self.places[number])
 
     def fetch_slot(self, hash: Int) -> None:
         self.slots.prefetch(hash >> self.shift)

@@ -40,11 +40,14 @@ def reader(machine: Stepper, exprs: Mapping[Choose, Sequence[Expr]]) -> Callable
 
 
 class BestPlay:
+    keeps_questions = False
+    """Whether the second machine has them too, and the `Given`s."""
+
     def __init__(
         self, program: Program, packing: Packing, meter: Meter, shortcuts: Shortcuts, early_goals: EarlyGoals
     ) -> None:
         self._kinds = program.kinds
-        self.goals = goals = Goals(program, early_goals)
+        self.goals = goals = Goals(program, early_goals, self.keeps_questions)
         # Unrelated goals can have equilibria that are not symmetric, and those must be found.
         if shortcuts.for_payoffs and goals.accounts == 1 and not has_secrets(program):
             shortcuts = shortcuts.for_payoffs(goals.program, shortcuts, meter)

@@ -29,7 +29,8 @@ class Side:
 
 
 class Goals(Ledger):
-    def __init__(self, program: ir.Program, early_goals: "EarlyGoals") -> None:
+    def __init__(self, program: ir.Program, early_goals: "EarlyGoals", keeps_questions: bool = False) -> None:
+        self._keeps_questions = keeps_questions
         self.sides: dict[int, Side] = {}
         """For each player who chooses."""
         self._keepers: dict[int, Side] = {}  # the player whose goals fill each account
@@ -39,8 +40,9 @@ class Goals(Ledger):
         """How much of the chooser's account was paid before each choice."""
         blocks = self.paying_early(program, in_full=False).blocks
         _drop_idle_branches(blocks)
-        self.program = ir.Program(ir.reachable(blocks[0]), program.kinds, (), program.players)
-        """Without questions. Each `Goal` adds its value to the account that its `player` now names."""
+        questions = program.questions if keeps_questions else ()
+        self.program = ir.Program(ir.reachable(blocks[0]), program.kinds, questions, program.players)
+        """Each `Goal` adds its value to the account that its `player` now names."""
         self._add_early(early_goals)
 
     def _open_accounts(self, program: ir.Program) -> None:
@@ -61,7 +63,8 @@ class Goals(Ledger):
     def _debts(self, statement: Statement) -> list[tuple[int, Expr, Value]] | None:
         if isinstance(statement, Goal) and statement.player in self._keepers:
             return [(self._keepers[statement.player].account, statement.value, statement.sign)]
-        return [] if isinstance(statement, Goal | ir.Ask | ir.Given) else None  # no `Given` can follow a choice
+        is_idle = isinstance(statement, ir.Ask | ir.Given) and not self._keeps_questions  # no Given follows a choice
+        return [] if is_idle or isinstance(statement, Goal) else None
 
     def _passing(self, statement: Statement, owed: Owed) -> None:
         if isinstance(statement, Choose):

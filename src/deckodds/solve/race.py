@@ -20,8 +20,8 @@ _DEALS_SURVEY = 40_000
 """Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
 _TRUST = 16
-_GRAPH_LEAD = 20
-"""Fractions in Python take at least this many times the work of bounds in native code."""
+_CYCLES_LOOK = 1_000_000
+"""The work that goes into fractions for a cycle before bounds are found, where fractions are preferred."""
 
 
 def race(candidates: Candidates, control: Control, more: Sequence[Candidate] = ()) -> tuple[Candidate, Counted]:
@@ -113,7 +113,10 @@ class _Referee(Control):
         if not graph or graph in self._failed:
             return math.inf
         leads = self.candidates.graph_is_faster
-        if cost < (due := graph.work * (1 if leads else _GROWTH)):
+        due = graph.work * (1 if leads else _GROWTH)
+        if self.has_met_cycle:  # of which native code finds only bounds
+            due = max(due, min(patience, _CYCLES_LOOK)) if numeric else math.inf
+        if cost < due:
             return due
         before, others, next_look = self.work, self._others, self._next_look
         self._next_look = next_look if leads else math.inf  # While it leads, its work earns the other ways their turns.
@@ -121,7 +124,7 @@ class _Referee(Control):
         self._others, self._next_look = others + self.work - before, next_look
         if counted is None:
             return math.inf
-        if not counted.bounded or max(cost, (self.work - before - graph.work) * _GRAPH_LEAD) >= patience:
+        if not counted.bounded or max(cost, counted.work_for_fractions) >= patience:
             raise _Overtaken(graph, counted)
         self._bounded = graph, counted
         return patience

@@ -56,6 +56,8 @@ class Counted:
     """Only where they are not those of a program."""
     bounded: Mapping[int, Bounded] = field(default_factory=dict)
     """The questions that were answered numerically, by number. Their `chances` are empty."""
+    work_for_fractions: float = 0
+    """About what it would take to answer those exactly."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,8 @@ from deckodds.solve.states.best_play import reader
 from deckodds.solve.states.first_decisions import opening
 from deckodds.solve.states.game import Game
 
+_EXACT_EDGE_WORK = 45
+"""For an edge in a cycle, in Python."""
 _MOST_FOR_A_DISTRIBUTION = 8_000_000
 """States, where the mean is already known and will do."""
 
@@ -56,12 +58,14 @@ def _best_play(job: Job, most: float) -> NativePlay:
 def _count(job: Job) -> Counted:
     if job.program.has_choices:
         asks_goal = _sign_of_question(job.program) is not None
-        return _with_choices(job, _best_play(job, _MOST_FOR_A_DISTRIBUTION if asks_goal else math.inf))
+        best = _best_play(job, _MOST_FOR_A_DISTRIBUTION if asks_goal else math.inf)
+        return replace(_with_choices(job, best), work_for_fractions=_EXACT_EDGE_WORK * best.graph.edge_count)
     machine = Machine(job.program, job.packing, Meter(job.control), Shortcuts())
     explorer = job.explorer(job.program, machine, lambda _: Kind.GUIDED, "counting")
     explorer.explore(graph := started(explorer, machine))
     put_in_order(graph)
-    return Answers(job, job.program, machine, graph, explorer.expansion.spelling).counted(every_state=False)
+    counted = Answers(job, job.program, machine, graph, explorer.expansion.spelling).counted(every_state=False)
+    return replace(counted, work_for_fractions=_EXACT_EDGE_WORK * graph.edge_count)
 
 
 def _with_choices(job: Job, best: NativePlay) -> Counted:

@@ -6,7 +6,7 @@ from deckodds.ir.expr import walk
 from deckodds.ir.program import Ask, Choose, Given, Program, Scan, Statement
 
 _MOST_KINDS = 256
-_WORK_TO_BEGIN = 120_000
+_WORK_TO_BEGIN = 250_000
 _WORK_PER_EXPRESSION = 150
 
 

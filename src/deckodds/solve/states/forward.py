@@ -152,6 +152,7 @@ class Flow:
 
     def _solve(self, loop: Loop, stops: list[int]) -> None:
         """Finish a loop by listing its states, and finding how often each is visited."""
+        self.meter.control.has_met_cycle = True
         entering: dict[State, Fraction] = {}
         for stop in stops:
             batch, denominator = self._take(stop)

@@ -40,6 +40,7 @@ class Payoffs:
         if state not in self.known:
             self._cyclic = self._cyclic or not self._descend(state)
             if self._cyclic:
+                self.meter.control.has_met_cycle = True
                 self._by_components(state)
         return self.known[state]
 

@@ -58,6 +58,16 @@ def test_the_typed_compiler_makes_the_plays_that_python_makes(family):
     assert tally["compared with the typed compiler"] >= 2
 
 
+@pytest.mark.parametrize("family", ["choices", "duel", "hidden", "scores", "stages"])
+def test_the_native_solver_agrees_and_its_bounds_hold_the_fractions(family):
+    tally = Counter()
+    for seed in range(3 if family == "duel" else 8):
+        text = generate.model(seed, family)
+        failure = check(text, engines.ALL_ON | engines.GRAPHS, tally=tally)
+        assert failure is None, f"{text}\n{failure.kind}\n{failure.detail}"
+    assert tally["compared with bounds forced"] >= 2
+
+
 def test_a_seed_always_gives_the_same_model():
     assert generate.model(7) == generate.model(7) != generate.model(8)
 

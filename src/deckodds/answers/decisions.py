@@ -1,20 +1,22 @@
-"""Decisions as users get them."""
+"""Decisions as users get them. Their figures are `Fraction`s, or floats where best play was found numerically."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from deckodds.answers.tally import Number
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
     value: Any
     """What is chosen. A card is its name, and a pile the tuple of its names."""
-    worth: Fraction
+    worth: Number
     """The expected value of the player's goal after this option, with best play from then on."""
-    cost: Fraction
+    cost: Number
     """How much worse that is for the player than the best option."""
-    share: Fraction
+    share: Number
     """The chance that best play takes it. Between 0 and 1 where cards tie, or the decision is an average."""
 
 
@@ -22,7 +24,7 @@ class Option:
 class Decision:
     player: str
     line: int
-    frequency: Fraction
+    frequency: Number
     """How many times it arises in a play, on average."""
     options: tuple[Option, ...]
     knows: Mapping[str, Any] = field(default_factory=dict)
@@ -38,5 +40,5 @@ class Decision:
         return max(self.options, key=lambda option: option.share)
 
 
-def frequency_of(decisions: Sequence[Decision]) -> Fraction:
+def frequency_of(decisions: Sequence[Decision]) -> Number:
     return sum((decision.frequency for decision in decisions), Fraction(0))

@@ -1,11 +1,12 @@
 """Puts what the solver decided in the model's own names."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.answers.tally import Number
 from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.naming import kind_names, named
 from deckodds.ir.program import Audience, Choose, Draw, Goal, Program
@@ -50,16 +51,17 @@ class Describer:
         """The decision without what the player knows."""
         choice, best = decided.situations[0].choice, max(decided.payoffs)
         sign = -1 if choice.player in self.minimisers else 1
+        figure: Callable[[Fraction], Number] = Fraction if decided.error is None else float
         options = tuple(
             Option(
                 option_value(choice, decided.offered, result, self._kind_names(decided)),
-                sign * worth,
-                best - worth,
-                share,
+                figure(sign * worth),
+                figure(Fraction(0) if best - worth <= (decided.error or 0) else best - worth),
+                figure(share),
             )
             for result, worth, share in zip(decided.options, decided.payoffs, decided.chances, strict=True)
         )
-        return Decision(self.players[choice.player], choice.place.line, decided.frequency, options)
+        return Decision(self.players[choice.player], choice.place.line, figure(decided.frequency), options)
 
     def _decision(self, decided: Decided, uncertain: set[tuple[int, str]]) -> Decision:
         names, lines = self._kind_names(decided), {situation.choice.place.line for situation in decided.situations}
@@ -94,7 +96,7 @@ def option_value(choice: Choose, offered: Value, result: Value, names: Sequence[
 def _average(decisions: Sequence[Decision]) -> Decision:
     first, total = decisions[0], frequency_of(decisions)
 
-    def mean(position: int, name: str) -> Fraction:
+    def mean(position: int, name: str) -> Number:
         return sum((d.frequency * getattr(d.options[position], name) for d in decisions), Fraction(0)) / total
 
     options = tuple(

@@ -62,14 +62,16 @@ def find_narrowing(program: Program) -> Narrowing | None:
     if not conditions or has_secrets(program):
         return None
     for chain in fixed_deals(fresh):
-        allowed, settled = {}, set()
+        deck, allowed, settled, used = chain[0].source.data, {}, set(), set[int]()
         for draw in chain:
             own = [condition for condition in conditions if variables([condition]) == {draw.taken}]
-            if own and (passing := _passing(draw, chain[0].source.data, own)):
-                allowed[draw] = passing
-                settled.update(own)
-                if any(copies > 1 for _, copies in chain[0].source.data):
-                    break  # Hands can be picked by themselves only where each card is a kind.
+            if own and (passing := _passing(draw, deck, own)):
+                # Hands can be picked by themselves only if they cannot hold different copies of one kind.
+                held = {kind for hand in passing for kind, _ in _cards(draw, hand)}
+                repeated = {kind for kind, copies in deck if copies > 1 and kind in held}
+                if used.isdisjoint(repeated):
+                    allowed[draw], used = passing, used | repeated
+                    settled.update(own)
         if allowed:
             return Narrowing(chain, allowed, frozenset(settled))
     return None

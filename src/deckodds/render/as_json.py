@@ -106,9 +106,13 @@ def _chance(chance: Number | None, interval: Interval | None) -> dict[str, Any]:
         interval = figure, figure
     return {
         "probability": figure,
-        "exact": fraction(chance) if isinstance(chance, Fraction) else None,
+        "exact": _exact(chance),
         "interval": interval and list(interval),
     }
+
+
+def _exact(number: Number | None) -> str | None:
+    return fraction(number) if isinstance(number, Fraction) else None
 
 
 def finite(number: Number | None) -> float | None:
@@ -121,7 +125,7 @@ def _decision(decision: Decision) -> dict[str, Any]:
         "player": decision.player,
         "line": decision.line,
         "frequency": finite(decision.frequency),
-        "exact_frequency": fraction(decision.frequency),
+        "exact_frequency": _exact(decision.frequency),
         "situations": decision.situations,
         "knows": plain(decision.knows),
         "believes": {
@@ -134,11 +138,11 @@ def _decision(decision: Decision) -> dict[str, Any]:
             {
                 "value": plain(option.value),
                 "worth": finite(option.worth),
-                "exact_worth": fraction(option.worth),
+                "exact_worth": _exact(option.worth),
                 "cost": finite(option.cost),
-                "exact_cost": fraction(option.cost),
+                "exact_cost": _exact(option.cost),
                 "share": chance_as_float(option.share),
-                "exact_share": fraction(option.share),
+                "exact_share": _exact(option.share),
             }
             for option in decision.options
         ],

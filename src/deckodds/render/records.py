@@ -10,7 +10,7 @@ from typing import Any
 
 from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Run
-from deckodds.answers.tally import Tally
+from deckodds.answers.tally import Number, Tally
 from deckodds.extras import require
 from deckodds.render.as_json import finite, reached
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
@@ -144,5 +144,5 @@ def strategy_csv(results: Sequence[Run]) -> str:
     return as_csv([*titles, *(f"believes {name}" for name in believed), *_AFTER], rows())
 
 
-def _both(number: Fraction) -> tuple[float | None, Fraction]:
-    return finite(number), Ratio(number)
+def _both(number: Number) -> tuple[float | None, Fraction | None]:
+    return finite(number), Ratio(number) if isinstance(number, Fraction) else None

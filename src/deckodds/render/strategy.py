@@ -11,6 +11,7 @@ from typing import Any
 from deckodds.advice import CSV, STRATEGY, Phrase
 from deckodds.answers.decisions import Decision, Option, frequency_of
 from deckodds.answers.run import AnyRuns
+from deckodds.answers.tally import Number
 from deckodds.render.advice import MOST_COLUMNS, Chart, find_chart, hashable, is_numeric
 from deckodds.render.document import Block, Column, Heading, Table, Text, table_of
 from deckodds.render.numbers import decimal, percent, plural, short_fraction
@@ -60,7 +61,7 @@ def first_decision(decision: Decision) -> Iterator[Block]:
                 Column("goal if always taken" if averaged else "goal", "point", strong=True),
                 [decimal(o.worth) for o in options],
             ),
-            (Column("fraction"), [short_fraction(o.worth) for o in options]),
+            (Column("fraction"), [short_fraction(o.worth) if isinstance(o.worth, Fraction) else "" for o in options]),
             (Column("costs", "point"), [decimal(o.cost, 3) if o.cost else "" for o in options]),
             (Column("best in" if averaged else "", "point" if averaged else "left"), verdicts),
         ]
@@ -233,7 +234,7 @@ def _costs(decision: Decision) -> str:
     return ", ".join(f"{_name(option)}: {decimal(option.cost, 3)}" for option in others[:4]) + ", …" * (len(others) > 4)
 
 
-def _chart(chart: Chart, labels: Sequence[str], frequency: Fraction) -> Iterator[Block]:
+def _chart(chart: Chart, labels: Sequence[str], frequency: Number) -> Iterator[Block]:
     across = _in_order({column: None for row in chart.advice.values() for column in row})
     rows = _in_order(chart.advice)
 

@@ -113,7 +113,7 @@ class _Referee(Control):
         if not graph or graph in self._failed:
             return math.inf
         leads = self.candidates.graph_is_faster
-        due = graph.work * (1 if leads else _GROWTH)
+        due: float = graph.work * (1 if leads else _GROWTH)
         if self.has_met_cycle:  # of which native code finds only bounds
             due = max(due, min(patience, _CYCLES_LOOK)) if numeric else math.inf
         if cost < due:

@@ -192,7 +192,8 @@ def end_play(c: Core) -> None:
 
     for label in _averages(c):
         if (held := (c.module, f"$averaged {label}")) in c.names:
-            c.library("for_each", c.read(held), c.callable(Builtin(partial(give, label))))
+            with c.inside(c.module, c.once(("end of", label), ast.Pass)):  # a site for each
+                c.library("for_each", c.read(held), c.callable(Builtin(partial(give, label))))
 
 
 def begin_play(c: Core) -> None:

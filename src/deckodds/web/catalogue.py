@@ -20,6 +20,7 @@ PHRASES = {
     'given("Land" in hand)': "keeps only the plays where this holds",
     'ask("keep", hand.count("Land") >= 2)': "a yes-or-no question gets its chance",
     'ask("cost", sum(hand.cost))': "a number gets its spread and mean",
+    'average("lands", hand.count("Land"))': "only the mean",
     'ask("triple", largest_group(hand.name) >= 3)': "also groups, distinct, longest_run and poker",
     'ask("lucky", roll(6) == 6 or chance(1 / 3))': "a die, and a biased coin",
 }

@@ -15,7 +15,6 @@ from deckodds.passes import prepare
 from deckodds.passes.caps import cap_counters
 from deckodds.solve.folds import find_scans
 from deckodds.solve.native.suiting import suits, work_to_begin
-from deckodds.solve.options import NUMERIC_PRECISION
 from deckodds.solve.solved import Decided
 from deckodds.solve.states.game import Game
 from deckodds.solve.states.listing import study
@@ -25,15 +24,16 @@ from deckodds.solve.states.watcher import Watcher
 class Solved:
     """The game as it was counted: with alike cards lumped, and without what makes no difference."""
 
-    def __init__(self, program: Program, control: Control) -> None:
-        self.program, self.game = _studied(cap_counters(prepare(program)), control)
+    def __init__(self, program: Program, control: Control, precision: float | None = None) -> None:
+        """Given a `precision`, what options are worth may be known only within that."""
+        self.program, self.game = _studied(cap_counters(prepare(program)), control, precision)
         lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
         self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]
         self.places = {id(statement.place) for statement in self.program.statements()}
         """A statement keeps its `Place` object through every pass, which is how its counterpart is known."""
 
 
-def _studied(program: Program, control: Control) -> tuple[Program, Game]:
+def _studied(program: Program, control: Control, precision: float | None) -> tuple[Program, Game]:
     """In Python if that is quick, and else in native code if that takes it."""
     scanned = _scanned_after_choices(program)
     if scanned is program and suits(program):
@@ -43,7 +43,7 @@ def _studied(program: Program, control: Control) -> tuple[Program, Game]:
         from deckodds.solve.native.counting import study_natively
 
         try:
-            return program, study_natively(program, control, NUMERIC_PRECISION)
+            return program, study_natively(program, control, precision)
         except LimitError as error:
             if error.place or control.expired:
                 raise

@@ -4,6 +4,7 @@ import random
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, assert_never
@@ -31,12 +32,14 @@ from deckodds.ir.program import (
     Roll,
     Scan,
 )
-from deckodds.ir.types import Type, Value, plain
+from deckodds.ir.types import RATIO, Type, Value, plain
+from deckodds.plain.facts import AVERAGES
 from deckodds.render import Readable
 from deckodds.render.document import Block, Column, Table, Text
 from deckodds.render.numbers import decimal, plural
 from deckodds.render.strategy import known_value, label
-from deckodds.render.values import settings, shown
+from deckodds.render.values import pair_text, settings, shown
+from deckodds.solve.options import NUMERIC_PRECISION
 
 if TYPE_CHECKING:
     from deckodds.plain.engine import PlainModel
@@ -59,7 +62,7 @@ class Play(Readable):
 
     steps: tuple[Step, ...]
     answers: Mapping[str, Any]
-    """The value of each question that this play reached."""
+    """The value of each question that this play reached. For an average, the mean of those that it gave."""
     seed: int
     dealt: int
     """How many plays were dealt to find this one."""
@@ -88,12 +91,11 @@ def find_play(program: Program, seed: int | None, where: str | None, control: Co
     """`program` is compiled for narration."""
     fits = _test(where, program.questions)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    dice, solved = random.Random(seed), Solved(program, control) if program.has_choices else None
+    dice, solved = random.Random(seed), Solved(program, control, NUMERIC_PRECISION) if program.has_choices else None
     dealt = spent = 0
     while spent < MOST_EVENTS:
         events, dealt = deal(program, dice, solved), dealt + 1
-        asks = [(event.statement.question, event.value) for event in events or () if isinstance(event.statement, Ask)]
-        answers = {program.questions[n].label: plain(value, program.questions[n].type) for n, value in asks}
+        answers = _answers(program, events or ())
         if events is not None and fits(answers):
             return Play(tuple(_Narrator(program).steps(events)), answers, seed, dealt)
         spent += 5 + len(events or ())
@@ -102,6 +104,21 @@ def find_play(program: Program, seed: int | None, where: str | None, control: Co
     wanted = f"has {where}" if where else "passes `given`"
     place = None if where else next(s.place for s in program.statements() if isinstance(s, Given))
     raise LimitError(f"none of {dealt:,} plays {wanted}", place, Phrase(RUN, " shows how rare that is"))
+
+
+def _answers(program: Program, events: Sequence[Event]) -> dict[str, Value]:
+    given: dict[Question, list[Value]] = {}
+    for event in events:
+        if isinstance(event.statement, Ask):
+            given.setdefault(program.questions[event.statement.question], []).append(event.value)
+    return {
+        asked.label: _mean(*map(sum, zip(*values, strict=True))) if asked.average else plain(values[0], asked.type)
+        for asked, values in given.items()
+    }
+
+
+def _mean(total: Fraction | int, times: int) -> Value:
+    return plain(Fraction(total, times), RATIO)
 
 
 def plain_play(model: "PlainModel", seed: int | None, where: str | None, control: Control) -> Play:
@@ -114,7 +131,7 @@ def plain_play(model: "PlainModel", seed: int | None, where: str | None, control
     steps = tuple(
         Step(line, lines[line - 1].strip(), "prints " * shown + happens) for line, happens, shown in told.steps
     )
-    answers = {label: value for label, (value, _) in told.answers.items()}
+    answers = {label: _mean(*value) if sort in AVERAGES else value for label, (value, sort) in told.answers.items()}
     params, printed = {} if error else model.survey.params, tuple(text for _, text, shown in told.steps if shown)
     return Play(steps, answers, found, dealt, params, tuple(model.warnings), printed, error)
 
@@ -123,7 +140,9 @@ def _test(where: str | None, asked: Sequence[Question]) -> Callable[[Mapping[str
     """`where` is the label of a question that must be true, or LABEL=VALUE."""
     if where is None:
         return lambda _: True
-    questions = {question.label: question.type for question in asked}
+    questions = {question.label: question.type for question in asked if not question.average}
+    if any(question.average and where.partition("=")[0].strip() == question.label for question in asked):
+        raise InputError("a play cannot be picked by an `average`", hint="use a question that `ask` asks")
     if where in questions:
         type = questions[where]
         if (type.items[1] if type.role == "maybe" else type).sort != "bool":
@@ -181,7 +200,8 @@ class _Narrator:
                 return f"shows {self._value(event.value, statement.value.type)}"
             case Ask():
                 question = self.program.questions[statement.question]
-                return f'"{question.label}": {self._value(event.value, question.type)}'
+                value = pair_text(event.value, question.of_booleans) if question.average else None
+                return f'"{question.label}": {value or self._value(event.value, question.type)}'
             case Goal():
                 return f"{self.program.players[statement.player]}: goal = {shown(event.value)}"
             case Note():

@@ -137,11 +137,11 @@ class _Grower:
         decided = position.decision(self.solved)
         children: list[tuple[Node, Value]] = []
         for result, option in zip(decided.options, Describer(self.program).outline(decided).options, strict=True):
-            name, worth = position.option(result, self.words), f"goal {ratio(option.worth)}"
-            if option.share:
-                tied = f", taken {ratio(option.share)} of the time" * (option.share < 1)
+            name, worth = position.option(result, self.words), f"goal {ratio(Fraction(option.worth))}"
+            if share := Fraction(option.share):
+                tied = f", taken {ratio(share)} of the time" * (share < 1)
                 edge = name, f"best: {worth}{tied}"
-                children.append((Node("cut", node.chance * option.share, [], edge=edge, best=True), result))
+                children.append((Node("cut", node.chance * share, [], edge=edge, best=True), result))
             else:
                 verdict = "not taken" if option.cost else "as good, not taken"
                 children.append((Node("passed over", Fraction(0), [worth, verdict], edge=(name,)), None))

@@ -42,7 +42,7 @@ def count_natively(
     return Job(program, control, precision, jobs, Packing(len(program.kinds))).run(_count)
 
 
-def study_natively(program: Program, control: Control, precision: float) -> Game:
+def study_natively(program: Program, control: Control, precision: float | None) -> Game:
     """As `listing.study`."""
     return Job(program, control, precision, None, Packing(len(program.kinds))).run(_study)
 

@@ -77,7 +77,9 @@ class Job:
         return Explorer(lowered, self.room, min(self.jobs or cores(), cores()), doing)
 
     def most_words(self, graph: Graph) -> int:
-        return _LONGEST if self.precision is None else max(_LONGEST_IF_NUMERIC, min(_SMALL // (len(graph) + 1), _LONGEST))
+        return (
+            _LONGEST if self.precision is None else max(_LONGEST_IF_NUMERIC, min(_SMALL // (len(graph) + 1), _LONGEST))
+        )
 
     def tolerances(self) -> Iterator[float]:
         """For `Intervals.solve`, each tighter than the last."""

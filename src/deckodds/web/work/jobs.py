@@ -66,14 +66,17 @@ def answer(setting: Setting, request: Request, decisions: Keeping = "after a qui
 
 
 def _game(setting: Setting, model: Model, params: dict[str, object], tries_quickly: bool) -> Iterator[object]:
-    """Keeping the decisions can treble the time, so a quick game is answered first. A slow one is solved only once."""
+    """Keeping the decisions can treble the time, so a quick game is answered first. A slow one is solved only once.
+
+    One with too many decisions reaches a limit early, which leaves time to answer it without them.
+    """
     first = None
     if tries_quickly:
         with suppress(LimitError):
             first = model.run(params, **setting.options(time_limit=QUICK_GAME_SECONDS))
     if first is None:
         yield KeepingDecisions()
-        solved = model.strategy(params, **setting.options()).result
+        solved = model.strategy(params, **setting.options(time_limit=setting.limits.seconds / 3)).result
         yield showing.shown(Sweep([replace(solved, _decisions=())]), in_full=Sweep([solved]))
         return
     yield (page := showing.shown(Sweep([first])))
@@ -122,7 +125,7 @@ def _compiled(setting: Setting, model: Model, params: dict[str, object], result:
     """An answer that the compiler counted has a program. Any other may not."""
     if result.engine == "plain":
         return None
-    if result.method == "exact":
+    if result.method != "simulate":
         return model._program(params)
     with suppress(DeckoddsError), checked_control(_COMPILING_SECONDS, setting.progress).running():
         return model._program(params)

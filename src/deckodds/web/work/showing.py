@@ -57,7 +57,9 @@ def shown(results: Sweep, in_full: Sweep | None = None) -> Shown:
         html=as_html(blocks),
         warnings=_some([*(for_page(warning, in_model=True) for warning in results.warnings), *skipped]),
         has_choices=any(result.seen is not None for result in results),
-        yes_or_no=[answer.label for answer in results[0].answers if answer.kind == "boolean"][:MOST_LABELS],
+        yes_or_no=[answer.label for answer in results[0].answers if answer.kind == "boolean" and not answer.is_average][
+            :MOST_LABELS
+        ],
         points=[settings({name: r.params.get(name) for name in results.varied}) for r in results if results.varied],
         results=pickle.dumps(Kept(in_full or Sweep(results), Sweep(results))),
     )
@@ -111,8 +113,10 @@ def converging(result: Result) -> Shown:
 
 
 def mark(results: Sweep) -> str:
-    methods = {result.method for result in results}
-    return "Partly simulated" if len(methods) > 1 else "Exact" if methods == {"exact"} else "Simulated"
+    methods = {answer.method for result in results for answer in result.answers}
+    if "simulate" in methods:
+        return "Partly simulated" if len(methods) > 1 else "Simulated"
+    return "Numeric" if "numeric" in methods else "Exact"
 
 
 def figures(result: Result) -> list[Figure]:
@@ -124,15 +128,16 @@ def figures(result: Result) -> list[Figure]:
 def figure(answer: Answer) -> Figure:
     if not answer.reached:
         return Figure(answer.label, cells.NOT_REACHED, ())
+    interval = cells.INTERVALS.get(answer.method)
     if answer.kind == "number":
         label, value = f"{answer.label}, on average", cells.mean(answer)
-        details = [cells.exact_mean(answer) if answer.exact else f"95% interval {cells.mean_span(answer)}"]
+        details = [cells.exact_mean(answer) if answer.exact else f"{interval} {cells.mean_span(answer)}"]
     else:
         yes = cells.yes(answer)
         label, value = answer.label, cells.chance(answer, yes, 2 if answer.exact else None)
-        details = [cells.ratio(answer, yes) if answer.exact else f"95% interval {cells.span(answer, yes)}"]
+        details = [cells.ratio(answer, yes) if answer.exact else f"{interval} {cells.span(answer, yes)}"]
         details.append(cells.rarity(answer, yes))
-    if answer.reached != 1:
+    if cells.is_skipped(answer):
         details.append(f"asked in {cells.reach(answer)} of plays")
     return Figure(label, value, [detail for detail in details if detail != value])
 

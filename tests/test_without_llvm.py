@@ -49,7 +49,7 @@ def test_a_count_that_would_be_enumerated_is_listed(cause, monkeypatch):
     monkeypatch.setattr(enumeration, "enumerate_deals", enumerate_deals)
     monkeypatch.setattr(enumeration, "work", lambda _: 1)
     monkeypatch.setattr(race, "_FIRST_LOOK", 0)
-    monkeypatch.setattr(race, "_NATIVE_LOOK", 0)
+    monkeypatch.setattr(race, "_DEALS_LOOK", 0)
     assert MODEL.run(method="exact")["a"].probability == CHANCE
     assert tried
 

@@ -29,7 +29,8 @@ def usual_limit() -> float:
     if sys.platform != "win32":
         import resource
 
-        if (most := resource.getrlimit(resource.RLIMIT_DATA)[0]) != resource.RLIM_INFINITY:
+        limits = {resource.getrlimit(limit)[0] for limit in (resource.RLIMIT_DATA, resource.RLIMIT_AS)}
+        if most := min(limits - {resource.RLIM_INFINITY}, default=0):
             return min(installed() // 2, max(most - resident(), most / 4) * 3 / 4)
     return installed() // 2
 

@@ -43,6 +43,9 @@ def example_facts(name):
     for answer in model.run(trials=TRIALS, seed=1).values():
         fields = answer_fields(answer)
         facts[f"{name} | {answer.label} | reached"] = str(answer.reached) if answer.exact else answer.reached
+        if "mean" in fields and answer.is_average:
+            facts[f"{name} | {answer.label} | mean"] = fields["exact_mean"]
+            continue
         for outcome in fields.get("outcomes") or [{"value": True, **fields}]:
             value = json.dumps(outcome["value"], ensure_ascii=False)
             facts[f"{name} | {answer.label} | {value}"] = outcome["exact"] or outcome["probability"]

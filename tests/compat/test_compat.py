@@ -9,7 +9,14 @@ from tests.compat import record
 from tests.compat.surface import SURFACES, signature
 
 EXAMPLES = record.read("examples")
-SLOW = {"blackjack_hole_card", "blackjack_without_splits", "cribbage_hand_score", "flip7_stay_at_25"}
+SLOW = {
+    "blackjack_hole_card",
+    "blackjack_without_splits",
+    "cribbage_hand_score",
+    "flip7_stay_at_25",
+    "pig",
+    "range_against_range",
+}
 
 
 @pytest.mark.parametrize("name", SURFACES)

@@ -32,7 +32,7 @@ def test_a_hopeless_step_is_refused_before_it_is_begun(text):
     control = Control()
     with pytest.raises(OverBudget), control.allowing(5_000_000):
         answers(text, control)
-    with pytest.raises(LimitError, match="an exact count"):
+    with pytest.raises(LimitError, match=r"an exact count|MB of memory"):
         answers(text, control)
     assert control.work < 200_000
 

@@ -141,7 +141,7 @@ def candidate(name, work, log, error=None, known=False):
 
 def winner(first, scan=None, native=None, budget=math.inf):
     candidates = Candidates(tidied('ask("q", roll(2))'), frozenset(), 1)
-    vars(candidates).update(first=first, listing=first, scan=scan, native=native)
+    vars(candidates).update(first=first, listing=first, scan=scan, enumeration=native, graph=None)
     control = Control()
     with control.allowing(budget):
         return race(candidates, control)[0].method, control.work

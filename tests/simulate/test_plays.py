@@ -113,7 +113,7 @@ def test_an_overflow_that_the_play_does_not_use_is_harmless(value):
     ("text", "error", "says"),
     [
         ('n = roll(10)\nask("q", n**40 > 5)', LimitError, r"odds:2.*64 bits"),
-        ('xs = []\nwhile roll(2) > 0:\n    xs.append(roll(2))\nask("q", xs)', LimitError, r"odds:2.*1,000,000 items"),
+        ('xs = [1]\nwhile xs[0] < 3:\n    xs.append(roll(2))\nask("q", xs)', LimitError, r"odds:2.*1,000,000 items"),
         ('ask("q", roll(10**9))', LimitError, "250,000 different answers"),
         ('n = roll(6)\ngiven(n > 2)\ngiven(n * n == 7)\nask("q", n)', InputError, r"odds:3.*never held in 300,000"),
         ('ask("q", len(Pile([1, 2]).draw(roll(2) * 2)))', InputError, r"odds:1.*4.*2"),

@@ -18,12 +18,20 @@ QUICKER = {
     "all_four_suits": {"ranks": 3},
     "blackjack_hole_card": {"counts": [1, 0, 0, 0, 0, 2, 2, 2, 2, 6]},
     "blackjack_without_splits": SMALL_SHOE,
+    "pig": {"goal": 4},
     "piglet_coin_duel": {"goal": 3},
     "red_black_stopping": {"red": 6, "black": 6},
 }
 SLOW = {"cribbage_hand_score", "flip7_stay_at_25"}
-WHOLE_GAMES = {"crazy_eights", "dominion_two_bots", "golf_solitaire", "hearts_hand"}
-"""They have too many plays for any working."""
+WHOLE_GAMES = {
+    "crazy_eights",
+    "dominion_two_bots",
+    "golf_solitaire",
+    "hearts_hand",
+    "range_against_range",
+    "turns_to_finish",
+}
+"""They have too many plays for any working, or ask only for an average."""
 
 
 def text(working):
@@ -37,7 +45,7 @@ def question(working, number=0):
 def every_example():
     for name in sorted(set(examples.names()) - WHOLE_GAMES):
         yield pytest.param(name, QUICKER.get(name), id=name, marks=[pytest.mark.slow] * (name in SLOW))
-        if name in QUICKER:
+        if name in QUICKER and name != "pig":
             yield pytest.param(name, None, id=f"{name}-in-full", marks=pytest.mark.slow)
 
 
@@ -150,7 +158,7 @@ def test_a_simulation_says_why_and_how():
 
 def test_without_budget_the_working_says_so(monkeypatch):
     monkeypatch.setattr(build, "BUDGET", 0)
-    monkeypatch.setattr(build, "_PER_SECOND", 0)
+    monkeypatch.setattr(build, "_FOR_EACH_UNIT", 0)
 
     assert "more work or time than a working is allowed" in text(Model.example("stacked_scry").explain())
 

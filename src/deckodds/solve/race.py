@@ -20,6 +20,8 @@ _DEALS_SURVEY = 40_000
 """Merely estimating native code costs tens of milliseconds."""
 _GROWTH = 4
 _TRUST = 16
+"""A rival that is known to have far fewer states gets so many times the first way's work."""
+_MOST_GRAPH_LEAD, _LONGEST_GRAPH = 30, 10**10
 _CYCLES_LOOK = 1_000_000
 """The work that goes into fractions for a cycle before bounds are found, where fractions are preferred."""
 
@@ -50,6 +52,8 @@ class _Referee(Control):
         self._others = self.work
         """The work that is not the first way's."""
         self._next_look: float = _FIRST_LOOK
+        self._foreseen: float = 0
+        """The largest step that any way has expected."""
         self._failed: list[Candidate] = []
         self._bounded: tuple[Candidate, Counted] | None = None
         """The native solver's bounds, which wait while the first way may still find fractions."""
@@ -68,13 +72,14 @@ class _Referee(Control):
                 raise
             failure = error.with_traceback(None)  # lets go of the states
         self._next_look = math.inf
-        for candidate in (self._enumeration, *self.more, candidates.scan, candidates.graph, candidates.listing):
+        for candidate in (self._enumeration, *self.more, candidates.scan, self._graph, candidates.listing):
             if candidate and candidate is not first and (counted := self._attempt(candidate, math.inf)):
                 return candidate, counted
         raise failure
 
     def expect(self, work: float) -> None:
         cost = self.work - self._others + work
+        self._foreseen = max(self._foreseen, work)
         if cost > self._next_look:
             self._next_look, before = math.inf, self.work
             deals_due = self._let_rivals_run(cost)
@@ -104,7 +109,7 @@ class _Referee(Control):
 
     def _let_graph_run(self, cost: float) -> float:
         """Gives the cost at which to think of the native solver again."""
-        graph, numeric = self.candidates.graph, self.candidates.numeric
+        graph, numeric = self._graph, self.candidates.numeric
         patience = numeric.patience if numeric else 0
         if self._bounded:
             if cost >= patience:
@@ -128,6 +133,11 @@ class _Referee(Control):
             raise _Overtaken(graph, counted)
         self._bounded = graph, counted
         return patience
+
+    @property
+    def _graph(self) -> Candidate | None:
+        """None where even native code could not take the steps that are foreseen."""
+        return self.candidates.graph if self._foreseen <= min(self.budget, _LONGEST_GRAPH) * _MOST_GRAPH_LEAD else None
 
     @cached_property
     def _enumeration(self) -> Candidate | None:

@@ -95,4 +95,5 @@ class Explorer:
         self.refuse(ending, batch.keys.bytes[:])
         if batch.done == batch.first:
             graph.control.make_room(2 * (batch.edges.size + batch.keys.size))
+            graph.control.spend(batch.most_edges // 4)
             batch.enlarge()

@@ -109,6 +109,8 @@ class NativePlay(BestPlay):
     def _descended(self, explorer: Explorer, most: float) -> Descent | None:
         if most == math.inf or self.job.precision is None or not self.starts_alike or self.lists_decisions:
             return None
+        if self.job.control.has_met_cycle:
+            return None
         with suppress(TooLarge):
             explorer.explore(self.graph, most=FEW_STATES)
             return None

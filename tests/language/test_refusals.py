@@ -31,7 +31,7 @@ REFUSED = {
     "a comprehension that draws": ("x = [deck.draw() for card in deck]", "cannot draw"),
     "a filter that changes a list": ("xs = []\nx = deck.count(lambda card: xs.append(1))", "cannot change"),
     "an option as a filter": ("x = deck.count(refill=deck)", "option of `draw`"),
-    "private hands": ("x = deck.draw(seen_by=1)", "reserved"),
+    "private hands": ("x = deck.draw(seen_by=1)", "a player"),
     "taking too many": ("x = deck.take('Bolt', 'Bolt', 'Bolt')", 'cannot take 3 "Bolt" from a pile that holds 2'),
     "taking a drawn card again": ("hand = deck.draw(3)\ndeck -= hand\nask('q', 1)", "lacks"),
     "two cards of one name": ("x = (deck + cards(1, 'Bolt', cost=2)).take('Bolt')", "two different cards"),

@@ -49,7 +49,8 @@ class _Printer:
         words += [
             f"{note}={getattr(step, note)}" for note in ("question", "player", "sign", "how") if hasattr(step, note)
         ]
-        words += ["unseen"] * (getattr(step, "seen_by", EVERYBODY) == NOBODY)
+        if (seen_by := getattr(step, "seen_by", EVERYBODY)) != EVERYBODY:
+            words.append("unseen" if seen_by == NOBODY else f"seen_by={seen_by:#b}")
         if isinstance(step, Statement) and sets(step):
             words.insert(0, ", ".join(map(self.name, sets(step))) + " =")
         self.lines.append("  " + " ".join(filter(None, words)))

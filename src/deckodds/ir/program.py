@@ -15,7 +15,7 @@ from deckodds.ir.types import Type, Value, plain
 from deckodds.meter import Meter
 
 Audience: TypeAlias = int
-"""Who sees an event: a set of players, with a bit for each. The solvers take only these two."""
+"""Who sees an event: a set of players, with a bit for each. Any but these two makes a model one of private hands."""
 EVERYBODY, NOBODY = -1, 0
 
 

@@ -21,7 +21,7 @@ def verify(program: ir.Program) -> None:
         defined.update(new)
         for statement in block.body:
             assert variables(ir.reads(statement)) <= known, f"{statement} reads a variable that may not be set"
-            assert ir.audience(statement) in (ir.EVERYBODY, ir.NOBODY)
+            assert ir.EVERYBODY <= ir.audience(statement) < 1 << len(program.players)
             known.update(ir.sets(statement))
             if isinstance(statement, ir.Ask):
                 assert statement.value.type.bare == program.questions[statement.question].type.bare

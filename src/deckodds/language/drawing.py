@@ -37,7 +37,7 @@ def in_parts(c: Compiler, seen_by: Audience, draw: Callable[[Audience], Expr], s
 
     That can only tell them anything where cards lie face down. There the parts are hidden, and then all drawn again.
     """
-    if seen_by != EVERYBODY or not c.universe.has_face_down():
+    if seen_by == NOBODY or not c.universe.has_face_down():
         return draw(seen_by)
     cards = draw(NOBODY)
     shown, _ = split(c, cards, None if single else make("size", cards), seen_by)

@@ -246,7 +246,9 @@ def _one_card_at_a_time(c: Compiler, copy: Ref, body: Body, made_up: bool) -> No
         if made_up:
             card, rest = split(c, expect.cards(c, copy, "the pile"), None, made_up=True)
             c.write(copy, rest)
-        body(card if made_up else draw_card(c, copy))
+        else:
+            c.outline.gone_through.add(card := draw_card(c, copy))
+        body(card)
 
     c.until_exit(lambda done: repeat(c, lambda: turn(done), known_number(left())))
 

@@ -18,6 +18,7 @@ from deckodds.language import arithmetic, calls, comparisons, expressions, libra
 from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
 from deckodds.language.paths import Gone
+from deckodds.language.privacy import settle_audiences
 from deckodds.language.shapes import Mismatch, ir, join
 from deckodds.language.source import Source
 from deckodds.language.state import Outline, Shortcut
@@ -91,6 +92,7 @@ class Script:
             block.body = [
                 replace(s, seen_by=NOBODY) if isinstance(s, Draw | Roll) and s in hidden else s for s in block.body
             ]
+        settle_audiences(program, outline.gone_through)
         if purpose != "narration":  # A sample play tells each value where it is given.
             program = library.averages.with_averages(c, program)
         return Compiled(program, outline.params, tuple(outline.warnings), outline.rolled)

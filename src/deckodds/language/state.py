@@ -85,6 +85,8 @@ class Outline:
     """The picks that the compiler made up, each with what it is among."""
     every_subset: dict[Expr, Expr] = field(default_factory=dict)
     """For each list of all the subsets of a pile, that pile."""
+    gone_through: set[Expr] = field(default_factory=set)
+    """Each card that a loop over a pile draws face up."""
     dead_end: DeckoddsError | None = None
     warnings: dict[str, None] = field(default_factory=dict)
     sides: dict[Expr, Expr] = field(default_factory=dict)

@@ -49,6 +49,8 @@ class Universe:
         self.kinds: dict[Card, int] = dict(earlier.kinds) if earlier else {}
         self._face_down: bool = earlier is not None and earlier._face_down
         self._taken_as_face_up = False
+        self.is_private: bool = earlier is not None and earlier.is_private
+        """Whether the rules of private hands hold. If they do, this is known from the model's first line."""
         self.in_play: set[Card] = set()
         """Leaves out those of a parameter's default that another deck has replaced."""
         self.given: dict[str, tuple[Deck, Deck]] = {}
@@ -77,6 +79,11 @@ class Universe:
     def lay_face_down(self) -> None:
         self._face_down = True
         if self._taken_as_face_up:
+            raise StartAgain
+
+    def keep_private(self) -> None:
+        if not self.is_private:
+            self.is_private = self._face_down = True
             raise StartAgain
 
     @property

@@ -1,18 +1,83 @@
 """Who sees what, and where that matters."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
 from deckodds.ir.analysis.graph import reached
 from deckodds.ir.build import FALSE
 from deckodds.ir.expr import Expr, walk
-from deckodds.ir.program import NOBODY, Block, Branch, Check, Draw, Program, Roll, audience, sets
+from deckodds.ir.program import (
+    EVERYBODY,
+    NOBODY,
+    Block,
+    Branch,
+    Check,
+    Choose,
+    Draw,
+    Program,
+    Reveal,
+    Roll,
+    Statement,
+    audience,
+    sets,
+)
 
 
 def has_secrets(program: Program) -> bool:
-    """Whether there are both choices and face-down cards. Otherwise it makes no difference who sees what."""
-    return any(draw.seen_by == NOBODY for draw in program.every(Draw)) and program.has_choices
+    """Whether there are choices, and face-down cards or private hands. Otherwise who sees what makes no difference."""
+    has_face_down = any(draw.seen_by == NOBODY for draw in program.every(Draw))
+    return (has_face_down and program.has_choices) or has_private_hands(program)
+
+
+def has_private_hands(program: Program) -> bool:
+    """Whether there are choices, and something is shown only to players who are named."""
+    return any(map(is_for_some, program.statements())) and program.has_choices
+
+
+def is_for_some(statement: Statement) -> bool:
+    return audience(statement) not in (EVERYBODY, NOBODY)
+
+
+def private_cards(program: Program) -> set[Expr]:
+    """The expressions that may hold a card which only some players saw, or which a secret choice picked or left."""
+    nodes = list(walk(program.roots()))
+    onward: dict[Expr, list[Expr]] = {}
+    for param, args in program.passed().items():
+        for arg in args:
+            onward.setdefault(arg, []).append(param)
+    for draw in program.every(Draw):
+        onward.setdefault(draw.source, []).extend([draw.rest] if draw.seen_by == EVERYBODY else sets(draw))
+    removed_from: dict[Expr, list[Expr]] = {}
+    for e in nodes:
+        for position, arg in enumerate(e.args):
+            if e.op == "remove" and position == 1:
+                removed_from.setdefault(arg, []).append(e)
+            elif e.type.holds_cards and arg.type.holds_cards:
+                onward.setdefault(arg, []).append(e)
+    seen: list[Expr] = []
+    picked: list[Expr] = []
+    for statement in filter(is_for_some, program.statements()):
+        if isinstance(statement, Draw):
+            seen.append(statement.taken)
+        elif isinstance(statement, Reveal) and statement.value.type.holds_cards:
+            seen += [e for e in walk([statement.value]) if e.op == "var" and e.type.holds_cards]
+        elif isinstance(statement, Choose) and statement.options.type.holds_cards:
+            picked += [statement.result] if statement.how != "index" else _items_at(statement.result, nodes)
+    by_choice = reached(picked, lambda e: [*onward.get(e, ()), *removed_from.get(e, ())])
+    return by_choice | reached(seen, lambda e: onward.get(e, ()))
+
+
+def _items_at(position: Expr, nodes: Sequence[Expr]) -> list[Expr]:
+    """The cards and piles that are picked out by a position."""
+    numbers, found = {position}, []
+    for e in nodes:
+        if not numbers.isdisjoint(e.args):
+            if e.type.holds_cards:
+                found.append(e)
+            else:
+                numbers.add(e)
+    return found
 
 
 def hidden_picks(program: Program, picks: Mapping[Draw | Roll, Expr]) -> set[Draw | Roll]:

@@ -1,33 +1,35 @@
 """Dice that are rolled together, as a pile."""
 
+from functools import partial
+
 from deckodds.cards import Card
 from deckodds.errors import LimitError
 from deckodds.ir.build import EMPTY, FALSE, ZERO, at_most, integer, make
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import EVERYBODY, NOBODY, Audience
+from deckodds.ir.program import Audience
 from deckodds.language import expect
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import in_parts, split
 from deckodds.language.iteration import for_each
+from deckodds.language.library.audiences import before, flag
 from deckodds.language.library.making import MOST_KINDS, pile_holding
-from deckodds.language.library.registry import builtin
+from deckodds.language.library.registry import OMITTED, builtin
 from deckodds.language.shapes import flat
-from deckodds.language.values import Range, Value, is_a
+from deckodds.language.values import Range, Value
 
 _SIX = integer(6)
 
 
 @builtin("dice(5, sides=6)")
-def _dice(c: Compiler, count: Value, /, sides: Value = _SIX, *, face_down: Value = FALSE) -> Value:
+def _dice(
+    c: Compiler, count: Value, /, sides: Value = _SIX, *, face_down: Value = FALSE, seen_by: Value = OMITTED
+) -> Value:
     c.permit("roll")
     number = expect.whole(c, count, "the number of dice", "bad count")
     c.check(at_most(ZERO, number), "the number of dice cannot be ", number, code="bad count")
     faces = _faces(c, sides)
-    if not is_a(face_down, "bool"):
-        raise expect.wrong(c, "`face_down`", "True or False", face_down)
-    if hidden := expect.constant(c, face_down, "`face_down`"):
-        c.universe.lay_face_down()
-    return c.new(in_parts(c, NOBODY if hidden else EVERYBODY, lambda seen_by: _rolled(c, faces, number, seen_by)))
+    hidden, roll_all = flag(c, "face_down", face_down), partial(_rolled, c, faces, number)
+    return c.new(before(c, seen_by, lambda audience: in_parts(c, audience, roll_all), face_down=hidden))
 
 
 def _faces(c: Compiler, sides: Value) -> Expr:

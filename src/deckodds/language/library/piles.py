@@ -2,11 +2,13 @@
 
 import ast
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from deckodds.ir.build import EMPTY, FALSE, ONE, ZERO, at_most, integer, make, subtract
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import EVERYBODY, NOBODY, Audience
+from deckodds.ir.program import EVERYBODY, Audience
 from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
 from deckodds.language.arithmetic import without
@@ -14,6 +16,7 @@ from deckodds.language.context import Compiler
 from deckodds.language.drawing import draw_card, draw_cards, in_parts, layers_of, only_card, split, stacked, united
 from deckodds.language.filters import Filter
 from deckodds.language.iteration import for_each
+from deckodds.language.library.audiences import before, entries, flag
 from deckodds.language.library.registry import OMITTED, PILE_METHODS, builtin
 from deckodds.language.shapes import flat
 from deckodds.language.values import Range, Ref, Seq, Value, is_a
@@ -52,23 +55,13 @@ def _copy(c: Compiler, pile: Ref, /) -> Value:
 
 
 def _drawing(c: Compiler, pile: Ref, keywords: dict[str, Value]) -> "_Drawing":
-    if "seen_by" in keywords:
-        raise c.error("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
     c.permit("draw")
-    face_down, from_bottom = (_flag(c, name, keywords.pop(name, FALSE)) for name in ("face_down", "from_bottom"))
-    if face_down:
-        c.universe.lay_face_down()
+    face_down, from_bottom = (flag(c, name, keywords.pop(name, FALSE)) for name in ("face_down", "from_bottom"))
     refill, wanted = keywords.pop("refill", None), keywords.pop("where", None)
     if refill is not None and not expect.is_pile(expect.content(c, refill)):
         raise expect.wrong(c, "`refill`", "a pile", refill)
     matching = Filter(c, [] if wanted is None else [wanted], keywords)
-    return _Drawing(c, pile, matching, refill, NOBODY if face_down else EVERYBODY, from_bottom)
-
-
-def _flag(c: Compiler, name: str, value: Value) -> bool:
-    if not is_a(value, "bool"):
-        raise expect.wrong(c, f"`{name}`", "True or False", value)
-    return bool(expect.constant(c, value, f"`{name}`"))
+    return _Drawing(c, pile, matching, refill, face_down, from_bottom)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +72,15 @@ class _Drawing:
     pile: Ref
     filter: Filter
     refill: Value
-    seen_by: Audience
+    face_down: bool
     from_bottom: bool
+    seen_by: Audience = EVERYBODY
+
+    def before(self, viewers: Value, draw: "Callable[[_Drawing], Expr]") -> Expr:
+        """Draws for those whom the model names, if it does."""
+        drawn = before(self.c, viewers, lambda seen_by: draw(replace(self, seen_by=seen_by)), face_down=self.face_down)
+        assert isinstance(drawn, Expr)
+        return drawn
 
     def _held(self) -> Expr:
         cards = _all(self.c, self.pile)
@@ -153,25 +153,45 @@ def _how_many(c: Compiler, count: Value, what: str = "the number of cards to dra
 
 
 @builtin('draw(5, type="land", refill=discard, face_down=True)', PILE_METHODS)
-def _draw(c: Compiler, pile: Ref, count: Value = OMITTED, /, **keywords: Value) -> Value:
+def _draw(c: Compiler, pile: Ref, count: Value = OMITTED, /, *, seen_by: Value = OMITTED, **keywords: Value) -> Value:
     drawing = _drawing(c, pile, keywords)
-    return drawing.card() if count is OMITTED else c.new(drawing.cards(_how_many(c, count)))
+    if count is OMITTED:
+        return drawing.before(seen_by, _Drawing.card)
+    return c.new(drawing.before(seen_by, partial(_Drawing.cards, count=_how_many(c, count))))
 
 
 @builtin("draw_up_to(5)", PILE_METHODS)
-def _draw_up_to(c: Compiler, pile: Ref, count: Value, /, **keywords: Value) -> Value:
-    return c.new(_drawing(c, pile, keywords).cards(_how_many(c, count), up_to=True))
+def _draw_up_to(c: Compiler, pile: Ref, count: Value, /, *, seen_by: Value = OMITTED, **keywords: Value) -> Value:
+    drawing = _drawing(c, pile, keywords)
+    return c.new(drawing.before(seen_by, partial(_Drawing.cards, count=_how_many(c, count), up_to=True)))
 
 
 @builtin("deal(hands=4, size=13)", PILE_METHODS)
-def _deal(c: Compiler, pile: Ref, /, hands: Value, size: Value, **keywords: Value) -> Value:
+def _deal(
+    c: Compiler, pile: Ref, /, hands: Value, size: Value, *, seen_by: Value = OMITTED, **keywords: Value
+) -> Value:
     drawing, dealt = _drawing(c, pile, keywords), c.new(Seq("list", ()))
     seats, count = _how_many(c, hands, "the number of hands"), _how_many(c, size, "the size of a hand")
     if drawing.refill is None:
         drawing.require(make("mul", seats, count))
-    for_each(
-        c, Range(ZERO, seats, 1), lambda _: sequences.extend(c, dealt, Seq("list", (c.new(drawing.cards(count)),)))
-    )
+
+    def deal_one(viewers: Value) -> None:
+        hand = drawing.before(viewers, partial(_Drawing.cards, count=count))
+        sequences.extend(c, dealt, Seq("list", (c.new(hand),)))
+
+    if seen_by is not OMITTED and (each_hand := entries(c, seen_by, "seen_by")):
+        hint = "a single player sees every hand, and an entry may be a list of players"
+        c.check(
+            make("eq", seats, integer(len(each_hand))),
+            "`seen_by` needs an entry for each of ",
+            seats,
+            " hands",
+            hint=hint,
+        )
+        for viewers in each_hand:
+            deal_one(viewers)
+    else:
+        for_each(c, Range(ZERO, seats, 1), lambda _: deal_one(seen_by))
     return dealt
 
 

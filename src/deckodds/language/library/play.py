@@ -1,19 +1,21 @@
 """Dice, questions, players and their choices."""
 
-from collections.abc import Callable, Hashable
-from typing import Literal
+from collections.abc import Hashable
+from functools import partial
+from typing import Literal, cast
 
 from deckodds.ir.build import FALSE, ONE, TRUE, ZERO, at_most, integer, make
 from deckodds.ir.expr import Expr, var
-from deckodds.ir.program import Ask, Choose, Flip, Given, Goal, Reveal, Roll
+from deckodds.ir.program import EVERYBODY, Ask, Audience, Choose, Flip, Given, Goal, Reveal, Roll
 from deckodds.ir.types import BOOL, CARD, INT, PILE, RATIO
 from deckodds.language import expect, sequences
 from deckodds.language.access import attribute
 from deckodds.language.context import Compiler
 from deckodds.language.filters import pile_of
 from deckodds.language.iteration import as_seq, each
+from deckodds.language.library.audiences import as_each, before, flag, only
 from deckodds.language.library.ordering import in_sorted_order
-from deckodds.language.library.registry import PLAYER_METHODS, builtin
+from deckodds.language.library.registry import OMITTED, PLAYER_METHODS, builtin
 from deckodds.language.reductions import exists, packed
 from deckodds.language.shapes import widen
 from deckodds.language.truth import truth
@@ -44,21 +46,30 @@ def _record(c: Compiler, event: Hashable) -> None:
 
 
 @builtin("roll(sides)")
-def roll(c: Compiler, sides: Value, /) -> Expr:
-    count, result = expect.whole(c, sides, "the number of sides", "bad count"), var(INT, "roll")
+def roll(c: Compiler, sides: Value, /, *, seen_by: Value = OMITTED) -> Expr:
+    count = expect.whole(c, sides, "the number of sides", "bad count")
     c.check(at_most(ONE, count), "a die needs at least one side, not ", count)
-    c.emit(Roll(result, count, c.place))
+
+    def rolled(audience: Audience) -> Expr:
+        c.emit(Roll(result := var(INT, "roll"), count, c.place, audience))
+        return result
+
+    result = cast(Expr, before(c, seen_by, rolled))
     c.outline.sides[result] = count
     return result
 
 
 @builtin("chance(1 / 3)")
-def chance(c: Compiler, probability: Value, /) -> Expr:
-    share, result = widen(expect.number(c, probability, "a chance"), RATIO), var(BOOL, "chance")
+def chance(c: Compiler, probability: Value, /, *, seen_by: Value = OMITTED) -> Expr:
+    share = widen(expect.number(c, probability, "a chance"), RATIO)
     within = make("and", at_most(widen(ZERO, RATIO), share), at_most(share, widen(ONE, RATIO)))
     c.check(within, "a chance must be from 0 to 1, not ", share, hint="for 30%, write `0.3`")
-    c.emit(Flip(result, share, c.place))
-    return result
+
+    def flipped(audience: Audience) -> Expr:
+        c.emit(Flip(result := var(BOOL, "chance"), share, c.place, audience))
+        return result
+
+    return cast(Expr, before(c, seen_by, flipped))
 
 
 @builtin('ask("label", value)')
@@ -112,9 +123,10 @@ def _given(c: Compiler, condition: Value, /) -> None:
     c.certain = False
 
 
-@builtin("reveal(value)")
-def _reveal(c: Compiler, value: Value, /) -> None:
-    c.emit(Reveal(_shown(c, value), c.place))
+@builtin("reveal(value, to=player)")
+def _reveal(c: Compiler, value: Value, /, *, to: Value = OMITTED) -> None:
+    shown = _shown(c, value)
+    before(c, to, lambda audience: c.emit(Reveal(shown, c.place, audience)), "to")
     c.describer.revealed(c, value)
 
 
@@ -138,14 +150,6 @@ def _player(c: Compiler, name: Value, /) -> Value:
     return Player(integer(c.outline.players.index(text)))
 
 
-def _as_each(c: Compiler, player: Player, act: Callable[[int], Value], first: int = 0) -> Value:
-    """Acts for whichever player is meant."""
-    if player.number.known or first == len(c.outline.players) - 1:
-        return act(player.number.data if player.number.known else first)
-    is_first = make("eq", player.number, integer(first))
-    return c.branch(is_first, lambda: act(first), lambda: _as_each(c, player, act, first + 1))
-
-
 @builtin("subsets(pile, size=2)")
 def _subsets(c: Compiler, pile: Value, /, size: Value = None) -> Value:
     cards = expect.cards(c, pile, "what `subsets` takes")
@@ -158,27 +162,28 @@ def _subsets(c: Compiler, pile: Value, /, size: Value = None) -> Value:
     return Subsets(cards, make("sort", wanted))
 
 
-@builtin("choose(options)", PLAYER_METHODS)
-def _choose(c: Compiler, player: Player, options: Value, /) -> Value:
+@builtin("choose(options, secret=True)", PLAYER_METHODS)
+def _choose(c: Compiler, player: Player, options: Value, /, *, secret: Value = FALSE) -> Value:
     c.permit("choose")
+    chosen = partial(_chosen, c, player, flag(c, "secret", secret))
     found = expect.content(c, options)
     if isinstance(found, Lazy) and found.kind == "combinations of a pile":
         found = _subsets(c, found.source, found.detail)
     if isinstance(found, Subsets):
         held = make("size", found.cards)
         fits = exists(c, Seq("list", found.sizes), lambda size: _fits(expect.whole(c, size, "`size`"), held))
-        return c.new(_chosen(c, player, "subset", found.cards, fits, found.sizes))
+        return c.new(chosen("subset", found.cards, fits, found.sizes))
     if is_a(found, "text"):
         raise expect.wrong(c, "the options", "a list", found)
     seq = as_seq(c, found, "the options")
     if seq.flavor == "column" and seq.shape == CARD:
         cards = pile_of(c, seq)
-        return _chosen(c, player, "card", cards, make("lt", ZERO, make("size", cards)))
+        return chosen("card", cards, make("lt", ZERO, make("size", cards)))
     if seq.flavor == "column":
         seq = in_sorted_order(c, seq)
     c.held.append(seq)
     offered = c.heap.pack(seq, c.heap.shape(seq))
-    return sequences.item_at(c, seq, _chosen(c, player, "index", offered, make("lt", ZERO, sequences.length(seq))))
+    return sequences.item_at(c, seq, chosen("index", offered, make("lt", ZERO, sequences.length(seq))))
 
 
 def _fits(size: Expr, held: Expr) -> Expr:
@@ -188,6 +193,7 @@ def _fits(size: Expr, held: Expr) -> Expr:
 def _chosen(
     c: Compiler,
     player: Player,
+    secret: bool,
     how: Literal["index", "card", "subset"],
     options: Expr,
     any_options: Expr,
@@ -199,13 +205,14 @@ def _chosen(
         size = sizes.data[0] if sizes and sizes.known and len(sizes.data) == 1 else None
         result = var({"index": INT, "card": CARD, "subset": PILE}[how], "choice", size)
         known = c.describer.knowledge(c)
-        c.emit(Choose(result, number, how, options, sizes, c.place, tuple(known.values()), tuple(known)))
+        seen_by = only(c, 1 << number) if secret else EVERYBODY
+        c.emit(Choose(result, number, how, options, sizes, c.place, tuple(known.values()), tuple(known), seen_by))
         c.outline.first_choices.setdefault(number, c.place)
         _record(c, ("chose",))
         _record(c, ("chose", number))
         return result
 
-    result = _as_each(c, player, choose)
+    result = as_each(c, player, choose)
     assert isinstance(result, Expr)
     if how != "index":
         c.origins[result if how == "subset" else make("single", result)] = options, None
@@ -220,7 +227,7 @@ def _goal(c: Compiler, player: Player, value: Value, sign: Literal[1, -1]) -> No
         _record(c, ("goal", number))
         c.emit(Goal(number, payoff, sign, c.place))
 
-    _as_each(c, player, state)
+    as_each(c, player, state)
 
 
 @builtin("maximize(value)", PLAYER_METHODS)

@@ -5,9 +5,11 @@ import math
 from fractions import Fraction
 from typing import cast
 
+from deckodds.errors import InputError
 from deckodds.ir.build import ONE, ZERO, at_most, make, subtract
-from deckodds.ir.expr import Expr
-from deckodds.ir.types import RATIO
+from deckodds.ir.expr import Expr, var
+from deckodds.ir.program import Roll
+from deckodds.ir.types import INT, RATIO
 from deckodds.language import expect, library, sequences
 from deckodds.language.context import Compiler
 from deckodds.language.drawing import split
@@ -39,15 +41,22 @@ def _shuffle(c: Compiler, items: Value, /) -> None:
         return c.write(owner, flat(found))
     if not isinstance(found, Seq) or found.flavor != "list":
         raise expect.wrong(c, "what is shuffled", "a list or a pile", found)
+    _refuse_if_private(c, "shuffle")
     if "choose" in c.source.attributes:
         c.warn("`shuffle` is face up, so the players know the order of this list; to hide it, draw from a `Pile`")
     return c.write(owner, _some_of(c, _in_sight(c, found), sequences.length(found)))
 
 
+def _refuse_if_private(c: Compiler, function: str) -> None:
+    if c.universe.is_private:
+        message = f"`{function}` is face up, so it cannot put a list in order in a game with private hands"
+        raise InputError(message, c.place, "draw from a `Pile`, with `seen_by=` or `face_down=True`", code="mistake")
+
+
 def _in_sight(c: Compiler, seq: Seq) -> Seq:
     """Where cards lie face down, it would matter whether the players see the item picked or only its place."""
     if "choose" in c.source.attributes and c.universe.has_face_down() and not packed(c, seq)[0].known:
-        raise c.declined("with cards face down, the compiler takes `random` only of constants")
+        raise c.declined("with hidden cards, the compiler takes `random` only of constants")
     return seq
 
 
@@ -100,11 +109,17 @@ def _choice(c: Compiler, items: Value, /) -> Value:
 
 def _among(c: Compiler, items: Seq | Range) -> Value:
     c.check(make("lt", ZERO, count := sequences.length(items)), "there is nothing to pick from")
-    return sequences.item_at(c, items, subtract(roll(c, count), ONE))
+    if not c.universe.is_private:
+        return sequences.item_at(c, items, subtract(roll(c, count), ONE))
+    c.emit(place := Roll(var(INT, "roll"), count, c.place, made_up=True))  # The players see the item, not its place.
+    item = sequences.item_at(c, items, subtract(place.result, ONE))
+    c.call(library.FUNCTIONS["reveal"], item)
+    return item
 
 
 @builtin("sample(items, k)", _RANDOM)
 def _sample(c: Compiler, population: Value, k: Value) -> Value:
+    _refuse_if_private(c, "sample")
     count, size = expect.whole(c, k, "the size of a sample"), sequences.length(_population(c, population))
     c.check(make("and", at_most(ZERO, count), at_most(count, size)), "cannot sample ", count, " from ", size, " items")
     if as_cards := _as_pile(c, population):

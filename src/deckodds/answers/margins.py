@@ -64,6 +64,8 @@ class NumericMargins:
 
     def of_mean(self, mean: Fraction) -> Ends:
         """The truth lies from `mean` by the sum of each value's distance from it, times its chance."""
+        if self.mean:
+            return self.mean
         low, high = min(self.ends), max(self.ends)
         least = self.asked[0]
         if least:
@@ -76,7 +78,7 @@ class NumericMargins:
                 max(low, mean + min(below, Fraction(0)) / least),
                 min(high, mean + max(above, Fraction(0)) / least),
             )
-        return common((low, high), self.mean)
+        return low, high
 
     @cached_property
     def asked(self) -> Ends:

@@ -29,7 +29,7 @@ def sight(statement: Statement, packing: Packing) -> Callable[[Sequence[Value], 
         return lambda shown, _: (heading, *_subsets(shown[0], shown[1], packing))
     types = [e.type for e in on_show(statement)]
     if any(map(_needs_marks, types)):
-        return lambda shown, _: (heading, *map(_marked, shown, types))
+        return lambda shown, _: (heading, *map(marked, shown, types))
     return lambda shown, _: (heading, *shown)
 
 
@@ -43,15 +43,15 @@ def _needs_marks(type: Type) -> bool:
     return type.sort in ("card", "pile") or type.role == "maybe" or any(map(_needs_marks, type.items))
 
 
-def _marked(value: Value, type: Type) -> Hashable:
+def marked(value: Value, type: Type) -> Hashable:
     """A value in a form that can be compared with one of another type."""
     if type.role == "maybe":
-        return _marked(value[1], type.items[1]) if value[0] else None
+        return marked(value[1], type.items[1]) if value[0] else None
     match type.sort:
         case "card" | "pile":
             return type.bare, value
         case "tuple":
-            return tuple(map(_marked, value, type.items))
+            return tuple(map(marked, value, type.items))
         case "list":
-            return tuple([_marked(item, type.item) for item in value])
+            return tuple([marked(item, type.item) for item in value])
     return value  # type: ignore[no-any-return]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from deckodds.advice import EXACT, parts_of
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
+from deckodds.ir.analysis.sight import has_private_hands
 from deckodds.ir.expr import walk
 from deckodds.ir.program import Ask, Program
 from deckodds.ir.rewrite import keeping
@@ -155,6 +156,10 @@ def _last_resort(
 
 
 def _count_all(program: Program, options: Options, control: Control) -> Counted:
+    if has_private_hands(program):
+        from deckodds.solve.private.equilibrium import count_privately
+
+        return count_privately(program, options, control)
     if not any(question.average for question in program.questions):
         return _count(program, options, control)
     from deckodds.solve import averages

@@ -1,13 +1,15 @@
 """What the engines hand back, before it is dressed as a result. Values are in `ir.types.plain` form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from deckodds.answers.bounds import Bounded
 from deckodds.cards import Card
-from deckodds.ir.program import Choose, Question
-from deckodds.ir.types import Value
+from deckodds.errors import Place
+from deckodds.ir.program import Audience, Choose, Question
+from deckodds.ir.types import Type, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,21 @@ class Situation:
     """Given what the players have seen."""
     knows: tuple[Value, ...]
     """The values of `choice.knows`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """What one player of a game with private hands notices of one event. Equal ones cannot be told apart."""
+
+    event: Literal["draw", "roll", "flip", "reveal", "offer", "pick"]
+    who: Audience
+    """Those who look, or the one who chooses."""
+    is_private: bool
+    content: Hashable
+    """For those who are not shown the value, at most how many cards there are."""
+    shown: tuple[Value, Type] | None = field(compare=False)
+    place: Place = field(compare=False)
+    """That of one line which may have shown it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +56,18 @@ class Decided:
     """The chance that best play takes each option."""
     error: float | None = None
     """In a numeric solve, how far any of `payoffs` may lie from the truth. No figure here is then exact."""
+    history: tuple[Seen, ...] | None = None
+    """With private hands: all that the player has seen, in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Equilibrium:
+    """What is said of the answers of a game with private hands."""
+
+    settled: frozenset[int]
+    """The questions whose chance or mean is the same in every equilibrium."""
+    exploitability: float
+    """What a player gains by the best reply to the other's strategy, on average over those who choose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +87,7 @@ class Counted:
     """The questions that were answered numerically, by number. Their `chances` are empty."""
     work_for_fractions: float = 0
     """About what it would take to answer those exactly."""
+    equilibrium: Equilibrium | None = None
 
 
 @dataclass(frozen=True, slots=True)

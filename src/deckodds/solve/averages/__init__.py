@@ -21,7 +21,7 @@ from deckodds.solve.solved import Counted
 
 def count(program: Program, control: Control, count_any: Callable[[Program], Counted]) -> Counted:
     """As `count_any`, which is left what it can do once the averages are in parts."""
-    if not (program.has_loops or program.has_choices) or _has_private_parts(program):
+    if not (program.has_loops or program.has_choices):
         return count_any(program)
     averages = [number for number, question in enumerate(program.questions) if question.average]
     program = keep_tails(drop_sure_checks(tidy(program)))
@@ -38,11 +38,6 @@ def count(program: Program, control: Control, count_any: Callable[[Program], Cou
     return replace(
         counted, chances=tuple(chances), bounded={n: found for n, found in counted.bounded.items() if n not in pairs}
     )
-
-
-def _has_private_parts(program: Program) -> bool:
-    is_secret = any(choice.seen_by != EVERYBODY for choice in program.every(Choose))
-    return is_secret or any(audience(s) not in (EVERYBODY, NOBODY) for s in program.statements())
 
 
 def _goes_round(program: Program, question: int) -> set[Expr]:

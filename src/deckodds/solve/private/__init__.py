@@ -1,0 +1,1 @@
+"""Solves games with private hands. `docs/engine/private.md` has the method."""

@@ -7,6 +7,9 @@ from typing import Any
 
 from deckodds.answers.tally import Number
 
+OWN, SO_FAR = "in private", "play so far"
+"""All that `Decision.knows` has in a game with private hands: two tuples of texts."""
+
 
 @dataclass(frozen=True, slots=True)
 class Option:

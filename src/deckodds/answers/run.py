@@ -42,6 +42,10 @@ class Run(Mapping[str, Tally]):
     _decisions: Sequence[Decision] = ()
     kept: int | None = None
     """The simulated plays that `given` kept."""
+    seen_by: Mapping[str, tuple[int, ...]] | None = None
+    """With private hands: for each player who chooses, the lines whose cards, rolls or values they saw."""
+    exploitability: float | None = None
+    """With private hands: what a player would gain by the best reply to the other's strategy, on average."""
     _may_be_counted: bool = False
     """Whether more work might count what "auto" went on to simulate."""
     _work: int = 0

@@ -47,6 +47,8 @@ class Tally:
         self.label = label
         self.method: Method = "simulate" if kept is not None else "numeric" if margins else "exact"
         self.is_average = is_average
+        self.in_one_equilibrium = False
+        """Whether another equilibrium of a game with private hands may give another probability or mean."""
         self._margins = margins
         self._has_intervals = not self.exact
         """An exact answer has them too, of no width, in a run where others do."""

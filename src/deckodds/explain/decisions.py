@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
-from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.answers.decisions import OWN, SO_FAR, Decision, Option, frequency_of
 from deckodds.answers.tally import Number
 from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.naming import kind_names, named
-from deckodds.ir.program import Audience, Choose, Draw, Goal, Program
+from deckodds.ir.program import Audience, Choose, Draw, Goal, Program, audience
 from deckodds.ir.types import Value
+from deckodds.render.numbers import plural
+from deckodds.render.strategy import label
 from deckodds.solve.solved import Decided, Situation
+
+_PUBLICLY = {"draw": "drawn", "roll": "rolled", "flip": "came up", "reveal": "shown"}
+_THINGS = {"draw": "cards", "roll": "a roll", "flip": "a chance", "reveal": "a value"}
 
 
 class Describer:
@@ -25,6 +30,8 @@ class Describer:
 
     def all(self, decided: Sequence[Decided]) -> list[Decision]:
         """A name is known at a line only if every decision there settles it."""
+        if decided and decided[0].history is not None:
+            return self._by_history(decided)
         uncertain = {
             (situation.choice.place.line, name)
             for each in decided
@@ -32,6 +39,32 @@ class Describer:
             for name, _ in _known(situation).items() ^ _known(each.situations[0]).items()
         }
         return [self._decision(each, uncertain) for each in decided]
+
+    def _by_history(self, decided: Sequence[Decided]) -> list[Decision]:
+        """Who else looked at what is told only if two decisions would read the same without it."""
+        known = [self.recalled(each, in_full=False) for each in decided]
+        outlines = list(map(self.outline, decided))
+        offers = [(it.player, tuple(option.value for option in it.options)) for it in outlines]
+        if len({(offer, *knows.values()) for offer, knows in zip(offers, known, strict=True)}) < len(decided):
+            known = [self.recalled(each, in_full=True) for each in decided]
+        return [replace(outline, knows=knows) for outline, knows in zip(outlines, known, strict=True)]
+
+    def recalled(self, decided: Decided, in_full: bool) -> dict[str, tuple[str, ...]]:
+        """What the player of a game with private hands knows: what was shown in private, and what all saw."""
+        names, own, so_far = self._kind_names(decided), list[str](), list[str]()
+        for seen in decided.history or ():
+            who = " and ".join(name for number, name in enumerate(self.players) if seen.who >> number & 1)
+            value = label(named(*seen.shown, names)) if seen.shown else ""
+            if seen.event == "offer":
+                own += [f"offered {value}"] * in_full
+            elif not seen.is_private:
+                so_far.append(f"{who}: {value}" if seen.event == "pick" else f"{_PUBLICLY[seen.event]} {value}")
+            else:
+                own += [f"picked {value}" if seen.event == "pick" else value] * bool(seen.shown)
+                cards = plural(cast(int, seen.content), "card") if seen.event == "draw" and not seen.shown else ""
+                looks = f"{who}: in secret" if seen.event == "pick" else f"{who} sees {cards or _THINGS[seen.event]}"
+                so_far += [looks] * in_full
+        return {OWN: tuple(own), SO_FAR: tuple(so_far)}
 
     def first(self, opening: Sequence[Decided]) -> Decision | None:
         """The commonest first decision, averaged over the situations that offer the same options at the same line."""
@@ -113,3 +146,15 @@ def lines_drawn(program: Program, seen_by: Audience) -> tuple[int, ...]:
     return tuple(
         sorted({s.place.line for s in early if isinstance(s, Draw) and s.seen_by == seen_by and not s.made_up})
     )
+
+
+def lines_seen(program: Program) -> dict[str, tuple[int, ...]]:
+    """For each player who chooses, the lines that show them more than a pick while a choice may still come."""
+    choice_ahead = Ahead(program, Choose)
+    early = [s for block in program.blocks for n, s in enumerate(block.body) if choice_ahead(block, n)]
+    return {
+        program.players[player]: tuple(
+            sorted({s.place.line for s in early if audience(s) >> player & 1 and not isinstance(s, Choose)})
+        )
+        for player in sorted({choice.player for choice in program.every(Choose)})
+    }

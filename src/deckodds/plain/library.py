@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any
 
 from deckodds import cards as data
 from deckodds.errors import InputError, brief, suggestion
@@ -19,6 +19,7 @@ from deckodds.plain.cards import UNORDERED, Card, any_order, describe
 from deckodds.plain.facts import AVERAGES, NeedsDeck, ThrownOut
 from deckodds.plain.now import Halt, failing, here, limit, mistake, now
 from deckodds.plain.piles import Pile, cards_in, named_card, pile_of, repeated, whole
+from deckodds.plain.players import EVERYBODY, Player, sight
 from deckodds.plain.unordered import SORT_IT, Column, in_order
 from deckodds.poker_ranges import hands_in
 
@@ -294,33 +295,35 @@ def holds_cards(item: Any) -> bool:
     return isinstance(item, Card | Pile) or (isinstance(item, list | tuple) and any(map(holds_cards, any_order(item))))
 
 
-def roll(sides: Any, /) -> int:
+def roll(sides: Any, /, *, seen_by: Any = EVERYBODY) -> int:
+    seen = "" if seen_by is EVERYBODY else sight(seen_by)
     if type(sides) is not int or sides < 1:
         sides = whole(sides, "the number of sides", 1)
     result: int = now.dice.below(sides) + 1
     if now.tell:
-        now.tell(f"rolls {result}", False)
+        now.tell(f"rolls {result}{seen}", False)
     return result
 
 
-def dice(count: Any, /, sides: Any = 6, *, face_down: bool = False) -> Pile:
+def dice(count: Any, /, sides: Any = 6, *, face_down: bool = False, seen_by: Any = EVERYBODY) -> Pile:
+    seen = sight(seen_by, face_down)
     count, sides = whole(count, "the number of dice"), whole(sides, "the number of sides", 1)
     key = f"dice {sides} {now.stock.spare}"
     if key not in now.stock.decks:
         now.stock.decks[key] = Pile(range(1, sides + 1))._cards
     rolled = [now.stock.decks[key][now.dice.below(sides)] for _ in range(count)]
     if now.tell:
-        now.tell(f"rolls {', '.join(card.name for card in rolled) or 'no dice'}" + ", face down" * face_down, False)
+        now.tell(f"rolls {', '.join(card.name for card in rolled) or 'no dice'}{seen}", False)
     return pile_of(rolled)
 
 
-def chance(probability: Any, /) -> bool:
-    share = exact(probability, "a chance")
+def chance(probability: Any, /, *, seen_by: Any = EVERYBODY) -> bool:
+    share, seen = exact(probability, "a chance"), sight(seen_by)
     if not 0 <= share.numerator <= share.denominator:
         raise mistake(f"a chance must be from 0 to 1, not {brief(share)}", "for 30%, write `0.3`")
     result: bool = now.dice.flip(share)
     if now.tell:
-        now.tell(f"comes up {result}", False)
+        now.tell(f"comes up {result}{seen}", False)
     return result
 
 
@@ -391,26 +394,10 @@ def answer(value: Any) -> Any:
     return tuple(map(answer, value))
 
 
-def reveal(value: Any, /) -> None:
-    """Nobody chooses in a plain model, so this only shows in a sample play."""
+def reveal(value: Any, /, *, to: Any = EVERYBODY) -> None:
+    seen = sight(to, option="to")
     if now.tell:
-        now.tell(f"shows {value}", False)
-
-
-class Player:
-    def __init__(self, name: str, /) -> None:
-        self.name = name
-
-    def choose(self, *_: object, **__: object) -> NoReturn:
-        raise mistake("best play needs the compiler", code="declined")
-
-    def maximize(self, value: object, /) -> None:
-        """With no choice to make, a goal changes nothing."""
-
-    minimize = maximize
-
-    def __repr__(self) -> str:
-        return self.name
+        now.tell(f"shows {value}{seen}", False)
 
 
 FUNCTIONS: dict[str, Any] = {

@@ -11,6 +11,7 @@ from deckodds.errors import Code, InputError, brief
 from deckodds.plain.cards import UNORDERED, Card, any_order, describe, matching
 from deckodds.plain.facts import Bare
 from deckodds.plain.now import failing, here, limit, mistake, now
+from deckodds.plain.players import EVERYBODY, sight
 from deckodds.plain.unordered import Column
 from deckodds.spelling import refuse_missing_bare
 
@@ -129,6 +130,10 @@ class Pile:
         hands, size = whole(hands, "the number of hands"), whole(size, "the size of a hand")
         if not options and hands * size > len(self):
             raise _short(hands * size, len(self), "")
+        if isinstance(viewers := options.get("seen_by"), list | tuple) and viewers:
+            if len(viewers) != hands:
+                raise mistake(f"`seen_by` needs an entry for each of {hands} hands", "a single player sees every hand")
+            return [self.draw(size, **{**options, "seen_by": entry}) for entry in viewers]
         return [self.draw(size, **options) for _ in range(hands)]
 
     def _draw(
@@ -139,12 +144,13 @@ class Pile:
         refill: Any = None,
         face_down: bool = False,
         from_bottom: bool = False,
+        seen_by: Any = EVERYBODY,
         **rest: Any,
     ) -> list[Card]:
         if isinstance(count, str):
             hint = 'to draw a named card, write `take("name")` or `draw(where="name")`'
             raise mistake("the number of cards to draw must be a number, not a text", hint)
-        count = whole(count, "the number of cards to draw")
+        count, seen = whole(count, "the number of cards to draw"), sight(seen_by, face_down)
         drawn = self._search(count, rest) if rest else self._off_one_end(count, from_bottom)
         if len(drawn) < count and refill is not None:
             if type(refill) is not Pile:
@@ -154,7 +160,7 @@ class Pile:
         if len(drawn) < count and not up_to:
             raise _short(count, len(drawn), " that match" * bool(rest))
         if now.tell and drawn:
-            now.tell(f"draws {_names(drawn)}" + ", face down" * bool(face_down), False)
+            now.tell(f"draws {_names(drawn)}{seen}", False)
         return drawn
 
     def _off_one_end(self, count: int, from_bottom: bool) -> list[Card]:
@@ -169,8 +175,6 @@ class Pile:
 
     def _search(self, count: int, options: Mapping[str, Any]) -> list[Card]:
         attributes = dict(options)
-        if "seen_by" in attributes:
-            raise mistake("`seen_by` is reserved for private hands", "`face_down=True` hides cards from everybody")
         wanted = attributes.pop("where", None)
         if wanted is None and not attributes:
             return self._off_one_end(count, False)

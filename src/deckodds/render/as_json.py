@@ -65,13 +65,19 @@ def run_fields(result: Run) -> dict[str, Any]:
     if result.seen is not None:
         first = result.first_decision and _decision(result.first_decision)
         fields |= {"seen": plain(result.seen), "unseen": plain(result.unseen), "first_decision": first}
+    if result.seen_by is not None:
+        fields |= {"seen_by": plain(result.seen_by), "exploitability": result.exploitability}
     if result._decisions:
         fields["strategy"] = list(map(_decision, result._decisions))
     return fields
 
 
 def _answers(result: Run) -> list[dict[str, Any]]:
-    return list(map(answer_fields, result.answers))
+    is_private = result.seen_by is not None
+    return [
+        answer_fields(answer) | ({"in_one_equilibrium": answer.in_one_equilibrium} if is_private else {})
+        for answer in result.answers
+    ]
 
 
 def answer_fields(answer: Tally) -> dict[str, Any]:

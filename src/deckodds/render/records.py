@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from deckodds.answers.bounds import as_float
+from deckodds.answers.decisions import OWN, SO_FAR
 from deckodds.answers.run import AnyRuns, Run
 from deckodds.answers.tally import Number, Tally
 from deckodds.extras import require
@@ -21,15 +22,17 @@ FIELDS = (
     *("label", "value", "probability", "exact", "low", "high", "at_least", "at_most"),
     *("mean", "exact_mean", "mean_low", "mean_high", "stdev", "reached", "method", "trials", "seed"),
 )
+_PRIVATE = ("in_one_equilibrium", "exploitability")
 
 
 def records(results: AnyRuns) -> tuple[list[str], Iterator[list[object]]]:
     """The titles and the rows. The earlier steps of a convergence have the method "checkpoint"."""
     names = list(dict.fromkeys(name for result in results for name in result.params))
-    return [*(f"param {name}" if name in FIELDS else name for name in names), *FIELDS], _rows(results, names)
+    fields = (*FIELDS, *_PRIVATE * any(result.seen_by is not None for result in results))
+    return [*(f"param {name}" if name in fields else name for name in names), *fields], _rows(results, names, fields)
 
 
-def _rows(results: AnyRuns, names: Sequence[str]) -> Iterator[list[object]]:
+def _rows(results: AnyRuns, names: Sequence[str], fields: Sequence[str]) -> Iterator[list[object]]:
     for result in results:
         params = [flat(result.params.get(name)) for name in names]
         runs = [("", result)]
@@ -40,7 +43,9 @@ def _rows(results: AnyRuns, names: Sequence[str]) -> Iterator[list[object]]:
             for answer in run.answers:
                 for row in _answer_rows(answer):
                     row |= {"method": method or answer.method, "trials": run.trials, "seed": run.seed}
-                    yield [*params, *(row.get(field) for field in FIELDS)]
+                    if run.seen_by is not None:
+                        row |= zip(_PRIVATE, (answer.in_one_equilibrium, run.exploitability), strict=True)
+                    yield [*params, *(row.get(field) for field in fields)]
 
 
 def _answer_rows(answer: Tally) -> Iterator[dict[str, object]]:
@@ -135,7 +140,7 @@ def strategy_csv(results: Sequence[Run]) -> str:
             settings = [flat(each.params.get(name)) for name in params]
             for number, d in enumerate(each._decisions, 1):
                 start = [*settings, number, d.player, d.line, *_both(d.frequency)]
-                start += [flat(d.knows[name]) if name in d.knows else None for name in known]
+                start += [_known(name, d.knows[name]) if name in d.knows else None for name in known]
                 start += [belief_text(d.believes[name]) if name in d.believes else None for name in believed]
                 for option in d.options:
                     yield [*start, flat(option.value), option.share, *_both(option.worth), *_both(option.cost)]
@@ -146,3 +151,7 @@ def strategy_csv(results: Sequence[Run]) -> str:
 
 def _both(number: Number) -> tuple[float | None, Fraction | None]:
     return finite(number), Ratio(number) if isinstance(number, Fraction) else None
+
+
+def _known(name: str, value: Any) -> object:
+    return "; ".join(value) if name in (OWN, SO_FAR) else flat(value)

@@ -36,6 +36,7 @@ def findings(results: AnyRuns) -> list[Block]:
         from deckodds.render.comparison import comparison
 
         blocks = list(comparison(results))
+    blocks += _in_one_equilibrium(results)
     for result in results:
         if result.convergence:
             point = settings({name: result.params.get(name) for name in results.varied})
@@ -45,6 +46,20 @@ def findings(results: AnyRuns) -> list[Block]:
 
         blocks += choices(results)
     return blocks
+
+
+def _in_one_equilibrium(results: AnyRuns) -> Iterator[Block]:
+    answers = [answer for result in results if result.seen_by is not None for answer in result.answers]
+    varying = {
+        f'"{answer.label}"' if answer.in_one_equilibrium else f'all but the mean of "{answer.label}"': None
+        for answer in answers
+        if answer.in_one_equilibrium or (len(results) == 1 and answer.kind == "number" and not answer.is_average)
+    }
+    if varying:
+        yield Text(f"In one equilibrium: {'; '.join(varying)}. Another may give other figures.")
+    if gains := [result.exploitability or 0 for result in results if result.seen_by and result.exploitability]:
+        others = " The bounds of those figures are for the strategies that were found." * bool(varying)
+        yield Text(f"Exploitability: the best reply to a player's strategy gains {decimal(max(gains), 2)}.{others}")
 
 
 def _answers(result: Run) -> Iterator[Block]:

@@ -9,11 +9,12 @@ from operator import or_
 from typing import Any
 
 from deckodds.advice import CSV, STRATEGY, Phrase
-from deckodds.answers.decisions import Decision, Option, frequency_of
+from deckodds.answers.decisions import SO_FAR, Decision, Option, frequency_of
 from deckodds.answers.run import AnyRuns
 from deckodds.answers.tally import Number
 from deckodds.render.advice import MOST_COLUMNS, Chart, find_chart, hashable, is_numeric
 from deckodds.render.document import Block, Column, Heading, Table, Text, table_of
+from deckodds.render.mixing import mixed_strategy
 from deckodds.render.numbers import decimal, percent, plural, short_fraction
 from deckodds.render.values import settings, shown
 
@@ -36,23 +37,27 @@ def _name(option: Option) -> str:
 def choices(results: AnyRuns) -> Iterator[Block]:
     """The first decision of a single run, any whole strategies, and what the players saw."""
     if len(results) == 1 and (first := results[0].first_decision):
-        yield from first_decision(first)
+        yield from first_decision(first, mixes=results[0].seen_by is not None)
     for result in results:
         if result._decisions:
             yield from strategy(result._decisions, settings({name: result.params.get(name) for name in results.varied}))
+    if any(result.seen_by is not None for result in results):
+        yield Text(_private_sight(results), quiet=True)
+        return
     seen = sorted({line for result in results for line in result.seen or ()})
     unseen = sorted({line for result in results for line in result.unseen or ()})
     yield Text(_sight(seen, unseen), quiet=True)
 
 
-def first_decision(decision: Decision) -> Iterator[Block]:
+def first_decision(decision: Decision, mixes: bool = False) -> Iterator[Block]:
     averaged = decision.situations > 1
     options = decision.options
     if len(options) > _MOST_OPTIONS:
         options = tuple(sorted(options, key=lambda option: option.cost)[:_MOST_OPTIONS])
     yield Heading(f"First decision: {decision.player}, on line {decision.line}")
     verdicts = [
-        percent(o.share, 1) if averaged else "best" if o.share else "" if o.cost else "as good" for o in options
+        percent(o.share, 1) if averaged or mixes else "best" if o.share else "" if o.cost else "as good"
+        for o in options
     ]
     yield table_of(
         [
@@ -63,7 +68,7 @@ def first_decision(decision: Decision) -> Iterator[Block]:
             ),
             (Column("fraction"), [short_fraction(o.worth) if isinstance(o.worth, Fraction) else "" for o in options]),
             (Column("costs", "point"), [decimal(o.cost, 3) if o.cost else "" for o in options]),
-            (Column("best in" if averaged else "", "point" if averaged else "left"), verdicts),
+            (Column("taken", "point") if mixes else Column("best in", "point") if averaged else Column(""), verdicts),
         ]
     )
     if len(options) < len(decision.options):
@@ -85,12 +90,31 @@ def _sight(seen: Sequence[int], unseen: Sequence[int]) -> str:
     return f"The players saw the cards drawn on {_lines(seen)}.{hidden} To hide a draw, give it face_down=True."
 
 
+def _private_sight(results: AnyRuns) -> str:
+    seen: dict[str, set[int]] = {}
+    for result in results:
+        for player, lines in (result.seen_by or {}).items():
+            seen.setdefault(player, set()).update(lines)
+    told = (
+        f"{who} saw what came of {_lines(sorted(its))}" if its else f"{who} saw no card" for who, its in seen.items()
+    )
+    return f"Besides the picks that were not secret: {'; '.join(told)}."
+
+
 def _lines(lines: Sequence[int]) -> str:
     *some, last = map(str, lines)
     return f"lines {', '.join(some)} and {last}" if some else f"line {last}"
 
 
 def strategy(decisions: Sequence[Decision], point: str = "") -> Iterator[Block]:
+    if decisions and SO_FAR in decisions[0].knows:
+        yield from mixed_strategy(decisions, _name, point)
+    else:
+        yield from _pure_strategy(decisions, point)
+    yield Text(Phrase(plural(len(decisions), "decision"), " can arise. ", CSV, " lists every one."), quiet=True)
+
+
+def _pure_strategy(decisions: Sequence[Decision], point: str) -> Iterator[Block]:
     sites: dict[tuple[str, int], list[Decision]] = {}
     for decision in decisions:
         sites.setdefault((decision.player, decision.line), []).append(decision)
@@ -107,7 +131,6 @@ def strategy(decisions: Sequence[Decision], point: str = "") -> Iterator[Block]:
         for labels, members in panels.items():
             yield Heading(title + (f", choosing among {', '.join(labels)}" if len(panels) > 1 else ""))
             yield from _grouped(members, labels)
-    yield Text(Phrase(plural(len(decisions), "decision"), " can arise. ", CSV, " lists every one."), quiet=True)
 
 
 def _grouped(decisions: Sequence[Decision], labels: Sequence[str]) -> Iterator[Block]:

@@ -44,9 +44,13 @@ def _counted(program: Program | None, counted: Counted, as_numeric: bool = False
     result = _of(answers, warnings=counted.warnings)
     if not (program and program.has_choices):
         return result
-    from deckodds.explain.decisions import Describer, lines_drawn
+    from deckodds.explain.decisions import Describer, lines_drawn, lines_seen
 
     describer, seen = Describer(program), lines_drawn(program, EVERYBODY)
+    if equilibrium := counted.equilibrium:
+        for number, answer in enumerate(result.answers):
+            answer.in_one_equilibrium = number not in equilibrium.settled
+        result = replace(result, seen_by=lines_seen(program), exploitability=equilibrium.exploitability)
     return replace(
         result,
         first_decision=describer.first(counted.opening),

@@ -2,13 +2,17 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from deckodds.backends.interpreter import Walk
 from deckodds.control import Control, OverBudget
 from deckodds.errors import LimitError
 from deckodds.ir import meaning
 from deckodds.ir.analysis.dependence import Ahead
+from deckodds.ir.analysis.sight import has_private_hands
 from deckodds.ir.program import Choose, Program, Scan, Statement, sets
 from deckodds.ir.types import Value
 from deckodds.passes import prepare
@@ -20,13 +24,25 @@ from deckodds.solve.states.game import Game
 from deckodds.solve.states.listing import study
 from deckodds.solve.states.watcher import Watcher
 
+if TYPE_CHECKING:
+    from deckodds.solve.private.watcher import PrivateWatcher
+
 
 class Solved:
     """The game as it was counted: with alike cards lumped, and without what makes no difference."""
 
     def __init__(self, program: Program, control: Control, precision: float | None = None) -> None:
         """Given a `precision`, what options are worth may be known only within that."""
-        self.program, self.game = _studied(cap_counters(prepare(program)), control, precision)
+        self.program = cap_counters(prepare(program))
+        self.watcher: Callable[[], Watcher | PrivateWatcher]
+        """Makes one for each play."""
+        if has_private_hands(self.program):
+            from deckodds.solve.private import watcher
+
+            self.watcher = partial(watcher.PrivateWatcher, watcher.PrivateGame(self.program, control, not precision))
+        else:
+            self.program, game = _studied(self.program, control, precision)
+            self.watcher = partial(Watcher, game)
         lumps = {card: kind for kind, cards in enumerate(self.program.kinds) for card in cards}
         self.lump_of = [lumps.get(cards[0]) for cards in program.kinds]
         self.places = {id(statement.place) for statement in self.program.statements()}
@@ -64,7 +80,7 @@ class Guide:
     def __init__(self, solved: Solved) -> None:
         self.solved = solved
         self.walk = Walk(solved.program)
-        self.watcher = Watcher(solved.game)
+        self.watcher = solved.watcher()
         self.results: list[Value] = []
         self.waiting: Statement | None = None
 

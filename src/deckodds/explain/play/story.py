@@ -15,6 +15,7 @@ from deckodds.errors import DeckoddsError, InputError, LimitError
 from deckodds.explain.decisions import Describer, option_value
 from deckodds.explain.play.dealer import Event, deal
 from deckodds.explain.play.guide import Solved
+from deckodds.ir.analysis.sight import is_for_some
 from deckodds.ir.naming import kind_names, named
 from deckodds.ir.program import (
     NOBODY,
@@ -31,12 +32,13 @@ from deckodds.ir.program import (
     Reveal,
     Roll,
     Scan,
+    audience,
 )
 from deckodds.ir.types import RATIO, Type, Value, plain
 from deckodds.plain.facts import AVERAGES
 from deckodds.render import Readable
 from deckodds.render.document import Block, Column, Table, Text
-from deckodds.render.numbers import decimal, plural
+from deckodds.render.numbers import decimal, percent, plural
 from deckodds.render.strategy import known_value, label
 from deckodds.render.values import pair_text, settings, shown
 from deckodds.solve.options import NUMERIC_PRECISION
@@ -172,6 +174,9 @@ class _Narrator:
     def steps(self, events: Sequence[Event]) -> Iterator[Step]:
         for event in events:
             if happens := self._happens(event):
+                if is_for_some(statement := event.statement) and not isinstance(statement, Choose):
+                    players = enumerate(self.program.players)
+                    happens += ", seen by " + " and ".join(name for n, name in players if audience(statement) >> n & 1)
                 yield Step(event.statement.place.line, event.statement.place.text.strip(), happens)
 
     def _value(self, value: Value, type: Type) -> str:
@@ -217,4 +222,10 @@ class _Narrator:
         others = sorted((option for option in decision.options if not option.share), key=lambda option: option.cost)
         rival = f"; {label(others[0].value)} would give {decimal(others[0].worth, 3)}" if others else ""
         picked = label(option_value(choice, event.offered, event.value, self.names))
+        if event.decided.history is not None:
+            knows = self.describer.recalled(event.decided, in_full=False)
+            told = [f"{name}: {', '.join(known)}" for name, known in knows.items() if known]
+            mix = ", ".join(f"{label(it.value)} {percent(it.share, 0)}" for it in decision.options if it.share)
+            secretly = " in secret" * is_for_some(choice)
+            return f"{decision.player}: {picked}{secretly} ({'; '.join([*told, f'takes {mix}'])})"
         return f"{decision.player}: {picked} (expecting {decimal(decision.best.worth, 3)}{rival})"

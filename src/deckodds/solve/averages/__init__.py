@@ -8,7 +8,7 @@ from deckodds.control import Control
 from deckodds.ir.analysis.dependence import Dependence
 from deckodds.ir.analysis.sight import has_secrets
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import EVERYBODY, NOBODY, Ask, Choose, Program, audience
+from deckodds.ir.program import Ask, Program
 from deckodds.ir.rewrite import keeping
 from deckodds.passes import prepare
 from deckodds.passes.tails import keep_tails

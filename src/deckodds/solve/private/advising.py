@@ -90,7 +90,7 @@ class Adviser:
         return shares
 
     def _exactly(self, seat: int | None) -> tuple[list[Fraction], int]:
-        """The expected goals of a seat times the reaches, or for None the reaches; and what they are to be divided by."""
+        """A seat's expected goals times the reaches, or for None the reaches; and their denominator."""
         matrix = Matrix(self.histories, self._chances if seat is None else self._goals[seat])
         gains, denominator = matrix.against(list(map(Fraction, self.plan)))
         own = [decision for decision in self.histories.decisions if seat in (None, decision.seat)]

@@ -26,11 +26,15 @@ from deckodds.solve.native.tables import Declined
 from deckodds.solve.private.observing import offer, sight
 from deckodds.solve.solved import Seen
 
-SMALLER = "use fewer different cards, options or rounds"
+_SMALLER = "use fewer different cards, options or rounds"
 _MOST_STATES = 5_000_000
 _MOST_KINDS = 1024
 SIGHT_FIELDS = 4
 """For a sight: what each seat sees of it, or 0; and for an option, the offer and the seat that chooses."""
+
+
+def too_large(cause: str, place: Place | None = None, hint: str = _SMALLER) -> LimitError:
+    return LimitError(f"this game is too large to solve with private hands: {cause}", place, hint)
 
 
 class Board:
@@ -61,7 +65,7 @@ class Board:
 
     def _explore(self, job: Job) -> None:
         if len(self.program.kinds) > _MOST_KINDS:
-            raise LimitError(f"a game with private hands can have {_MOST_KINDS:,} kinds of card", hint=SMALLER)
+            raise too_large(f"it has over {_MOST_KINDS:,} kinds of card")
         explorer = job.explorer(self.program, self.machine, lambda _: Kind.MOST, "listing the game")
         self.graph, self._expansion = started(explorer, self.machine), explorer.expansion
         try:
@@ -69,10 +73,8 @@ class Board:
         except Declined as error:
             _choosers(self.program.every(ir.Choose), self.program)
             place = self._loop_of(len(self.graph) - 1)
-            hint = "give every loop a bound, and " * bool(place) + SMALLER
-            raise LimitError(
-                f"this game is too large to solve with private hands: {error.message}", place, hint
-            ) from None
+            hint = "give every loop a bound, and " * bool(place) + _SMALLER
+            raise too_large(error.message, place, hint) from None
         put_in_order(self.graph)
         if self.graph.is_cyclic:
             place = self._loop_of(self.graph.order.half(self.graph.cycles.half(0)))

@@ -68,5 +68,5 @@ def _solve_dense(rows: Mapping[int, Mapping[int, Any]], right: Mapping[int, Any]
     for n, row in enumerate(rows.values()):
         for column, entry in row.items():
             matrix[n, places[column]] = entry
-    solved = matrix.solve(flint.fmpq_mat([[right[number]] for number in rows]), algorithm="dixon")
+    solved = matrix.solve(flint.fmpq_mat([[right[number]] for number in rows]))
     return dict(zip(columns, solved.entries(), strict=True))

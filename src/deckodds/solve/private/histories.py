@@ -17,16 +17,15 @@ from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.keys import LENGTH_SHIFT, MOST_STOPS
 from deckodds.backends.llvm.routine import Bytes, Halves, Plain, RealCell, Reals, Region, Routine, Words
-from deckodds.errors import LimitError
 from deckodds.solve.native.graph import LABEL, View
 from deckodds.solve.native.tables import Lookup, Table, hashed, stop_in
-from deckodds.solve.private.board import SIGHT_FIELDS, SMALLER, Board
+from deckodds.solve.private.board import SIGHT_FIELDS, Board, too_large
 
 MOST_HISTORIES = 100_000_000
 ENTRY = 3
 """The half words for one history: the sequence of each seat, and its path."""
 ANSWERED, ENDED = 0, -1
-"""In place of a total, in a link of a path. To `ENDED` is added -1 if the first seat chose, and -2 if the second did."""
+"""In place of a total, in a link of a path. `ENDED` is less 1 if the first seat chose, and 2 if the second did."""
 _STEPS = 200_000
 _STEPS_PER_WORK = 15
 _MEMORY_WORDS, _PATH_WORDS = 2, 4
@@ -109,10 +108,8 @@ class Histories:
         _count(graph.view(), graph.states, by_stop, deciding, counts, len(graph))
         (count,) = struct.unpack_from("d", counts.bytes, WORD * self.board.start)
         if count > MOST_HISTORIES:
-            message = (
-                f"it can go in {min(count, 1e300):.2g} ways up to its last choice, and the most is {MOST_HISTORIES:,}"
-            )
-            raise LimitError(f"this game is too large to solve with private hands: {message}", hint=SMALLER)
+            ways = f"{count:,.0f}" if count < 1e15 else "over 10^15"
+            raise too_large(f"it can go in {ways} ways up to its last choice, and the most is {MOST_HISTORIES:,}")
         self.count = int(count)
         return deciding
 

@@ -8,7 +8,7 @@ from deckodds.solve.solved import Seen
 
 
 def leaks(histories: Histories) -> Iterator[str]:
-    """A player's memory holds all that they see, so if it can go on in two forms, what they cannot see decides which."""
+    """A memory holds all that a player sees. If it can go on in two forms, what they cannot see decides which."""
     board, memories = histories.board, histories.memories
     seen, seats = list(board.numbers), {decision.memory: decision.seat for decision in histories.decisions}
     forms = [_form(it) if it else None for it in seen]

@@ -16,7 +16,7 @@ from deckodds.solve.private.histories import Decision
 from deckodds.solve.private.plans import evenly
 
 _TREMBLE = 1e-3
-"""It is first solved as if each player sometimes picked at random, so that of many equilibria a sensible one is found."""
+"""It is first solved as if each player sometimes picked at random, which leads to a sensible equilibrium."""
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10, "small_matrix_value": 1e-12}
 SETTINGS: Sequence[Mapping[str, object]] = ({}, _TIGHT, {**_TIGHT, "solver": "ipm"})
 """To try in turn, until a basis is exactly the best."""

@@ -137,6 +137,7 @@ def figure(answer: Answer) -> Figure:
         label, value = answer.label, cells.chance(answer, yes, 2 if answer.exact else None)
         details = [cells.ratio(answer, yes) if answer.exact else f"{interval} {cells.span(answer, yes)}"]
         details.append(cells.rarity(answer, yes))
+    details += ["in one equilibrium"] * answer.in_one_equilibrium
     if cells.is_skipped(answer):
         details.append(f"asked in {cells.reach(answer)} of plays")
     return Figure(label, value, [detail for detail in details if detail != value])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from deckodds.advice import EXACT, Phrase
+from deckodds.advice import EXACT, STRATEGY, Phrase
 from deckodds.answers.intervals import FEW, Z
 from deckodds.answers.tally import Tally
 from deckodds.explain.working.findings import Count, Dealt, Explained, Kind, Parts, Row, Space, Stages
@@ -25,6 +25,9 @@ _TOO_LARGE = "The engine counted this exactly, but breaking it down takes more w
 
 def working(result: Result, questions: Sequence[Explained]) -> Iterator[Block]:
     """A remark is made only once, and the kinds of card are named only when they change."""
+    if result.seen_by is not None:
+        yield from _equilibrium(result)
+        return
     if result.method == "simulate":
         yield from _simulation(result)
     remarks: set[Text] = set()
@@ -42,6 +45,16 @@ def working(result: Result, questions: Sequence[Explained]) -> Iterator[Block]:
             yield block
     if len(questions) < len(result.answers):
         yield Text(f"The working covers the first {len(questions)} of {len(result.answers):,} questions.", quiet=True)
+
+
+def _equilibrium(result: Result) -> Iterator[Block]:
+    yield Heading("Working: an equilibrium")
+    yield Text("Each player has a strategy: a chance for each option, given all that they have seen.")
+    if result.exploitability:
+        yield Text("The best reply to each was then found. The true mean of the goal lies between what those two get.")
+    else:
+        yield Text("The best reply to each was then counted exactly, and does no better. That proves the equilibrium.")
+    yield Text(Phrase("The answers are counted under those strategies, which ", STRATEGY, " shows."))
 
 
 def _question(explained: Explained) -> Iterator[Block]:

@@ -49,6 +49,8 @@ class Tally:
         self.is_average = is_average
         self.in_one_equilibrium = False
         """Whether another equilibrium of a game with private hands may give another probability or mean."""
+        self._is_near_equilibrium = False
+        """Then its bounds are for the strategies that were found, except those of a figure that is not only in one."""
         self._margins = margins
         self._has_intervals = not self.exact
         """An exact answer has them too, of no width, in a run where others do."""

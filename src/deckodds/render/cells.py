@@ -23,6 +23,8 @@ def chance(answer: Tally, weight: int, places: int | None = None) -> str:
     interval = answer._interval(weight)
     if interval is None:
         return numbers.percent(Fraction(weight, total), 4 if places is None else places)
+    if _is_unproved(answer):
+        return numbers.percent(Fraction(weight, total), 1)
     if answer.method == "numeric":
         places = min(numbers.places_for(500 * (interval[1] - interval[0])), 4 if places is None else places)
         return numbers.percent(Fraction(weight, total), places)
@@ -31,6 +33,11 @@ def chance(answer: Tally, weight: int, places: int | None = None) -> str:
     if weight == total:
         return f"over {_bound(interval[0], math.floor)}"
     return numbers.percent(Fraction(weight, total), _places(answer) if places is None else places, figures=2)
+
+
+def _is_unproved(answer: Tally) -> bool:
+    """Whether its chances are those of strategies near an equilibrium, with no bounds on the equilibrium's own."""
+    return answer._is_near_equilibrium and (answer.in_one_equilibrium or answer.kind != "boolean")
 
 
 def running_total(answer: Tally, weight: int) -> str:
@@ -74,7 +81,7 @@ def margin(answer: Tally, weight: int) -> str:
 def span(answer: Tally, weight: int) -> str:
     """A chance's interval, by its ends."""
     interval = answer._interval(weight)
-    if interval is None:
+    if interval is None or _is_unproved(answer):
         return ""
     if answer.method == "numeric":
         return _bounds(100 * Fraction(interval[0]), 100 * Fraction(interval[1]), "%")
@@ -150,7 +157,7 @@ def mean_margin(answer: Tally) -> str:
 
 
 def mean_span(answer: Tally) -> str:
-    if not answer._mean_interval:
+    if not answer._mean_interval or (answer._is_near_equilibrium and answer.in_one_equilibrium):
         return ""
     if answer.method == "numeric":
         return _bounds(*answer._mean_interval)
@@ -188,6 +195,8 @@ def headline(answer: Tally) -> str:
     if not answer._total:
         return NOT_REACHED
     how = "numeric: " if answer.method == "numeric" else "simulated: "
+    if answer._is_near_equilibrium and answer.in_one_equilibrium:
+        how = "near an equilibrium"
     if answer.kind == "boolean":
         weight = yes(answer)
         return f"{chance(answer, weight)} ({ratio(answer, weight) or how + span(answer, weight)})"

@@ -51,7 +51,7 @@ def distribution(answer: Tally, most_rows: int = MOST_ROWS) -> Iterator[Block]:
 def _summary(answer: Tally) -> str:
     mean = cells.mean(answer)
     if answer.method == "numeric":
-        mean += f" ({cells.mean_span(answer)})"
+        mean += f" ({span})" if (span := cells.mean_span(answer)) else ""
     elif not answer.exact:
         mean += f" {cells.mean_margin(answer)}"
     elif (exact := cells.exact_mean(answer)) != mean.replace(",", ""):

@@ -55,11 +55,12 @@ def _in_one_equilibrium(results: AnyRuns) -> Iterator[Block]:
         for answer in answers
         if answer.in_one_equilibrium or (len(results) == 1 and answer.kind == "number" and not answer.is_average)
     }
+    gain = max((result.exploitability or 0 for result in results), default=0)
     if varying:
-        yield Text(f"In one equilibrium: {'; '.join(varying)}. Another may give other figures.")
-    if gains := [result.exploitability or 0 for result in results if result.seen_by and result.exploitability]:
-        others = " The bounds of those figures are for the strategies that were found." * bool(varying)
-        yield Text(f"Exploitability: the best reply to a player's strategy gains {decimal(max(gains), 2)}.{others}")
+        doubt = "They are for the strategies that were found, and have no bounds" if gain else "Another may give others"
+        yield Text(f"These figures are in one equilibrium: {'; '.join(varying)}. {doubt}.")
+    if gain:
+        yield Text(f"Exploitability: the best reply to a player's strategy would gain {decimal(gain, 2)}.")
 
 
 def _answers(result: Run) -> Iterator[Block]:

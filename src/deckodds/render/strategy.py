@@ -95,10 +95,8 @@ def _private_sight(results: AnyRuns) -> str:
     for result in results:
         for player, lines in (result.seen_by or {}).items():
             seen.setdefault(player, set()).update(lines)
-    told = (
-        f"{who} saw what came of {_lines(sorted(its))}" if its else f"{who} saw no card" for who, its in seen.items()
-    )
-    return f"Besides the picks that were not secret: {'; '.join(told)}."
+    told = "; ".join(f"{player}, {_lines(sorted(lines)) if lines else 'no line'}" for player, lines in seen.items())
+    return f"What each player was shown comes from: {told}."
 
 
 def _lines(lines: Sequence[int]) -> str:

@@ -50,6 +50,7 @@ def _counted(program: Program | None, counted: Counted, as_numeric: bool = False
     if equilibrium := counted.equilibrium:
         for number, answer in enumerate(result.answers):
             answer.in_one_equilibrium = number not in equilibrium.settled
+            answer._is_near_equilibrium = equilibrium.exploitability > 0
         result = replace(result, seen_by=lines_seen(program), exploitability=equilibrium.exploitability)
     return replace(
         result,

@@ -28,7 +28,7 @@ from deckodds.solve.private.regrets import approach, rounding, taken_nearly
 from deckodds.solve.solved import Counted, Equilibrium
 from deckodds.solve.states.first_decisions import MOST_OPENINGS
 
-_MOST_EXACT, _EASILY_EXACT = 5_000_000, 400_000
+_MOST_EXACT, _EASILY_EXACT, _AT_ONCE = 5_000_000, 400_000, 5_000
 """Histories."""
 _EASY_SEQUENCES, _EASY_ITERATIONS = 60_000, 50_000
 _USUAL_PRECISION, _FINE = 1e-4, 1e-5
@@ -74,7 +74,7 @@ class Solution:
         if options.method != "exact":
             is_alone = len(histories.board.players) < 2
             is_easy = histories.count <= _EASILY_EXACT and (is_alone or histories.sequences <= _EASY_SEQUENCES)
-            is_wanted = options.method == "auto" or is_fine or is_alone
+            is_wanted = options.method == "auto" or is_fine or is_alone or histories.count <= _AT_ONCE
             return proved_plans(histories, self.plays, _EASY_ITERATIONS) if is_easy and is_wanted else None
         if histories.count > _MOST_EXACT:
             cause = f"it can go in {histories.count:,} ways, and the most for fractions is {_MOST_EXACT:,}"

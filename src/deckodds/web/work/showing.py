@@ -140,7 +140,7 @@ def figure(answer: Answer) -> Figure:
     details += ["in one equilibrium"] * answer.in_one_equilibrium
     if cells.is_skipped(answer):
         details.append(f"asked in {cells.reach(answer)} of plays")
-    return Figure(label, value, [detail for detail in details if detail != value])
+    return Figure(label, value, [detail for detail in details if detail not in (value, f"{interval} ")])
 
 
 def as_html(blocks: Sequence[Block]) -> str:

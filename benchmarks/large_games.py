@@ -26,17 +26,17 @@ AGAINST_C = [
 
 
 def seconds():
-    """With those of any helper process that compiles."""
+    """With those of any helper process."""
     return time.process_time() + os.times().children_user + os.times().children_system
 
 
-def ours(text, params, method, source=None):
+def ours(text, params, method, source=None, precision=1e-6):
     if source:
         sys.path.insert(0, source)
     from deckodds import Model
 
     start = seconds()
-    result = Model(text).run(params, method, jobs=1, **({"precision": 1e-6} if method == "numeric" else {}))
+    result = Model(text).run(params, method, jobs=1, **({"precision": precision} if method == "numeric" else {}))
     figures = {label: float(it.mean if it.kind == "number" else it.probability) for label, it in result.items()}
     return Run(seconds() - start, peak_megabytes(), figures)
 

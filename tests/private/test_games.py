@@ -144,7 +144,8 @@ def test_being_asked_gives_a_card_away():
     [
         ("won = a.choose([0, 1], secret=True) + b.choose([0, 1])\n" + OPPOSED.replace("mini", "maxi"), "constant", 4),
         (
-            'c = Player("c")\nwon = a.choose([0, 1], secret=True) + b.choose([0, 1]) + c.choose([0, 1])\nc.maximize(1)\n'
+            'c = Player("c")\nwon = a.choose([0, 1], secret=True) + b.choose([0, 1]) + c.choose([0, 1])\n'
+            + "c.maximize(1)\n"
             + OPPOSED,
             "c is a third",
             3,
@@ -201,7 +202,8 @@ def test_going_through_a_private_hand_is_refused(line):
 def test_where_nobody_chooses_it_makes_no_difference_who_sees(engine):
     text = (
         TWO
-        + 'x, y = Pile([1, 2, 3]).deal(2, 1, seen_by=[a, b])\nreveal(x, to=b)\nask("q", 1 in x or chance(0.5, seen_by=a))'
+        + "x, y = Pile([1, 2, 3]).deal(2, 1, seen_by=[a, b])\nreveal(x, to=b)\n"
+        + 'ask("q", 1 in x or chance(0.5, seen_by=a))'
     )
     result = Model(text).run(engine=engine)
 

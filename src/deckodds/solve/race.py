@@ -54,6 +54,8 @@ class _Referee(Control):
         self._next_look: float = _FIRST_LOOK
         self._foreseen: float = 0
         """The largest step that any way has expected."""
+        self._out_of_memory: LimitError | None = None
+        """Set if the native solver ran out."""
         self._failed: list[Candidate] = []
         self._bounded: tuple[Candidate, Counted] | None = None
         """The native solver's bounds, which wait while the first way may still find fractions."""
@@ -126,6 +128,8 @@ class _Referee(Control):
         before, others, next_look = self.work, self._others, self._next_look
         self._next_look = next_look if leads else math.inf  # While it leads, its work earns the other ways their turns.
         counted = self._attempt(graph, math.inf if leads else cost)
+        if leads and self._out_of_memory:  # The first way would hold the same states, in more.
+            raise self._out_of_memory
         self._others, self._next_look = others + self.work - before, next_look
         if counted is None:
             return math.inf
@@ -157,6 +161,8 @@ class _Referee(Control):
         except (OverBudget, LimitError) as error:
             if self._is_final(error):
                 raise
+            if isinstance(error, LimitError) and error.code == "memory" and candidate.method == "graph":
+                self._out_of_memory = LimitError(error.message, None, error.hint, code=error.code)
             if isinstance(error, OverBudget) and allowance < math.inf:
                 self._failed.remove(candidate)
         return None

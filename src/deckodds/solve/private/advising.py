@@ -15,7 +15,7 @@ from deckodds.solve.private.exactly import Matrix
 from deckodds.solve.private.histories import Decision, Histories
 from deckodds.solve.private.plans import N, following
 from deckodds.solve.private.plays import Plays
-from deckodds.solve.private.regrets import Sums, doubles, floats
+from deckodds.solve.private.sums import Sums, doubles, floats
 from deckodds.solve.solved import Decided, Seen, Situation
 
 Plan: TypeAlias = Sequence[Fraction] | Sequence[float]
@@ -25,10 +25,12 @@ _NEVER = 1e-9
 
 
 class Adviser:
-    def __init__(self, histories: Histories, plays: Plays, plan: Plan, kept: Fraction, error: float | None) -> None:
+    def __init__(
+        self, histories: Histories, plays: Plays, sums: Sums, plan: Plan, kept: Fraction, error: float | None
+    ) -> None:
         """`error` is None if the plans are exact."""
         self.histories, self.board, self.plan, self.kept, self.error = histories, histories.board, plan, kept, error
-        self._seen = list(self.board.numbers)
+        self._sums, self._seen = sums, list(self.board.numbers)
         ends = plays.endings.items()
         self._chances = {path: end.chance for path, end in ends}
         self._goals = [
@@ -54,12 +56,12 @@ class Adviser:
 
         The reach is the chance that chance and the other player allow it.
         """
-        histories, decisions, shares = self.histories, self.histories.decisions, self._shares(0.0)
+        decisions, shares = self.histories.decisions, self._shares(0.0)
         unplanned = {decision.first for decision in decisions if not self._is_planned(decision)}
         for decision in decisions:
             if decision.first in unplanned:
                 shares[decision.first : decision.first + decision.options] = [1 / decision.options] * decision.options
-        worths, reaches, chances = [0.0] * len(shares), [0.0] * len(shares), Sums(histories, self._chances)
+        worths, reaches, chances = [0.0] * len(shares), [0.0] * len(shares), Sums.amounts(self._chances)
         seats = range(len(self._goals))
         for seat in [*seats, *seats[:-1]]:
             plan = [1.0] * len(shares)
@@ -67,8 +69,8 @@ class Adviser:
                 for sequence in range(first, first + options):
                     plan[sequence] = plan[parent] * (shares[sequence] * (1 - _SLIP) + _SLIP / options)
             gains, allowed = doubles([0.0] * len(plan)), doubles([0.0] * len(plan))
-            Sums(histories, self._goals[seat]).add(seat, doubles(plan), gains)
-            chances.add(seat, doubles(plan), allowed)
+            self._sums.add(Sums.amounts(self._goals[seat]), seat, doubles(plan), gains)
+            self._sums.add(chances, seat, doubles(plan), allowed)
             own, its_worths, its_reaches = [d for d in decisions if d.seat == seat], floats(gains), floats(allowed)
             for decision in reversed(own):
                 best = max(decision.sequences, key=its_worths.__getitem__)

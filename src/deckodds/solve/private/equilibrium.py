@@ -25,6 +25,7 @@ from deckodds.solve.private.leaks import leaks
 from deckodds.solve.private.plans import evenly
 from deckodds.solve.private.plays import Plays
 from deckodds.solve.private.regrets import approach, rounding, taken_nearly
+from deckodds.solve.private.sums import Sums
 from deckodds.solve.solved import Counted, Equilibrium
 from deckodds.solve.states.first_decisions import MOST_OPENINGS
 
@@ -56,6 +57,7 @@ class Solution:
         spread = float(min(max(plays.payoffs.values()) - min(plays.payoffs.values()), Fraction(10**300)))
         steepest = float(max([abs(slope) for slope in self.slopes if slope], default=1))
         reach = options.precision / steepest if options.precision else _USUAL_PRECISION * spread
+        sums = Sums(histories)
         plan: Plan
         self.margins: tuple[float, float] | None = None
         """In a numeric solve, how far the truth may lie below and above the payoff of the plans."""
@@ -64,10 +66,11 @@ class Solution:
         else:
             kept = float(plays.kept(taken_nearly(histories, plays, evenly(histories.decisions, histories.sequences))))
             slack = 2 * rounding(histories) * float(max(map(abs, plays.payoffs.values())))
-            near = approach(histories, plays, max(reach * 0.999 - 2 * slack, slack) * kept)
+            near = approach(histories, plays, sums, max(reach * 0.999 - 2 * slack, slack) * kept)
             plan, self.taken = near.plan, taken_nearly(histories, plays, near.plan)
             self.margins = (near.payoff - near.least) / kept + slack, (near.most - near.payoff) / kept + slack
-        self.adviser = Adviser(histories, plays, plan, plays.kept(self.taken), self.margins and max(self.margins))
+        error = max(self.margins) if self.margins else None
+        self.adviser = Adviser(histories, plays, sums, plan, plays.kept(self.taken), error)
 
     def _exactly(self, options: Options, is_fine: bool) -> list[Fraction] | None:
         histories = self.histories

@@ -215,7 +215,7 @@ def _walk(
             listed.add(1)
         with code.when(deciding[position]):
             kind, (first, end), total = graph.kind(position), graph.span(position), Cell(code, 0)
-            with graph.steps(position) as step:
+            with code.when(kind.equals(Kind.CHANCE.value)), graph.steps(position) as step:
                 total.add(step.weight)
             frame[_Frame.EDGE], frame[_Frame.TOTAL] = kind.equals(Kind.SUM.value).choose(end - 1, first), total.get()
             with code.when(kind.equals(Kind.MOST.value)):
@@ -228,9 +228,9 @@ def _walk(
         for word in range(_Frame.MEMORIES, _Frame.TOTAL):
             inner[word] = frame[word]
         with code.when(weight_of(edge.get()).equals(0)):
-            sight = sight_of(edge.get())
+            sight, matters = sight_of(edge.get()), deciding[graph.edges[edge.get() * 2 + 2]] > 0
             for seat in (0, 1):
-                with code.when(sight[seat]):
+                with code.when(matters & (sight[seat] > 0)):
                     remember(inner, seat, sight[seat])
             with code.when(kind.equals(Kind.MOST.value)):
                 inner[sight[3] + _Frame.SEQUENCES.value] = frame[_Frame.TOTAL]

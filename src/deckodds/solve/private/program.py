@@ -92,7 +92,7 @@ def _best_basis(
     matrix.index_ = [places[column] for row in rows.values() for column in row]
     matrix.value_ = [entry for row in rows.values() for entry in row.values()]
     solver: Any = highspy.Highs()  # type: ignore[no-untyped-call,unused-ignore]
-    for name, value in {"output_flag": False, "threads": 1, **settings}.items():
+    for name, value in {"output_flag": False, **settings}.items():
         solver.setOptionValue(name, value)
     basis = None
     for tremble in (_TREMBLE, 0.0):

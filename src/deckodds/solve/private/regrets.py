@@ -1,27 +1,25 @@
 """Nears an equilibrium by counterfactual regret minimisation, with the two best replies as bounds.
 
-The players take turns. Regrets never fall below 0, old ones are discounted, a part of the latest is expected to come
-again, and later plans count for more in the average.
+The players take turns. Regrets never fall below 0, old ones are discounted, and later plans count for more in the
+average. This is known as DCFR+.
 """
 
 import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import NamedTuple
 
-from deckodds.answers.bounds import as_float
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.routine import Halves, Plain, Real, RealCell, Reals, Region, Routine
 from deckodds.errors import LimitError
 from deckodds.solve.private.histories import ENTRY, Decision, Histories
 from deckodds.solve.private.plays import Plays
+from deckodds.solve.private.sums import Sums, doubles, floats
 
-_DISCOUNT, _LATENESS, _FORESIGHT = 1.5, 4, 0.5
+_DISCOUNT, _LATENESS = 1.5, 4
 _MOST_ROUNDS = 200_000
-_CHUNK = 8_000_000
-_ENTRIES_PER_WORK = 400
 _LARGEST = 1e200
 
 
@@ -34,40 +32,10 @@ class Near(NamedTuple):
     """The payoffs with the best reply to the first seat's plan, and to the second's."""
 
 
-def doubles(numbers: Sequence[float]) -> Region:
-    return Region.of(array.array("d", numbers).tobytes())
-
-
-def floats(region: Region) -> list[float]:
-    return array.array("d", region.bytes[: region.size]).tolist()
-
-
-class Sums:
-    """Adds up some amount of each path over the histories, in floating point."""
-
-    def __init__(self, histories: Histories, by_path: Mapping[int, Fraction]) -> None:
-        self.histories = histories
-        self.amounts = doubles([as_float(by_path.get(path, 0)) for path in range(max(by_path) + 1)])
-
-    def add(self, seat: int, plan: Region, gains: Region) -> None:
-        """Gives each sequence of one seat what it gains at once against the other's plan."""
-        histories = self.histories
-        for first in range(0, histories.count, _CHUNK):
-            end = min(first + _CHUNK, histories.count)
-            _add(histories.entries, first, end, seat, self.amounts, plan, gains)
-            histories.board.control.spend(10 + (end - first) // _ENTRIES_PER_WORK)
-
-    def against(self, plan: Region) -> Region:
-        gains = Region(plan.size)
-        for seat in (0, 1):
-            self.add(seat, plan, gains)
-        return gains
-
-
-def payoff_sums(histories: Histories, plays: Plays) -> Sums:
+def _expected(plays: Plays) -> Region:
     if max(map(abs, plays.payoffs.values())) > _LARGEST:
         raise LimitError("the goal has numbers too large for floating point")
-    return Sums(histories, {path: end.chance * plays.payoffs[path] for path, end in plays.endings.items()})
+    return Sums.amounts({path: end.chance * plays.payoffs[path] for path, end in plays.endings.items()})
 
 
 def rounding(histories: Histories) -> float:
@@ -75,25 +43,27 @@ def rounding(histories: Histories) -> float:
     return (histories.count + 4 * histories.sequences + 16) * 2.0**-52
 
 
-def approach(histories: Histories, plays: Plays, reach: float) -> Near:
+def approach(histories: Histories, plays: Plays, sums: Sums, reach: float) -> Near:
     """Goes on until neither best reply moves the payoff by more than `reach`, or there is no hope of that."""
-    sums, control, size = payoff_sums(histories, plays), histories.board.control, WORD * histories.sequences
+    amounts, control, size = _expected(plays), histories.board.control, WORD * histories.sequences
     control.make_room(7 * size)
     decisions = histories.records, histories.decision_count
     regrets, shares, plan, average, mean, gains = (Region(size) for _ in range(6))
     for seat in (0, 1):
-        _learn(*decisions, seat, gains, regrets, shares, 0.0, 0.0)
+        _learn(*decisions, seat, gains, regrets, shares, 0.0)
         _play(*decisions, seat, shares, plan, average, 0.0)
     next_look = 1
     for round in range(1, _MOST_ROUNDS + 1):
         discount = (round - 1) ** _DISCOUNT / ((round - 1) ** _DISCOUNT + 1)
         for seat in (0, 1):
-            sums.add(seat, plan, gains)
-            _learn(*decisions, seat, gains, regrets, shares, discount, _FORESIGHT)
+            sums.add(amounts, seat, plan, gains)
+            _learn(*decisions, seat, gains, regrets, shares, discount)
             _play(*decisions, seat, shares, plan, average, (1 - 1 / round) ** _LATENESS)
         if round >= next_look:
             _normalise(*decisions, average, mean)
-            worths, payoff = sums.against(mean), Region(WORD)
+            worths, payoff = Region(size), Region(WORD)
+            for seat in (0, 1):
+                sums.add(amounts, seat, mean, worths)
             _reply(*decisions, mean, worths, payoff)
             (value,), (most, least) = floats(payoff), array.array("d", worths.bytes[: 2 * WORD])
             if (gap := max(most - value, value - least)) <= reach:
@@ -130,15 +100,6 @@ def _share_out(code: Plain, first: Int, end: Int, weights: Reals, whole: Real, s
 
 
 @Routine
-def _add(
-    code: Plain, entries: Halves, first: Int, end: Int, seat: Int, amounts: Reals, plan: Reals, gains: Reals
-) -> None:
-    own, other = entries.after(seat), entries.after(code.int(1) - seat)
-    with code.loop(end, first) as n:
-        gains[own[n * ENTRY]] += amounts[entries[n * ENTRY + 2]] * plan[other[n * ENTRY]]
-
-
-@Routine
 def _take(code: Plain, entries: Halves, count: Int, plan: Reals, taken: Reals) -> None:
     with code.loop(count) as n:
         taken[entries[n * ENTRY + 2]] += plan[entries[n * ENTRY]] * plan[entries[n * ENTRY + 1]]
@@ -154,7 +115,6 @@ def _learn(
     regrets: Reals,
     shares: Reals,
     discount: Real,
-    foresight: Real,
 ) -> None:
     """Sets new shares, and leaves the gains 0."""
     none, sign = code.real(0.0), code.real(code.int(1) - seat * 2)
@@ -166,8 +126,8 @@ def _learn(
         with code.loop(end, first) as sequence:
             regret = (gains[sequence] - worth.get()) * sign
             regrets[sequence] = (regrets[sequence] * discount + regret).max(none)
-            shares[sequence], gains[sequence] = (regrets[sequence] + regret * foresight).max(none), none
-        _share_out(code, first, end, shares, code.real(1.0), shares)
+            gains[sequence] = none
+        _share_out(code, first, end, regrets, code.real(1.0), shares)
     gains[seat] = none
 
 

@@ -77,3 +77,8 @@ def test_the_plain_engine_simulates_instead(cause):
     result = Model('ask("a", roll(10**12) % 4 == 0)').run(trials=2000, seed=1)
     assert (result.engine, result.method) == ("plain", "simulate") and cause in result.why_plain
     assert result["a"].probability == pytest.approx(1 / 4, abs=0.05)
+
+
+def test_private_hands_say_what_they_need(cause):
+    with pytest.raises(LimitError, match=f"private hands are solved in native code.*{cause}"):
+        Model.example("kuhn_poker").run()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from deckodds import InputError, LimitError, Model
+from deckodds import InputError, LimitError, Model, optimize
 
 CASES = Path(__file__).parent.parent / "cases" / "private"
 QUICK_ROWS = {"goofspiel": 3, "holdem_river": 0, "kuhn_poker": 3, "leduc_holdem": 1, "liars_dice": 3}
@@ -62,6 +62,14 @@ def test_only_what_follows_the_goal_is_the_same_in_every_equilibrium():
     assert '"ahead"' in str(result).partition("in one equilibrium")[2]
 
 
+def test_a_plot_and_a_ranking_mark_what_is_in_one_equilibrium():
+    model, mark = case("le_her"), 'in one equilibrium: "Paul changes a seven"'
+    texts = model.run({"king": 8}).plot().findobj(lambda part: hasattr(part, "get_text"))
+
+    assert mark in " ".join(" ".join(text.get_text() for text in texts).split())
+    assert mark in " ".join(str(optimize(model, {"king": [7, 8]}, maximize="Paul wins", jobs=1)).split())
+
+
 def test_a_numeric_solve_bounds_only_the_goal():
     model = Model(case("liars_dice").text + 'ask("first bid", bidder == 0)\n')
     result = model.run({"sides": 5, "wild": False}, "numeric", precision=0.01)
@@ -70,6 +78,7 @@ def test_a_numeric_solve_bounds_only_the_goal():
     assert answer.mean - 0.01 <= low <= -3 / 25 <= high <= answer.mean + 0.01
     assert result.exploitability == pytest.approx((high - low) / 2)
     assert "Exploitability" in str(result) and "have no bounds" in str(result)
+    assert "first decision in" not in str(result)
     assert repr(result["first bid"]).endswith("(near an equilibrium)>")
 
 

@@ -36,7 +36,7 @@ def findings(results: AnyRuns) -> list[Block]:
         from deckodds.render.comparison import comparison
 
         blocks = list(comparison(results))
-    blocks += _in_one_equilibrium(results)
+    blocks += map(Text, equilibrium_notes(results))
     for result in results:
         if result.convergence:
             point = settings({name: result.params.get(name) for name in results.varied})
@@ -48,7 +48,7 @@ def findings(results: AnyRuns) -> list[Block]:
     return blocks
 
 
-def _in_one_equilibrium(results: AnyRuns) -> Iterator[Block]:
+def equilibrium_notes(results: AnyRuns) -> Iterator[str]:
     answers = [answer for result in results if result.seen_by is not None for answer in result.answers]
     varying = {
         f'"{answer.label}"' if answer.in_one_equilibrium else f'all but the mean of "{answer.label}"': None
@@ -58,9 +58,9 @@ def _in_one_equilibrium(results: AnyRuns) -> Iterator[Block]:
     gain = max((result.exploitability or 0 for result in results), default=0)
     if varying:
         doubt = "They are for the strategies that were found, and have no bounds" if gain else "Another may give others"
-        yield Text(f"These figures are in one equilibrium: {'; '.join(varying)}. {doubt}.")
+        yield f"These figures are in one equilibrium: {'; '.join(varying)}. {doubt}."
     if gain:
-        yield Text(f"Exploitability: the best reply to a player's strategy would gain {decimal(gain, 2)}.")
+        yield f"Exploitability: the best reply to a player's strategy would gain {decimal(gain, 2)}."
 
 
 def _answers(result: Run) -> Iterator[Block]:

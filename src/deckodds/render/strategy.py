@@ -73,7 +73,7 @@ def first_decision(decision: Decision, mixes: bool = False) -> Iterator[Block]:
     )
     if len(options) < len(decision.options):
         yield Text(f"These are the best {len(options)} of {len(decision.options):,} options.", quiet=True)
-    if decision.frequency < 1:
+    if decision.frequency < 1 - 1e-5 * isinstance(decision.frequency, float):
         yield Text(f"This is the first decision in {percent(decision.frequency, 1)} of plays.", quiet=True)
     if averaged:
         remark = "The figures are averages over what chance has brought by then; "

@@ -43,7 +43,13 @@ def count_privately(program: Program, options: Options, control: Control) -> Cou
         return [replace(s, knows=(), names=()) if isinstance(s, Choose) else s for s in block.body]
 
     prepared = cap_counters(skip_burns(prepare(with_bodies(program, undescribed))))
-    return Solution(prepared, options, control).counted(options.strategy)
+    try:
+        return Solution(prepared, options, control).counted(options.strategy)
+    except LimitError as error:
+        if error.code != "no native code":
+            raise
+        cause = error.__cause__ or "LLVM failed"
+        raise LimitError(f"private hands are solved in native code, which cannot be made here: {cause}") from None
 
 
 class Solution:

@@ -40,10 +40,13 @@ def example_facts(name):
     """The defaults, and each chance: a fraction in a text where it is counted, and a float where it is simulated."""
     model = Model.example(name)
     facts = {f"{name} --set {param}": json.dumps(plain(value)) for param, value in model.defaults.items()}
-    for answer in model.run(trials=TRIALS, seed=1).values():
+    result = model.run(trials=TRIALS, seed=1)
+    for answer in result.values():
+        if answer.in_one_equilibrium:
+            continue
         fields = answer_fields(answer)
         facts[f"{name} | {answer.label} | reached"] = str(answer.reached) if answer.exact else answer.reached
-        if "mean" in fields and answer.is_average:
+        if "mean" in fields and (answer.is_average or result.seen_by):
             facts[f"{name} | {answer.label} | mean"] = fields["exact_mean"]
             continue
         for outcome in fields.get("outcomes") or [{"value": True, **fields}]:

@@ -32,6 +32,7 @@ WHOLE_GAMES = {
     "turns_to_finish",
 }
 """They have too many plays for any working, or ask only for an average."""
+PRIVATE = {"holdem_river", "kuhn_poker", "le_her"}
 
 
 def text(working):
@@ -43,7 +44,7 @@ def question(working, number=0):
 
 
 def every_example():
-    for name in sorted(set(examples.names()) - WHOLE_GAMES):
+    for name in sorted(set(examples.names()) - WHOLE_GAMES - PRIVATE):
         yield pytest.param(name, QUICKER.get(name), id=name, marks=[pytest.mark.slow] * (name in SLOW))
         if name in QUICKER and name != "pig":
             yield pytest.param(name, None, id=f"{name}-in-full", marks=pytest.mark.slow)

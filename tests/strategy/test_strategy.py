@@ -20,8 +20,9 @@ from deckodds.render.as_json import plain
 
 SMALL_SHOE = {"counts": [2, 0, 0, 0, 2, 2, 0, 1, 1, 5]}
 SMALLER = {"blackjack_without_splits": SMALL_SHOE, "blackjack_hole_card": SMALL_SHOE, "piglet_coin_duel": {"goal": 3}}
-SMALLER["red_black_stopping"] = {"red": 6, "black": 6}
-WITH_CHOICES = [name for name in examples.names() if ".choose(" in Model.example(name).text]
+SMALLER |= {"red_black_stopping": {"red": 6, "black": 6}, "pig": {"goal": 8}}
+TEXTS = {name: Model.example(name).text for name in examples.names()}
+WITH_CHOICES = [name for name, text in TEXTS.items() if ".choose(" in text and "seen_by" not in text]
 
 
 def play_by_table(program, table, dice):

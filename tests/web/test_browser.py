@@ -188,7 +188,7 @@ def test_from_a_damaged_link_by_the_gallery_to_the_other_views(visit, server):
 def test_an_equilibrium_shows_how_often_to_bluff(visit):
     page = visit(example("le_her"))
     expect(current(page, "table").first).to_contain_text("11327/22100")
-    expect(page.get_by_text("in one equilibrium")).to_be_visible()
+    expect(page.get_by_text("in one equilibrium", exact=True)).to_be_visible()
     click(page, "Strategy", "tab")
     expect(current(page, "table").filter(has_text="in private").first).to_contain_text("62.5%")
 

@@ -18,6 +18,8 @@ _TRUSTING = (
 
 WORDS = {
     advice.EXACT: "the method Exact in the Model tab",
+    advice.NUMERIC: "the method Auto in the Model tab",
+    advice.MEMORY_LIMIT: "the --memory-limit of deckodds serve",
     advice.SIMULATE: "the method Simulate in the Model tab",
     advice.TIME_LIMIT: "the --time-limit of deckodds serve",
     advice.MORE_TRIALS_OR: "",

@@ -157,7 +157,7 @@ class _Diver:
         function, limit = ctypes.cast(self._function.call, ctypes.c_void_p).value, ctypes.addressof(self._stop.limit)
         self.depth, self.states, self.work, self.exit = _descend(
             *(function, self.run, self._constants, limit, self._heading, self.frames, self.edges),
-            *(self.recent, self.lasting, fates, tallies, self.number, self.depth, 0, 0, 0),
+            *(self.recent, _RECENT, self.lasting, fates, tallies, self.number, self.depth, 0, 0, 0),
         )
 
 
@@ -189,6 +189,7 @@ def _descend(
     frames: Words,
     edges: Words,
     recent: Lookup,
+    most_recent: Int,
     lasting: Lookup,
     fates: Bytes,
     tallies: Words,
@@ -279,7 +280,7 @@ def _descend(
             follow(frame)
         until(exit.get())
         with code.when(is_done):
-            until(~recent.is_within(_RECENT, _RECENT_BYTES))
+            until(~recent.is_within(most_recent, _RECENT_BYTES))
             leave(frame)
 
 

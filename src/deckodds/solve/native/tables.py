@@ -152,7 +152,7 @@ class Lookup:
             slot.set(slot.get() + 1 & self.mask)
         return found.get()
 
-    def is_within(self, keys: int, size: int) -> Int:
+    def is_within(self, keys: Int, size: int) -> Int:
         return (self.header[_Header.COUNT] < keys) & (self.header[_Header.USED] < size // WORD)
 
     def _add(self, key: Words, more: int) -> Int:

@@ -65,3 +65,4 @@ SMALLER_COUNT = Phrase(
     "a model without choices can also be run with ",
     SIMULATE,
 )
+OTHER_PLAYERS = 'give each `Player` plays="search" or plays="random", which are not best play but suit any size'

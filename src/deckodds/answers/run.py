@@ -1,7 +1,7 @@
 """The answers of one run, and of several."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -46,6 +46,8 @@ class Run(Mapping[str, Tally]):
     """With private hands: for each player who chooses, the lines whose cards, rolls or values they saw."""
     exploitability: float | None = None
     """With private hands: what a player would gain by the best reply to the other's strategy, on average."""
+    players: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For each who chooses and does not play best: `plays`, and for a search `think`."""
     _may_be_counted: bool = False
     """Whether more work might count what "auto" went on to simulate."""
     _work: int = 0

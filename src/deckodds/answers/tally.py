@@ -11,6 +11,7 @@ from deckodds.answers.bounds import as_float, float_beyond
 from deckodds.answers.intervals import chance_interval, mean_interval
 from deckodds.answers.margins import Ends, Margins, within
 from deckodds.control import keep_time
+from deckodds.ir.program import By
 from deckodds.ir.types import Type, Value
 
 Number: TypeAlias = Fraction | float
@@ -47,6 +48,7 @@ class Tally:
         self.label = label
         self.method: Method = "simulate" if kept is not None else "numeric" if margins else "exact"
         self.is_average = is_average
+        self._by: By | None = None
         self.in_one_equilibrium = False
         """Whether another equilibrium of a game with private hands may give another probability or mean."""
         self._is_near_equilibrium = False
@@ -61,6 +63,11 @@ class Tally:
     @property
     def exact(self) -> bool:
         return self.method == "exact"
+
+    @property
+    def by(self) -> int | str | None:
+        """The key, for one of the answers of `average(..., by=key)`."""
+        return self._by.key if self._by else None
 
     @cached_property
     def kind(self) -> Kind:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from deckodds.errors import InputError, Place
 from deckodds.ir.build import bundle, make
 from deckodds.ir.expr import Expr, const
-from deckodds.ir.program import Ask, Block, Program, Statement
+from deckodds.ir.program import Ask, Block, Program, Question, Statement
 from deckodds.ir.rewrite import Carrier
 from deckodds.ir.types import zero
 
@@ -29,6 +29,19 @@ def is_in_parts(program: Program) -> bool:
 def mixed_label(label: str, place: Place | None) -> InputError:
     return InputError(
         f'"{label}" labels both an `ask` and an `average`', place, "give each its own label", code="mistake"
+    )
+
+
+KEYS = "a text, a whole number, a boolean, a card or a player"
+"""What `by` may be."""
+
+
+def keyed_last(questions: Iterable[Question]) -> list[Question]:
+    """Those with a key go last, each label's together and in order of key."""
+    questions = list(questions)
+    labels = list(dict.fromkeys(question.by.label for question in questions if question.by))
+    return sorted(
+        questions, key=lambda q: (labels.index(q.by.label), isinstance(q.by.key, str), q.by.key) if q.by else (-1,)
     )
 
 

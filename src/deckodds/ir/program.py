@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar, assert_never
 from deckodds.cards import Card
 from deckodds.errors import Code, InputError, Place, brief
 from deckodds.ir.expr import Expr
+from deckodds.ir.styles import Style
 from deckodds.ir.types import Type, Value, plain
 from deckodds.meter import Meter
 
@@ -211,6 +212,16 @@ class Block:
         return ()
 
 
+class By(NamedTuple):
+    """Names one of the averages that share a label."""
+
+    label: str
+    key: int | str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.key}"
+
+
 @dataclass(frozen=True, slots=True)
 class Question:
     label: str
@@ -222,6 +233,8 @@ class Question:
     give the pair in parts, with several Asks in one play. Nothing else may."""
     of_booleans: bool = False
     """Whether the values of an average were booleans, so that their mean is a chance."""
+    by: By | None = None
+    """Such questions come after all others, and those that no play reaches are left out of a result."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -232,6 +245,8 @@ class Program:
     """The cards of each kind. The compiler gives every different card its own; lumping joins them."""
     questions: tuple[Question, ...]
     players: tuple[str, ...] = ()
+    styles: Mapping[int, Style] = field(default_factory=dict)
+    """Of those who choose and do not play best. A random player's picks are chance, and no `Choose` is theirs."""
 
     def statements(self) -> Iterator[Statement]:
         for block in self.blocks:
@@ -243,6 +258,11 @@ class Program:
     @property
     def has_choices(self) -> bool:
         return bool(self.every(Choose))
+
+    @property
+    def has_search(self) -> bool:
+        """If so, every `Choose` is a searching player's."""
+        return any(self.styles.get(choice.player) for choice in self.every(Choose))
 
     @property
     def has_loops(self) -> bool:

@@ -67,6 +67,9 @@ class Describer:
     def revealed(self, c: Compiler, value: Value) -> None:
         pass
 
+    def picked(self, c: Compiler, player: int, item: Expr, condition: Expr = TRUE) -> None:
+        """At random, if the condition holds."""
+
     def printed(self, c: Compiler) -> None:
         pass
 

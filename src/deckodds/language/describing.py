@@ -102,6 +102,10 @@ class ForNarration(Describer):
             if called.isdisjoint(_ACTIONS):
                 self.quiet.update(inside)
 
+    def picked(self, c: Compiler, player: int, item: Expr, condition: Expr = TRUE) -> None:
+        name, holds = f"the pick of {c.outline.players[player]}", make("and", c.path.condition, condition)
+        c.path.position.block.body.append(Note(holds, (name,), (item,), c.place))
+
     def printed(self, c: Compiler) -> None:
         if "choose" not in c.source.attributes:
             raise c.declined("the compiler does not show what is printed")

@@ -12,8 +12,10 @@ from typing import Literal, TypeAlias, get_args
 from deckodds.cards import Loader
 from deckodds.errors import DeckoddsError, InputError, LimitError, Place
 from deckodds.ir.analysis.sight import has_secrets, hidden_picks
+from deckodds.ir.averages import keyed_last
 from deckodds.ir.expr import Expr
 from deckodds.ir.program import NOBODY, Ask, Block, Draw, Program, Question, Roll, reachable
+from deckodds.ir.types import BOOL
 from deckodds.language import arithmetic, calls, comparisons, expressions, library, names, statements
 from deckodds.language.blend import Heap, Shared
 from deckodds.language.context import Compiler, Describer, Language
@@ -86,7 +88,10 @@ class Script:
             outline.warnings |= dict.fromkeys(check_given_decks(universe.given, universe.in_play, universe.sought))
             blocks = reachable(c.entry)
             kinds = tuple((card,) for card in universe.in_tables or universe.kinds)
-            program = Program(blocks, kinds, _settle_questions(c, blocks), tuple(outline.players))
+            if outline.keyed:
+                library.averages.spread_keys(c, blocks)
+            questions, styles = _settle_questions(c, blocks), library.players.styles_in_play(c)
+            program = Program(blocks, kinds, questions, tuple(outline.players), styles)
         hidden = hidden_picks(program, outline.picks) if outline.picks and has_secrets(program) else set()
         for block in blocks if hidden else ():
             block.body = [
@@ -121,7 +126,7 @@ class Script:
             try:
                 with _declining(c), _errors_placed(c), suppress(Gone):
                     c.run(body)
-                    library.play.require_goals(c)
+                    library.players.require_goals(c)
                 return c
             except StartAgain:
                 universe, steps = Universe(load, universe), c.effort.steps
@@ -183,7 +188,10 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
         raise c.outline.dead_end or InputError("the model asks no question", Place(c.source.file, 1), hint)
     heap, labels = Heap({}, Shared()), list(c.outline.labels)
     questions: list[Question] = []
-    for label, asks in sorted(sites.items()):
+    numbers = {labels[label]: label for label in sorted(sites)}
+    bare = (Question(label, BOOL, sites[n][0][2].place, by=c.outline.by.get(label)) for label, n in numbers.items())
+    for question in keyed_last(bare):
+        asks = sites[label := numbers[question.label]]
         library.averages.refuse_mixed(c, labels[label], [ask for _, _, ask in asks])
         try:
             shape = reduce(join, [c.outline.asked[ask] for _, _, ask in asks])
@@ -196,6 +204,6 @@ def _settle_questions(c: Compiler, blocks: Sequence[Block]) -> tuple[Question, .
             value = ask.value if own == shape else heap.pack(heap.unpack(ask.value, own), shape)
             block.body[position] = replace(ask, question=len(questions), value=value)
         averaged = [c.outline.averaged[ask] for _, _, ask in asks if ask in c.outline.averaged]
-        question = Question(labels[label], ir(shape, ("maybe", "list")), asks[0][2].place)
+        question = replace(question, type=ir(shape, ("maybe", "list")))
         questions.append(replace(question, average=True, of_booleans=all(averaged)) if averaged else question)
     return tuple(questions)

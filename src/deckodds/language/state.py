@@ -9,7 +9,8 @@ from typing import Literal, NoReturn, TypeAlias
 
 from deckodds.errors import DeckoddsError, Place
 from deckodds.ir.expr import Expr
-from deckodds.ir.program import Ask, Draw, Roll
+from deckodds.ir.program import Ask, By, Draw, Roll
+from deckodds.ir.styles import Style
 from deckodds.ir.types import Type
 from deckodds.language.paths import Exit
 from deckodds.language.values import Scope, Value
@@ -76,11 +77,18 @@ class Outline:
     rolled: dict[str, Expr] = field(default_factory=dict)
     """The roll that picks each parameter that was left open."""
     players: list[str] = field(default_factory=list)
+    styles: dict[int, Style] = field(default_factory=dict)
     first_choices: dict[int, Place] = field(default_factory=dict)
+    pickers: set[int] = field(default_factory=set)
+    """The players who pick at random somewhere."""
     labels: dict[str, int] = field(default_factory=dict)
     asked: dict[Ask, Type] = field(default_factory=dict)
     averaged: dict[Ask, bool] = field(default_factory=dict)
     """Those that `average` made, and whether each is of a boolean."""
+    keyed: dict[Ask, str] = field(default_factory=dict)
+    """Those that have a `by`, with their labels. Until the keys are known, each has its key after its pair."""
+    by: dict[str, By] = field(default_factory=dict)
+    """For each label that a key made."""
     picks: dict[Draw | Roll, Expr] = field(default_factory=dict)
     """The picks that the compiler made up, each with what it is among."""
     every_subset: dict[Expr, Expr] = field(default_factory=dict)

@@ -25,6 +25,7 @@ _MAY_SEND = {
         "deckodds.workers.Ended",
         "deckodds.cards.Card",
         "deckodds.cards.Deck",
+        "deckodds.ir.program.By",
     ),
     *(f"deckodds.errors.{name}" for name in ("Place", "InputError", "LimitError")),
     *("deckodds.advice.Phrase", "deckodds.advice.Setting", "builtins.PermissionError"),

@@ -25,7 +25,7 @@ from deckodds.machine.stops import never_holds
 from deckodds.model_text import ModelText
 from deckodds.plain import review
 from deckodds.plain.confined import Stopped, call
-from deckodds.plain.facts import BLOCK, Job, Listed, Survey, Tallied, ThrownOut, Told
+from deckodds.plain.facts import BLOCK, Job, Listed, Picker, Survey, Tallied, ThrownOut, Told
 from deckodds.solve.method import BUDGET, CHEAP
 from deckodds.solve.options import Options
 from deckodds.solve.simulation.blocks import Blocks, Played, Totals, on_duty
@@ -50,6 +50,8 @@ class PlainModel:
         self.job = Job("\n".join(text.lines), text.file, settings, {})
         self.spelling = review.Spelling(text)
         self.warnings: list[str] = []
+        self.pickers: list[str] = []
+        """The players who were seen to pick at random."""
 
     def defaults(self) -> dict[str, Any]:
         survey: Survey = call("survey", self.job, self.load, True)[0]
@@ -144,6 +146,7 @@ class PlainModel:
         return asked
 
     def _review(self, tally: review.Tally) -> None:
+        self.pickers = sorted(key.name for key in tally if isinstance(key, Picker))
         of_decks = (warning for _, warnings in self.job.decks.values() for warning in warnings)
         self.warnings = list(dict.fromkeys([*of_decks, *self.spelling.check(tally, self.survey)]))
 

@@ -52,6 +52,13 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Picker:
+    """A player who picked at random."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Made:
     card: Card
     spare: bool

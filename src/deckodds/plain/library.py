@@ -14,17 +14,19 @@ from typing import Any
 from deckodds import cards as data
 from deckodds.errors import InputError, brief, suggestion
 from deckodds.ir import meaning, poker as ranking
-from deckodds.ir.averages import mixed_label
+from deckodds.ir.averages import KEYS, mixed_label
+from deckodds.ir.program import By
 from deckodds.plain.cards import UNORDERED, Card, any_order, describe
 from deckodds.plain.facts import AVERAGES, NeedsDeck, ThrownOut
 from deckodds.plain.now import Halt, failing, here, limit, mistake, now
 from deckodds.plain.piles import Pile, cards_in, named_card, pile_of, repeated, whole
-from deckodds.plain.players import EVERYBODY, Player, sight
+from deckodds.plain.players import EVERYBODY, Player, nothing_to_choose, sight
 from deckodds.plain.unordered import SORT_IT, Column, in_order
 from deckodds.poker_ranges import hands_in
 
 _CODES = {card: code for code, card in enumerate(data.STANDARD)}
 _MOST_WANTED = 12
+_NO_KEY: Any = object()
 
 
 def exact(number: Any, what: str) -> int | Fraction:
@@ -252,6 +254,12 @@ class Subsets:
             raise limit(f"a list has more than {meaning.LONGEST_LIST:,} items")
         return list(self._of(self._cards))
 
+    def _at_random(self) -> Pile:
+        if not self._sizes:
+            raise nothing_to_choose()
+        size = self._sizes[now.dice.weighted([math.comb(len(self._cards), size) for size in self._sizes])]
+        return pile_of(now.dice.take_some(self._cards[:], size))
+
     def __iter__(self) -> Iterator[Pile]:
         return self._of(list(now.dice.in_turn(self._cards[:])))
 
@@ -350,9 +358,11 @@ def ask(label: Any, value: Any, /) -> None:
         now.tell(f'"{label}": {value}', False)
 
 
-def average(label: Any, value: Any, /) -> None:
+def average(label: Any, value: Any, /, *, by: Any = _NO_KEY) -> None:
     if type(label) is not str:
         label = _label(label)
+    if by is not _NO_KEY:
+        label = By(label, by if type(by) in (bool, int, str) else _key(by))
     so_far, sort = now.answers.get(label, ((0, 0), "chance"))
     if sort not in AVERAGES:
         raise failing(mixed_label(label, None))
@@ -361,6 +371,13 @@ def average(label: Any, value: Any, /) -> None:
     now.answers[label] = (answer(total), times + 1), sort if type(value) is bool else "mean"
     if now.tell:
         now.tell(f'"{label}": {value}', False)
+
+
+def _key(by: Any) -> int | str:
+    is_simple = isinstance(by, Player | Card | Enum | str | int | Fraction)
+    if not is_simple or not isinstance(key := str(by) if isinstance(by, Player) else answer(by), int | str):
+        raise mistake(f"`by` must be {KEYS}, not {describe(by)}")
+    return key
 
 
 def _label(label: Any) -> str:

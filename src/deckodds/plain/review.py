@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from deckodds.cards import Card, Deck, fold
 from deckodds.errors import InputError, Place, nearest, suggestion
-from deckodds.ir.averages import mixed_label
+from deckodds.ir.averages import keyed_last, mixed_label
 from deckodds.ir.poker import CATEGORIES
-from deckodds.ir.program import Question
+from deckodds.ir.program import By, Question
 from deckodds.ir.types import BOOL, INT, RATIO, TEXT, Type, list_of, maybe, tuple_of
 from deckodds.model_text import ModelText
 from deckodds.plain.facts import AVERAGES, Asked, Bare, Made, Sought, Survey
@@ -32,16 +33,18 @@ def questions(tally: Tally, text: ModelText) -> list[Question]:
         for node in running_nodes(text.tree)
         if isinstance(node, ast.Call) and ast.unparse(node.func) in ("ask", "average") and node.args
     )
-    first = [call.args[0] for call in calls]
+    first = [call.args[0] for call in calls if not call.keywords]
     written = [label.value for label in first if isinstance(label, ast.Constant) and isinstance(label.value, str)]
     if set(labels) <= set(written) and not any(isinstance(line, ast.FunctionDef) for line in text.tree.body):
         labels = []
-    met = (key[0] for key in tally if type(key) is tuple and key[0] not in written)
+    met = [key[0] for key in tally if type(key) is tuple and key[0] not in written]
     values: dict[str, list[tuple[Any, str]]] = {str(label): [] for label in (*labels, *written, *met)}
     for key in tally:
         if type(key) is tuple:
-            values[key[0]].append(key[1])
-    return [_question(label, found, Place(text.file, 1)) for label, found in values.items()]
+            values[str(key[0])].append(key[1])
+    keyed = {str(label): label for label in met if isinstance(label, By)}
+    place = Place(text.file, 1)
+    return keyed_last(replace(_question(label, found, place), by=keyed.get(label)) for label, found in values.items())
 
 
 def _question(label: str, found: Sequence[tuple[Any, str]], place: Place) -> Question:
@@ -58,7 +61,7 @@ def answers(tally: Tally, asked: Sequence[Question]) -> tuple[dict[Any, Any], ..
     types = {question.label: question.type for question in asked}
     for key, weight in tally.items():
         if type(key) is tuple:
-            label, (value, _) = key
+            label, (value, _) = str(key[0]), key[1]
             value = _fitted(value, types[label])
             found[label][value] = found[label].get(value, 0) + weight
     return tuple(found.values())

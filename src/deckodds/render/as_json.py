@@ -67,13 +67,15 @@ def run_fields(result: Run) -> dict[str, Any]:
         fields |= {"seen": plain(result.seen), "unseen": plain(result.unseen), "first_decision": first}
     if result.seen_by is not None:
         fields |= {"seen_by": plain(result.seen_by), "exploitability": result.exploitability}
+    if result.players:
+        fields["players"] = plain(result.players)
     if result._decisions:
         fields["strategy"] = list(map(_decision, result._decisions))
     return fields
 
 
 def _answers(result: Run) -> list[dict[str, Any]]:
-    is_private = result.seen_by is not None
+    is_private = result.exploitability is not None
     return [
         answer_fields(answer) | ({"in_one_equilibrium": answer.in_one_equilibrium} if is_private else {})
         for answer in result.answers
@@ -84,6 +86,8 @@ def answer_fields(answer: Tally) -> dict[str, Any]:
     fields: dict[str, Any] = {"label": answer.label, "method": answer.method, "reached": reached(answer)}
     if answer.is_average:
         fields["average"] = True
+    if answer._by:
+        fields["by"] = answer.by
     if answer.kind == "boolean":
         return fields | _chance(answer.probability, answer.interval)
     if answer.kind == "number":

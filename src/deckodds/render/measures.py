@@ -77,3 +77,12 @@ def _measures(label: str, answers: list[Tally]) -> list[Measure]:
             types[value] = answer._type
     likeliest = sorted(totals, key=lambda value: -totals[value])[:MOST_OUTCOMES]
     return [Measure(label, "outcome", value, shown(value, types[value])) for value in likeliest]
+
+
+def figure_of(answer: Tally) -> Number | None:
+    """Its chance or its mean."""
+    return answer.probability if answer.kind == "boolean" else answer.mean
+
+
+def highest_first(answers: Iterable[Tally]) -> list[Tally]:
+    return sorted(answers, key=lambda answer: -(figure_of(answer) or 0))

@@ -15,6 +15,7 @@ from deckodds.answers.tally import Number, Tally
 from deckodds.extras import require
 from deckodds.render.as_json import finite, reached
 from deckodds.render.numbers import chance_as_float, digits, exact_decimal, fraction
+from deckodds.render.report import ways_of_playing
 from deckodds.render.strategy import belief_text
 from deckodds.render.values import shown, visible
 
@@ -28,7 +29,9 @@ _PRIVATE = ("in_one_equilibrium", "exploitability")
 def records(results: AnyRuns) -> tuple[list[str], Iterator[list[object]]]:
     """The titles and the rows. The earlier steps of a convergence have the method "checkpoint"."""
     names = list(dict.fromkeys(name for result in results for name in result.params))
-    fields = (*FIELDS, *_PRIVATE * any(result.seen_by is not None for result in results))
+    fields = [*FIELDS, *_PRIVATE * any(result.exploitability is not None for result in results)]
+    fields += ["by"] * any(answer._by for result in results for answer in result.answers)
+    fields += ["players"] * any(result.players for result in results)
     return [*(f"param {name}" if name in fields else name for name in names), *fields], _rows(results, names, fields)
 
 
@@ -43,7 +46,8 @@ def _rows(results: AnyRuns, names: Sequence[str], fields: Sequence[str]) -> Iter
             for answer in run.answers:
                 for row in _answer_rows(answer):
                     row |= {"method": method or answer.method, "trials": run.trials, "seed": run.seed}
-                    if run.seen_by is not None:
+                    row |= {"by": answer.by, "players": "; ".join(ways_of_playing([result]))}
+                    if run.exploitability is not None:
                         row |= zip(_PRIVATE, (answer.in_one_equilibrium, run.exploitability), strict=True)
                     yield [*params, *(row.get(field) for field in fields)]
 

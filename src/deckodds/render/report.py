@@ -1,15 +1,18 @@
 """Lays results out for people."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from deckodds.advice import EXACT, Phrase
+from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Convergence, Run
 from deckodds.answers.tally import METHODS, Tally
 from deckodds.render import cells
 from deckodds.render.distribution import distribution
 from deckodds.render.document import Bar, Block, Column, Heading, Table, Text, table_of
+from deckodds.render.measures import figure_of, highest_first
 from deckodds.render.numbers import decimal, plural
 from deckodds.render.values import settings
 
@@ -36,7 +39,7 @@ def findings(results: AnyRuns) -> list[Block]:
         from deckodds.render.comparison import comparison
 
         blocks = list(comparison(results))
-    blocks += map(Text, equilibrium_notes(results))
+    blocks += map(Text, notes_on_play(results))
     for result in results:
         if result.convergence:
             point = settings({name: result.params.get(name) for name in results.varied})
@@ -48,8 +51,27 @@ def findings(results: AnyRuns) -> list[Block]:
     return blocks
 
 
-def equilibrium_notes(results: AnyRuns) -> Iterator[str]:
-    answers = [answer for result in results if result.seen_by is not None for answer in result.answers]
+def ways_of_playing(results: Sequence[Run]) -> list[str]:
+    """Of those who do not play best."""
+    styles: dict[str, dict[str, set[int]]] = {}
+    for result in results:
+        for name, style in result.players.items():
+            styles.setdefault(name, {}).setdefault(style["plays"], set()).add(style["think"])
+
+    def words(plays: str, thinks: set[int]) -> str:
+        if plays == "random":
+            return "picks at random"
+        return "looks ahead" + (f" for {plural(min(thinks), 'play')} at each choice" if len(thinks) == 1 else "")
+
+    return [f"{name} " + " or ".join(map(words, ways, ways.values())) for name, ways in styles.items()]
+
+
+def notes_on_play(results: AnyRuns) -> Iterator[str]:
+    """What the figures must not be taken for."""
+    if ways := ways_of_playing(results):
+        where = "Not best play" if all(result.players for result in results) else "Not best play in every run"
+        yield f"{where}: {'; '.join(ways)}."
+    answers = [answer for result in results if result.exploitability is not None for answer in result.answers]
     varying = {
         f'"{answer.label}"' if answer.in_one_equilibrium else f'all but the mean of "{answer.label}"': None
         for answer in answers
@@ -64,8 +86,11 @@ def equilibrium_notes(results: AnyRuns) -> Iterator[str]:
 
 
 def _answers(result: Run) -> Iterator[Block]:
-    for (is_average, is_boolean), answers in groupby(result.answers, _group):
-        if is_average:
+    for (label, is_average, is_boolean), answers in groupby(result.answers, _group):
+        if label is not None:
+            yield Heading(label)
+            yield _averages(highest_first(answers), by_key=True)
+        elif is_average:
             yield _averages(list(answers))
         elif is_boolean:
             yield _chances(list(answers))
@@ -74,8 +99,8 @@ def _answers(result: Run) -> Iterator[Block]:
                 yield from distribution(answer)
 
 
-def _group(answer: Tally) -> tuple[bool, bool]:
-    return answer.is_average, answer.is_average or answer.kind == "boolean"
+def _group(answer: Tally) -> tuple[str | None, bool, bool]:
+    return answer._by and answer._by.label, answer.is_average, answer.is_average or answer.kind == "boolean"
 
 
 def _intervals(answers: Sequence[Tally]) -> Iterator[tuple[Column, list[str]]]:
@@ -83,16 +108,19 @@ def _intervals(answers: Sequence[Tally]) -> Iterator[tuple[Column, list[str]]]:
         yield Column(title), [cells.figure_span(answer) if answer.method == method else "" for answer in answers]
 
 
-def _averages(answers: Sequence[Tally]) -> Table:
+def _averages(answers: Sequence[Tally], by_key: bool = False) -> Table:
     """Averages that follow each other share a table."""
     once = all(answer.reached in (0, 1) for answer in answers)
+    figures = [as_float(figure_of(answer) or 0) for answer in answers]
+    scale = max(figures) if by_key and min(figures) >= 0 and math.isfinite(max(figures)) else 0
     return table_of(
         [
-            (Column("question"), [answer.label for answer in answers]),
+            (Column("by" if by_key else "question"), [str(a.by) if by_key else a.label for a in answers]),
             (Column("average", "point", strong=True), list(map(cells.figure, answers))),
             *_intervals(answers),
             (Column("fraction"), list(map(cells.figure_ratio, answers))),
             (Column("values per play", "point"), ["" if once else decimal(answer.reached, 4) for answer in answers]),
+            (Column("", spare=9), [Bar(figure / scale) if scale else "" for figure in figures]),
         ]
     )
 

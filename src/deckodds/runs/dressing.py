@@ -1,6 +1,6 @@
 """Turns what a solver found into a result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 from deckodds.answers.decisions import Decision
 from deckodds.answers.run import Convergence
 from deckodds.answers.tally import METHODS
+from deckodds.ir.analysis.sight import has_private_hands
 from deckodds.ir.program import EVERYBODY, NOBODY, Program
+from deckodds.ir.styles import Style
 from deckodds.render.numbers import decimal, plural
 from deckodds.results import Answer, Result
 from deckodds.runs import tallies
@@ -24,7 +26,29 @@ def as_result(found: Counted | Simulated, program: Program | None = None, option
         result = _simulated(program, found)
     else:
         result = _counted(program, found, as_numeric=options.method == "numeric")
-    return replace(result, warnings=(*result.warnings, *_too_wide(result, options.precision)))
+    if program and program.has_choices:
+        result = _with_sight(result, program)
+    return replace(
+        result,
+        answers=tallies.with_keys_met(result.answers),
+        warnings=(*result.warnings, *_too_wide(result, options.precision)),
+        players=described({program.players[n]: style for n, style in program.styles.items()} if program else {}),
+    )
+
+
+def described(styles: Mapping[str, Style]) -> dict[str, dict[str, Any]]:
+    """As `Result.players`."""
+    return {name: style._asdict() for name, style in styles.items()}
+
+
+def _with_sight(result: Result, program: Program) -> Result:
+    from deckodds.explain.decisions import lines_drawn, lines_seen
+
+    seen = lines_drawn(program, EVERYBODY)
+    unseen = tuple(line for line in lines_drawn(program, NOBODY) if line not in seen)
+    return replace(
+        result, seen=seen, unseen=unseen, seen_by=lines_seen(program) if has_private_hands(program) else None
+    )
 
 
 def _of(answers: Iterable[Answer], **more: Any) -> Result:
@@ -44,19 +68,17 @@ def _counted(program: Program | None, counted: Counted, as_numeric: bool = False
     result = _of(answers, warnings=counted.warnings)
     if not (program and program.has_choices):
         return result
-    from deckodds.explain.decisions import Describer, lines_drawn, lines_seen
+    from deckodds.explain.decisions import Describer
 
-    describer, seen = Describer(program), lines_drawn(program, EVERYBODY)
+    describer = Describer(program)
     if equilibrium := counted.equilibrium:
         for number, answer in enumerate(result.answers):
             answer.in_one_equilibrium = number not in equilibrium.settled
             answer._is_near_equilibrium = equilibrium.exploitability > 0
-        result = replace(result, seen_by=lines_seen(program), exploitability=equilibrium.exploitability)
+        result = replace(result, exploitability=equilibrium.exploitability)
     return replace(
         result,
         first_decision=describer.first(counted.opening),
-        seen=seen,
-        unseen=tuple(line for line in lines_drawn(program, NOBODY) if line not in seen),
         _decisions=_Described(len(counted.decisions), partial(describer.all, counted.decisions)),
     )
 
@@ -95,8 +117,10 @@ def _simulated(program: Program | None, simulated: Simulated) -> Result:
     result = estimate(simulated.sample, _counted(None, simulated.counted).answers if simulated.counted else ())
     trials = simulated.sample.trials
     if simulated.checkpoints is not None:
+        labels = [answer.label for answer in result.answers if answer.reached or not answer._by]
         steps = (*(estimate(sample) for sample in simulated.checkpoints if sample.trials < trials), result)
         truth = _counted(program, simulated.truth) if simulated.truth else None
+        steps = tuple(replace(step, answers=tuple(step[label] for label in labels)) for step in steps)
         result = replace(result, convergence=Convergence(steps, truth if truth and truth.method == "exact" else None))
     if cause := simulated.cut_short:
         warning = f"the {cause} ended the simulation after {plural(trials, 'trial')}"

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from deckodds.control import Control
 from deckodds.errors import DeckoddsError, InputError
 from deckodds.ir.program import Program
+from deckodds.ir.styles import Style
 from deckodds.language.script import Compiled
 from deckodds.language.state import Impatient
 from deckodds.results import Result
-from deckodds.runs.dressing import as_result
+from deckodds.runs.dressing import as_result, described
 from deckodds.runs.params import Point
 from deckodds.runs.source import Source, either, final, reason
 from deckodds.solve.method import Advice, solve
@@ -147,6 +148,7 @@ class _Route:
         solved = model.solve(counting, self.control, self.executor, self.time_share, self._trials)
         result = as_result(solved, options=options)
         result = replace(result, params=model.survey.params, warnings=(*model.warnings, *result.warnings))
+        result = replace(result, players=described(dict.fromkeys(model.pickers, Style("random"))))
         if why and isinstance(solved, Simulated) and not self.ran_plain:
             return result
         return replace(result, engine="plain", why_plain=reason(self.ran_plain or why) if why else None)

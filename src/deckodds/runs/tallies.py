@@ -1,7 +1,7 @@
 """Makes the answer to one question from what a solver found."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -63,7 +63,18 @@ def _average(
     mean = total / (times or 1)
     tally = {True: total, False: times - total} if question.of_booleans else {plain(mean, RATIO): times}
     type, margins = BOOL if question.of_booleans else RATIO, ends and AverageMargins(mean, ends)
-    return Answer(question.label, type, tally, kept, margins=margins, is_average=True)
+    answer = Answer(question.label, type, tally, kept, margins=margins, is_average=True)
+    answer._by = question.by
+    return answer
+
+
+def with_keys_met(answers: Iterable[Answer]) -> tuple[Answer, ...]:
+    """Without the keys that no play had. A label that had none stays, as not reached."""
+    answers = tuple(answers)
+    met = {answer._by.label for answer in answers if answer._by and answer.reached} | {a.label for a in answers}
+    unmet = dict.fromkeys(answer._by.label for answer in answers if answer._by and answer._by.label not in met)
+    bare = (Answer(label, RATIO, {}, answers[-1]._kept, is_average=True) for label in unmet)
+    return *(answer for answer in answers if answer.reached or not answer._by), *bare
 
 
 def _numeric_average(question: Question, bounded: Bounded) -> Answer:

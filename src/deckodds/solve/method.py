@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from deckodds.advice import EXACT, parts_of
+from deckodds.advice import EXACT, OTHER_PLAYERS, Phrase, parts_of
 from deckodds.control import Control, OverBudget
 from deckodds.errors import InputError, LimitError
 from deckodds.ir.analysis.sight import has_private_hands
 from deckodds.ir.expr import walk
-from deckodds.ir.program import Ask, Program
+from deckodds.ir.program import Ask, Choose, Program
 from deckodds.ir.rewrite import keeping
 from deckodds.solve import planner
 from deckodds.solve.candidates import Numeric
@@ -67,13 +67,25 @@ def solve(
             return advice.simulated(program) or simulate(program, control, options, executor)
 
     if options.strategy and not program.has_choices:
-        raise InputError("nobody chooses in this model, so it has no strategy", hint="see `Player` and `choose`")
-    if options.method == "simulate" or options.convergence:
+        who = "plays best" if program.styles else "chooses"
+        raise InputError(f"nobody {who} in this model, so it has no strategy", hint="see `Player` and `choose`")
+    if program.has_search and (options.must_count or options.strategy):
+        hint = 'for a count or a strategy, use plays="best"'
+        raise InputError("a searching player can only be simulated", program.every(Choose)[0].place, hint)
+    if options.method == "simulate" or options.convergence or program.has_search:
         wanted = options.convergence and not program.has_choices
         exact = Options("exact", jobs=options.jobs)
         truth = _try_count(program, exact, control, CHEAP, 1 / 4) if wanted else None
         return replace(simulated(), truth=truth if isinstance(truth, Counted) else None)
-    if options.method != "auto" or program.has_choices:
+    if program.has_choices:
+        try:
+            return _count_all(program, options, control)
+        except LimitError as error:
+            if error.place and not has_private_hands(program):  # The fault is then the model's, whoever plays.
+                raise
+            hint = Phrase(error.hint, "; or ", OTHER_PLAYERS) if error.hint else OTHER_PLAYERS
+            raise LimitError(error.message, error.place, hint, code=error.code) from None
+    if options.method != "auto":
         return _count_all(program, options, control)
     counted = _try_count(program, options, control, _GLANCE if program.is_whole_game else BUDGET, 1 / 2)
     is_hopeless = program.is_whole_game and counted == _TOO_LONG and advice.is_hopeless(program)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from deckodds.cards import Card
 from deckodds.ir.poker import CATEGORIES
+from deckodds.ir.program import By
 from deckodds.plain.facts import ThrownOut
 from deckodds.typed.calls import Builtin
 from deckodds.typed.comparisons import is_none, truth
@@ -18,12 +19,13 @@ from deckodds.typed.memory import NOTHING_VALUE
 
 Shape = tuple[Any, ...]
 """A sort, whether it may be None, and the shapes of its items or the names of its members."""
+_BY = "\0by"
 _LISTED = ("list", "pile", "set", "frozenset", "deque")
 
 
 class Ask(NamedTuple):
     label: tuple[str | None, ...]
-    """Words, and None for each value that goes between them."""
+    """Words, and None for each value that goes between them. With `_BY` at the end, the last value is a key."""
     shape: Shape
     """Of those values, and then the answer."""
     average: str = ""
@@ -40,7 +42,8 @@ class Legend(NamedTuple):
         if isinstance(ask := self.asks[words[0]], ThrownOut):
             return ask
         *pieces, value = self._read(ask.shape, iter(words[1:]))
-        label = "".join(str(pieces.pop(0)) if part is None else part for part in ask.label)
+        label: str | By = "".join(str(pieces.pop(0)) if part is None else part for part in ask.label if part != _BY)
+        label = By(str(label), *pieces) if pieces else label
         sort = ask.shape[-1][0] if value is not None else ""
         return label, (value, ask.average or ("bool" if sort == "bool" else "list" if sort in _LISTED else "other"))
 
@@ -130,9 +133,9 @@ def _record(c: Core, what: Ask | ThrownOut, value: Value | None) -> None:
     c.lines.append(f"call void @close(ptr %space, i64 {start})")
 
 
-def _label(c: Core, node: ast.Call) -> tuple[tuple[str | None, ...], list[Value]]:
+def _label(c: Core, node: ast.Call, keywords: Sequence[str] = ()) -> tuple[tuple[str | None, ...], list[Value]]:
     """As `Ask.label`, and the values that go between the words."""
-    if len(node.args) != 2 or node.keywords:
+    if len(node.args) != 2 or any(keyword.arg not in keywords for keyword in node.keywords):
         raise Declined("these arguments")
     written = node.args[0].values if isinstance(node.args[0], ast.JoinedStr) else node.args[:1]
     if any(getattr(part, "format_spec", None) or getattr(part, "conversion", -1) != -1 for part in written):
@@ -162,8 +165,12 @@ def ask(c: Core, node: ast.Call) -> Value:
 
 
 def average(c: Core, node: ast.Call) -> Value:
-    label, varying = _label(c, node)
+    label, varying = _label(c, node, ["by"])
     value = c.sure(node.args[1])
+    for key in (c.sure(keyword.value) for keyword in node.keywords):
+        if key.kind.sort not in ("bool", "int", "text", "mixed", "card", "member"):
+            raise Declined(f"an average by {key.kind}")
+        label, varying = (*label, _BY), [*varying, key]
     if value.kind.sort not in ("bool", "int", "ratio"):
         raise Declined(f"an average of {value.kind}")
     c.has_effect()

@@ -1,7 +1,7 @@
 """Writes one LLVM function as text: blocks, loops, memory, early exits, and a count of the work done."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -157,6 +157,15 @@ class Code(Writer):
 
     def jump(self, label: str) -> None:
         self.do(f"br label %{label}")
+
+    def go_to(self, label: str) -> None:
+        """A jump after which more may be written, though it never runs."""
+        self.jump(label)
+        self.start(self.label())
+
+    def switch(self, number: Int, labels: Mapping[int, str], otherwise: str) -> None:
+        cases = " ".join(f"i64 {case}, label %{label}" for case, label in labels.items())
+        self.do(f"switch i64 {number}, label %{otherwise} [{cases}]")
 
     def enter(self) -> str:
         """Goes on in a new block, and gives its label."""

@@ -9,22 +9,22 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from deckodds.backends.llvm.code import Cell
-from deckodds.backends.llvm.expressions import Expressions, Result
+from deckodds.backends.llvm.expressions import Result
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD, Header, Kernel
 from deckodds.backends.llvm.keys import LONGEST_KEY, MOST_STOPS, STOP_SHIFT, Keys, Spelling
 from deckodds.backends.llvm.lowering import function_text, with_memory
 from deckodds.backends.llvm.memory import Memory
+from deckodds.backends.llvm.moving import MoveWriter, Scope
 from deckodds.backends.llvm.outcomes import Outcome, Outcomes
 from deckodds.backends.llvm.play import Overflowed
 from deckodds.backends.llvm.ratios import Ratio
-from deckodds.backends.llvm.values import Native, Shape, shape_of
+from deckodds.backends.llvm.values import Native, shape_of
 from deckodds.control import keep_time
 from deckodds.ir.analysis.ranges import Ranges
-from deckodds.ir.expr import Expr
 from deckodds.ir.program import Check, Program
 from deckodds.machine.machine import Machine
-from deckodds.machine.moves import Arrival, Move, Path
+from deckodds.machine.moves import Arrival, Move
 
 _BATCH_EDGES = 8_000
 """So few stay in the processor's cache."""
@@ -126,14 +126,13 @@ def expansion(
     return with_memory(source, write, room, vectors=True)
 
 
-class _Writer:
+class _Writer(MoveWriter):
     def __init__(self, memory: Memory, machine: Machine, ranges: Ranges) -> None:
-        self.memory, self.machine, self.ranges = memory, machine, ranges
-        code = self.code = memory.code
+        super().__init__(memory, machine, ranges)
+        code = self.code
         code.space = (max(Request) + 1) * WORD
         self.keys, self.outcomes = Keys(memory), Outcomes(memory)
         self.edges, self.free = Cell(code, 0), Cell(code, self._request(Request.NEW_KEYS))
-        self.expressions = Expressions(memory, [])
 
     def _request(self, word: Request) -> Int:
         return self.code.load(self.code.offset("%space", word))
@@ -156,8 +155,7 @@ class _Writer:
             stop = code.load(code.pointer(key)) >> STOP_SHIFT & MOST_STOPS - 1
             labels, listed = {move.stop.number: code.label() for move in moves}, code.label()
             kind.set(Kind.LEAF.value)
-            cases = " ".join(f"i64 {number}, label %{label}" for number, label in labels.items())
-            code.do(f"switch i64 {stop}, label %{listed} [{cases}]")
+            code.switch(stop, labels, listed)
             for move in moves:
                 keep_time()
                 code.start(labels[move.stop.number])
@@ -173,19 +171,9 @@ class _Writer:
             state.add(1)
             spent.add(code.work.get())
 
-    def _shape(self, e: Expr) -> Shape:
-        shape = self.memory.widest(e.type)
-        if e.type.sort not in ("int", "pile", "list"):
-            return shape
-        lo, hi = self.ranges.of(e)
-        lo, hi = int(max(lo, shape.lo)), int(min(hi, shape.hi))
-        return shape._replace(lo=lo, hi=hi) if lo <= hi else shape
-
     def _move(self, move: Move, key: Int, guide: int | None) -> None:
         code, following, shown = self.code, move.path.roots(), move.shown or ()
-        self.expressions = Expressions(self.memory, [*move.operands, *move.kept, *move.asked, *shown, *following])
-        held = self.keys.read(key, list(map(self._shape, self.machine.layout(move.stop.number).exprs)))
-        scope = {e: Result(value, code.int(0)) for e, value in zip(move.held, held, strict=True)}
+        scope = self._begin(move, self.keys.read(key, self.shapes(move.stop.number)))
         sure, nothing = Outcome((), code.int(1), code.int(0)), Ratio.whole(code.int(0))
         if guide is not None:
             self._edge(sure, nothing, guide, [self._read(e, scope) for e in move.kept])
@@ -199,36 +187,14 @@ class _Writer:
             if move.shown is not None:
                 unweighed = outcome._replace(weight=code.int(0))
                 self._edge(unweighed, nothing, SIGHTS + move.stop.number, [self._read(e, scope) for e in shown])
-            self._follow(move.path, outcome, scope)
 
-    def _read(self, e: Expr, scope: dict[Expr, Result]) -> Native:
-        with self.code.watching() as watch:
-            value = self.expressions.use(e, scope)
-        self.code.leave_if(watch.spoilt, Overflowed(None))
-        return value
+            def arrive(end: Arrival, scope: Scope) -> None:
+                self._edge(outcome, self._read(end.gain, scope), end.stop, [self._read(e, scope) for e in end.values])
 
-    def _follow(self, path: Path, outcome: Outcome, scope: dict[Expr, Result]) -> None:
-        for check in path.checks:
-            self._check(check, scope)
-        end = path.end
-        if isinstance(end, Arrival):
-            self._edge(outcome, self._read(end.gain, scope), end.stop, [self._read(e, scope) for e in end.values])
-            return
-        holds = self._read(end.condition, scope)
-        for arm, taken in ((end.then, holds), (end.otherwise, ~holds)):
-            if taken.hi:
-                with self.code.when(taken):
-                    self._follow(arm, outcome, dict(scope))
+            self._follow(move.path, scope, arrive)
 
-    def _check(self, check: Check, scope: dict[Expr, Result]) -> None:
-        code, fails = self.code, ~self._read(check.condition, scope)
-        if fails.hi:
-            with code.when(fails, rare=True):
-                inner = dict(scope)
-                details = [self._read(e, inner) for e in check.details]
-                self._key(self._request(Request.NEW_KEYS), 0, details)
-                code.leave(check)
-                code.start(code.label())
+    def _fail(self, check: Check, details: Sequence[Native]) -> None:
+        self._key(self._request(Request.NEW_KEYS), 0, details)
 
     def _key(self, start: Int, stop: int, values: Sequence[Native]) -> Int:
         most = self.keys.most_bytes(list(map(shape_of, values)))

@@ -1,6 +1,6 @@
 """Turns a program into a kernel, and explains each way in which that kernel can stop."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,15 +11,15 @@ from deckodds.backends.llvm.code import Code, Overworked
 from deckodds.backends.llvm.kernel import WORD, Kernel, too_many_outcomes
 from deckodds.backends.llvm.layout import PILES, Layout, Outgrown
 from deckodds.backends.llvm.memory import Memory, NoRoom
-from deckodds.backends.llvm.play import Chance, Overflowed, Play
+from deckodds.backends.llvm.play import Chance, Frame, Overflowed, Play
 from deckodds.backends.llvm.tables import width
 from deckodds.backends.llvm.tallies import Legend, TooManyOutcomes
 from deckodds.backends.llvm.vectors import Vectors
 from deckodds.errors import DeckoddsError, LimitError
-from deckodds.ir.expr import Expr, walk
+from deckodds.ir.constants import constants_in
+from deckodds.ir.expr import walk
 from deckodds.ir.meaning import LONGEST_LIST
 from deckodds.ir.program import Check, Given, Program
-from deckodds.ir.types import Type, Value
 
 C = TypeVar("C", bound=Chance)
 T = TypeVar("T")
@@ -59,6 +59,8 @@ class Lowered(Generic[C]):
                 return LimitError(
                     message, place, Phrase("only ", EXACT, " can work with larger numbers"), code="declined"
                 )
+            case DeckoddsError() as error:
+                return error
             case TooManyOutcomes(place):
                 return too_many_outcomes(place)
             case Outgrown(what, loop) if what != PILES:
@@ -84,6 +86,7 @@ def lower(
     *,
     plays: int | None = None,
     vectors: bool = False,
+    frame: Callable[[Program, Memory, C], Frame] = Play,
 ) -> Lowered[C]:
     """`room` holds the sizes that earlier tries needed. `vectors` insists on that layout of piles.
 
@@ -91,7 +94,7 @@ def lower(
     """
 
     def write(memory: Memory) -> Lowered[C]:
-        play = Play(program, memory, driver := chance(memory))
+        play = frame(program, memory, driver := chance(memory))
         driver.run(play)
         kernel = _kernel(memory.code, play, plays)
         return Lowered(kernel, driver, play.tallies.legend, play.givens, memory.code.exits, memory.room)
@@ -103,7 +106,7 @@ def with_memory(program: Program, write: Callable[[Memory], T], room: Mapping[in
     """Writes code for a program's values, with more room for as long as a constant does not fit."""
     room = dict(room)
     nodes = list(walk(program.roots()))
-    constants = [leaf for e in nodes for leaf in _constants(e)]
+    constants = [leaf for e in nodes for leaf in constants_in(e)]
     texts = sorted({"", *(value for value, sort in constants if sort == "text")})
     largest = max([room.get(PILES, 1), *(sum(n for _, n in value) for value, sort in constants if sort == "pile")])
     while True:
@@ -125,26 +128,6 @@ def _layout(code: Code, kinds: int, largest: int, vectors: bool) -> Layout:
     return Bags(code, kinds, 2 * largest)
 
 
-def _constants(e: Expr) -> Iterator[tuple[Value, str]]:
-    """The texts and piles that an expression itself holds."""
-    if e.known:
-        yield from _leaves([e.data], e.type)
-    elif e.op in ("lookup", "column"):
-        yield from _leaves(
-            [entry for entry in e.data if entry is not None], e.type if e.op == "lookup" else e.type.item
-        )
-
-
-def _leaves(values: Sequence[Value], type: Type) -> Iterator[tuple[Value, str]]:
-    if type.sort in ("text", "pile"):
-        yield from ((value, type.sort) for value in values)
-    elif type.sort == "list":
-        yield from _leaves([item for value in values for item in value], type.item)
-    elif type.sort == "tuple":
-        for position, part in enumerate(type.items):
-            yield from _leaves([value[position] for value in values], part)
-
-
 def function_text(code: Code) -> str:
     if code.space > _MOST_SPACE:
         raise LimitError("one play needs more than 1 GB for its lists and piles")
@@ -160,7 +143,7 @@ def function_text(code: Code) -> str:
     return "\n".join(lines)
 
 
-def _kernel(code: Code, play: Play, plays: int | None) -> Kernel:
+def _kernel(code: Code, play: Frame, plays: int | None) -> Kernel:
     tallies, lines = play.tallies, len(code.head) + len(code.lines)
     brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * lines
     hasty = brief or lines > _LONGEST_IMPROVED

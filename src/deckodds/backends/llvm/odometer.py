@@ -16,7 +16,7 @@ from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD, Header
 from deckodds.backends.llvm.layout import FEW_CARDS
 from deckodds.backends.llvm.memory import Memory
-from deckodds.backends.llvm.play import Chance, Play
+from deckodds.backends.llvm.play import Chance, Frame, Play
 from deckodds.backends.llvm.ratios import Ratio
 from deckodds.backends.llvm.tables import look_up
 from deckodds.backends.llvm.values import Pile, Shape
@@ -67,7 +67,8 @@ class Odometer(Chance):
         self._all_different: set[str | None] = set()
         self._block = Block()
 
-    def run(self, play: Play) -> None:
+    def run(self, play: Frame) -> None:
+        assert isinstance(play, Play)
         code = self.code
         share, shares, split = (code.load(code.header(word)) for word in (Header.FIRST, Header.WANTED, Header.SPLIT))
         self.kept = play.tallies.row(1).start

@@ -42,7 +42,7 @@ class Chance(ABC):
         self.memory, self.code = memory, memory.code
 
     @abstractmethod
-    def run(self, play: "Play") -> None:
+    def run(self, play: "Frame") -> None:
         """Writes the whole function, around `play.write`."""
 
     @abstractmethod
@@ -69,12 +69,11 @@ class Edge(NamedTuple):
     owned: frozenset[Expr]
 
 
-class Play:
+class Frame(ABC):
+    """What any way of writing a play has: the counts of its answers, and its two ends."""
+
     def __init__(self, program: ir.Program, memory: Memory, chance: Chance) -> None:
         self.program, self.memory, self.code, self.chance = program, memory, memory.code, chance
-        steps = [step for block in program.blocks for step in (*block.body, block.exit)]
-        read = [e for step in steps if not isinstance(step, ir.Reveal | ir.Goal) for e in ir.reads(step)]
-        self.expressions = Expressions(memory, read)
         self.tallies = Tallies(memory, program.questions, chance.count_words)
         self.givens: dict[int, ir.Given] = {}
         """By the place that counts the plays which each threw out."""
@@ -83,7 +82,40 @@ class Play:
             start = self.code.reserve(len(self._answers) * WORD)
             for number, answer in enumerate(self._answers):
                 answer.address = self.code.address(start + number * WORD)
-        self._end, self._over = self.code.label(), self.code.label()
+        self.end, self._over = self.code.label(), self.code.label()
+
+    def write(self, count: Callable[[list[Int]], None]) -> None:
+        """`count` writes what a play that is kept does with the places of its answers."""
+        code = self.code
+        code.work.set(0)
+        for answer in self._answers:
+            answer.set(self.tallies.legend.unasked)
+        self._write_steps()
+        code.start(self.end)
+        count([answer.get() for answer in self._answers])
+        code.jump(self._over)
+        code.start(self._over)
+
+    @abstractmethod
+    def _write_steps(self) -> None:
+        """A play that is kept goes on to `end`."""
+
+    def answer(self, ask: ir.Ask, value: Native) -> None:
+        self._answers[ask.question].set(self.tallies.place(ask.question, value, ask.place))
+
+    def throw_out(self, given: ir.Given) -> None:
+        place = self.tallies.row(1).start
+        self.givens[place] = given
+        self.code.increase(self.code.offset("%space", place), 1)
+        self.code.go_to(self._over)
+
+
+class Play(Frame):
+    def __init__(self, program: ir.Program, memory: Memory, chance: Chance) -> None:
+        steps = [step for block in program.blocks for step in (*block.body, block.exit)]
+        read = [e for step in steps if not isinstance(step, ir.Reveal | ir.Goal) for e in ir.reads(step)]
+        super().__init__(program, memory, chance)
+        self.expressions = Expressions(memory, read)
         self._edges: dict[ir.Block, list[Edge]] = defaultdict(list)
         self._heads: dict[ir.Block, tuple[str, list[Variable]]] = {}
         self._above: dict[ir.Block, ir.Block] = {}
@@ -95,12 +127,8 @@ class Play:
         """The piles whose memory no draw has yet claimed."""
         self._place: Place | None = None
 
-    def write(self, count: Callable[[list[Int]], None]) -> None:
-        """`count` writes what a play that is kept does with the places of its answers."""
+    def _write_steps(self) -> None:
         code = self.code
-        code.work.set(0)
-        for answer in self._answers:
-            answer.set(self.tallies.legend.unasked)
         self._edges[self.program.blocks[0]].append(Edge(ir.Block(), code.label(), (), frozenset()))
         code.jump(self._edges[self.program.blocks[0]][0].label)
         for block in self.program.blocks:
@@ -111,10 +139,6 @@ class Play:
                     self._place = statement.place
                     self._statement(statement)
                 self._exit(block)
-        code.start(self._end)
-        count([answer.get() for answer in self._answers])
-        code.jump(self._over)
-        code.start(self._over)
 
     def always_reaches(self, block: ir.Block) -> bool:
         """Whether every play that ends has been through the block."""
@@ -196,7 +220,7 @@ class Play:
             case ir.Branch(condition, then, otherwise):
                 code.branch(self._read(condition), self._edge(block, then), self._edge(block, otherwise))
             case ir.End():
-                code.jump(self._end)
+                code.jump(self.end)
             case unknown:
                 assert_never(unknown)
 
@@ -217,14 +241,10 @@ class Play:
             case ir.Flip(result, chance):
                 self._define([result], [self.chance.flip(self._read(chance))])
             case ir.Given(condition):
-                place = self.tallies.row(1).start
-                self.givens[place] = statement
                 with code.when(~self._read(condition)):
-                    code.increase(code.offset("%space", place), 1)
-                    code.jump(self._over)
-                    code.start(code.label())
-            case ir.Ask(question, value, place):
-                self._answers[question].set(self.tallies.place(question, self._read(value), place))
+                    self.throw_out(statement)
+            case ir.Ask(_, value):
+                self.answer(statement, self._read(value))
             case ir.Check():
                 self._check(statement)
             case ir.Reveal() | ir.Goal() | ir.Note():

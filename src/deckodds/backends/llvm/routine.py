@@ -16,6 +16,7 @@ from deckodds.backends.llvm.code import Cell, Code
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.lowering import function_text
+from deckodds.backends.llvm.reals import Real
 from deckodds.backends.llvm.running import blank_memory
 
 _SLACK = 4096
@@ -78,9 +79,7 @@ class Plain(Code):
         yield
 
     def real(self, number: Int | float) -> Real:
-        if isinstance(number, Int):
-            return Real(self, self.emit(f"sitofp i64 {number} to double"))
-        return Real(self, "0x" + struct.pack(">d", number).hex())
+        return Real.of(self, number)
 
     def product(self, a: Int, b: Int, *terms: Int) -> tuple[Int, Int]:
         """The low and high words of `a * b` plus at most two terms, all without sign."""
@@ -90,52 +89,6 @@ class Plain(Code):
             whole = self.emit(f"add i128 {whole}, {other}")
         low, high = (self.emit(f"trunc i128 {part} to i64") for part in (whole, self.emit(f"lshr i128 {whole}, 64")))
         return Int(self, low), Int(self, high)
-
-
-class Real:
-    """A double. Each operation is rounded to the nearest, and none is fused or reordered."""
-
-    def __init__(self, code: Plain, ref: str) -> None:
-        self.code, self.ref = code, ref
-
-    def _operands(self, other: Real | float) -> str:
-        return f"double {self.ref}, {(other if isinstance(other, Real) else self.code.real(other)).ref}"
-
-    def _apply(self, instruction: str, other: Real | float) -> Real:
-        return Real(self.code, self.code.emit(f"{instruction} {self._operands(other)}"))
-
-    def __add__(self, other: Real | float) -> Real:
-        return self._apply("fadd", other)
-
-    def __sub__(self, other: Real | float) -> Real:
-        return self._apply("fsub", other)
-
-    def __mul__(self, other: Real | float) -> Real:
-        return self._apply("fmul", other)
-
-    def __truediv__(self, other: Real | float) -> Real:
-        return self._apply("fdiv", other)
-
-    def __neg__(self) -> Real:
-        return Real(self.code, self.code.emit(f"fneg double {self.ref}"))
-
-    def __abs__(self) -> Real:
-        return Real(self.code, self.code.intrinsic("fabs", "double", self.ref))
-
-    def __le__(self, other: Real | float) -> Int:
-        return self.code.truth(self.code.emit(f"fcmp ole {self._operands(other)}"))
-
-    def __lt__(self, other: Real | float) -> Int:
-        return self.code.truth(self.code.emit(f"fcmp olt {self._operands(other)}"))
-
-    def where(self, condition: Int, otherwise: Real) -> Real:
-        return Real(self.code, condition.pick("double", self.ref, otherwise.ref))
-
-    def min(self, other: Real) -> Real:
-        return self.where(self < other, other)
-
-    def max(self, other: Real) -> Real:
-        return self.where(other < self, other)
 
 
 class _Array:

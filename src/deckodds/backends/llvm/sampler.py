@@ -11,7 +11,7 @@ from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import Header
 from deckodds.backends.llvm.layout import FEW_CARDS
 from deckodds.backends.llvm.memory import Memory
-from deckodds.backends.llvm.play import Chance, Play
+from deckodds.backends.llvm.play import Chance, Frame
 from deckodds.backends.llvm.ratios import Ratio
 from deckodds.backends.llvm.values import Pile
 from deckodds.ir.program import Block, Draw
@@ -38,12 +38,13 @@ class _Batch:
 
 
 class Sampler(Chance):
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, block: int = BLOCK) -> None:
         super().__init__(memory)
+        self.block = block
         self._state = [Cell(self.code, None) for _ in range(4)]
         self._batch: _Batch | None = None
 
-    def run(self, play: Play) -> None:
+    def run(self, play: Frame) -> None:
         code = self.code
         wanted, done = code.load(code.header(Header.WANTED)), code.header(Header.DONE)
         block = Cell(code, code.load(code.header(Header.FIRST)))
@@ -54,7 +55,7 @@ class Sampler(Chance):
         code.work.set(0)
         code.poll()
         each_block = code.blank()
-        end = code.load(done).raw("add", BLOCK).min(wanted)
+        end = code.load(done).raw("add", self.block).min(wanted)
         next_trial = code.enter()
         play.write(self._count)
         code.increase(code.header(Header.WORK), code.work.get())
@@ -122,6 +123,10 @@ class Sampler(Chance):
         return number
 
     def enter(self, block: Block) -> None:
+        self.afresh()
+
+    def afresh(self) -> None:
+        """What follows shares no word with what came before, which need not have run."""
         self._batch = None
 
     def draw(self, statement: Draw, source: Pile, count: Int, owned: bool) -> tuple[Pile, Pile]:

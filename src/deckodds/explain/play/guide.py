@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from deckodds.backends.interpreter import Walk
 from deckodds.control import Control, OverBudget
-from deckodds.errors import LimitError
+from deckodds.errors import InputError, LimitError
 from deckodds.ir import meaning
 from deckodds.ir.analysis.dependence import Ahead
 from deckodds.ir.analysis.sight import has_private_hands
@@ -33,6 +33,9 @@ class Solved:
 
     def __init__(self, program: Program, control: Control, precision: float | None = None) -> None:
         """Given a `precision`, what options are worth may be known only within that."""
+        if program.has_search:
+            hint = 'to see how the game goes, use plays="random" or plays="best"'
+            raise InputError("a searching player can only be simulated", program.every(Choose)[0].place, hint)
         self.program = cap_counters(prepare(program))
         self.watcher: Callable[[], Watcher | PrivateWatcher]
         """Makes one for each play."""

@@ -111,12 +111,17 @@ def find_play(program: Program, seed: int | None, where: str | None, control: Co
 def _answers(program: Program, events: Sequence[Event]) -> dict[str, Value]:
     given: dict[Question, list[Value]] = {}
     for event in events:
-        if isinstance(event.statement, Ask):
+        if isinstance(event.statement, Ask) and not _is_for_another_key(program, event):
             given.setdefault(program.questions[event.statement.question], []).append(event.value)
     return {
         asked.label: _mean(*map(sum, zip(*values, strict=True))) if asked.average else plain(values[0], asked.type)
         for asked, values in given.items()
     }
+
+
+def _is_for_another_key(program: Program, event: Event) -> bool:
+    assert isinstance(event.statement, Ask)
+    return program.questions[event.statement.question].by is not None and not event.value[1]
 
 
 def _mean(total: Fraction | int, times: int) -> Value:
@@ -133,7 +138,7 @@ def plain_play(model: "PlainModel", seed: int | None, where: str | None, control
     steps = tuple(
         Step(line, lines[line - 1].strip(), "prints " * shown + happens) for line, happens, shown in told.steps
     )
-    answers = {label: _mean(*value) if sort in AVERAGES else value for label, (value, sort) in told.answers.items()}
+    answers = {str(at): _mean(*value) if sort in AVERAGES else value for at, (value, sort) in told.answers.items()}
     params, printed = {} if error else model.survey.params, tuple(text for _, text, shown in told.steps if shown)
     return Play(steps, answers, found, dealt, params, tuple(model.warnings), printed, error)
 
@@ -195,6 +200,8 @@ class _Narrator:
                 cards = known_value(named(event.value, statement.taken.type, self.names, counts=True))
                 cards = cards[1:-1] if statement.taken.type.sort == "pile" else cards
                 return f"{verb} {cards}" + ", face down" * (statement.seen_by == NOBODY and not statement.made_up)
+            case Roll() if statement.made_up and self.program.styles:
+                return None
             case Roll():
                 return f"rolls {event.value}"
             case Flip():
@@ -203,6 +210,8 @@ class _Narrator:
                 return self._choice(statement, event)
             case Reveal():
                 return f"shows {self._value(event.value, statement.value.type)}"
+            case Ask() if _is_for_another_key(self.program, event):
+                return None
             case Ask():
                 question = self.program.questions[statement.question]
                 value = pair_text(event.value, question.of_booleans) if question.average else None

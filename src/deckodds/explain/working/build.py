@@ -47,7 +47,7 @@ class Working(Readable):
 
 def explain(program: Program | None, result: Result, control: Control, voice: Voice = AUTHOR) -> Working:
     """`result` answers the compiled `program`. What does not fit in the budget or the time limit is left out."""
-    if program is None or result.seen_by is not None:
+    if program is None or result.seen_by is not None or program.has_search:
         return Working(result, tuple(map(Explained, result.answers[:MOST_QUESTIONS])), ())
     program, prober = tidy(program), Prober(control)
     answers = result.answers[:MOST_QUESTIONS]

@@ -5,7 +5,19 @@ import ast
 from deckodds.errors import InputError, suggestion
 from deckodds.language import expect
 from deckodds.language.context import Compiler
-from deckodds.language.library import averages, dice, lists, looking, making, ordering, params, piles, play, ranges
+from deckodds.language.library import (
+    averages,
+    dice,
+    lists,
+    looking,
+    making,
+    ordering,
+    params,
+    piles,
+    play,
+    players,
+    ranges,
+)
 from deckodds.language.library.registry import DICT_METHODS, FUNCTIONS, LIST_METHODS, PILE_METHODS, PLAYER_METHODS
 from deckodds.language.values import Builtin, Dict, Player, Seq, Value, describe
 
@@ -22,6 +34,7 @@ __all__ = [
     "params",
     "piles",
     "play",
+    "players",
     "ranges",
 ]
 

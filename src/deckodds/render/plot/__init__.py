@@ -29,12 +29,12 @@ def plot(results: AnyRuns, file: str | os.PathLike[str] | None = None) -> Figure
     check_plot(path)
     from deckodds.render.plot.choose import panels
     from deckodds.render.plot.figure import as_bytes, figure_of
-    from deckodds.render.report import equilibrium_notes, method_and_settings
+    from deckodds.render.report import method_and_settings, notes_on_play
 
     chosen = panels(results)
     if not chosen:
         raise InputError("there is nothing to plot: no question was reached")
-    caption = " ".join([method_and_settings(results), *equilibrium_notes(results)])
+    caption = " ".join([method_and_settings(results), *notes_on_play(results)])
     figure = figure_of(chosen, caption, not path or path.suffix.lower() != ".svg")
     if path:
         write_whole(path, as_bytes(figure, path.suffix.lower()[1:]))

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from deckodds.answers.bounds import as_float
@@ -13,13 +13,14 @@ from deckodds.answers.run import AnyRuns, Convergence, Run
 from deckodds.answers.tally import Tally
 from deckodds.render import cells
 from deckodds.render.distribution import likeliest_rows, round_width
-from deckodds.render.measures import Measure, measures
+from deckodds.render.measures import Measure, highest_first, measures
 from deckodds.render.numbers import decimal
 from deckodds.render.plot.panels import Bars, Converging, Curves, HeatMap, Histogram, Line, Mark, Panel
 from deckodds.render.values import settings, shown
 
 MOST_LINES = 12
 MOST_BARS = 30
+_MOST_KEYS = 60
 MOST_COLUMNS = 120
 LARGEST = 1e300
 """Beyond this a number cannot be put on an axis."""
@@ -101,7 +102,13 @@ def _curves(across: str, is_chance: bool, lines: Sequence[Line], title: str = ""
 
 
 def _of_run(result: Run) -> Iterator[Panel]:
-    series, rest = _series(measures([result]))
+    figures = {figure.label: figure for figure in measures([result]) if result[figure.label]._by}
+    for label, answers in groupby(result.answers, lambda answer: answer._by and answer._by.label):
+        if label is not None:
+            ranked = highest_first(answers)
+            bars = [(str(answer.by), _mark(figures[answer.label], result)) for answer in ranked]
+            yield _ranked(label, ranked[0].kind == "boolean", bars, _MOST_KEYS)
+    series, rest = _series([figure for figure in measures([result]) if figure.label not in figures])
     for across, is_chance in dict.fromkeys((one.across, one.is_chance) for one in series):
         alike = [one for one in series if (one.across, one.is_chance) == (across, is_chance)]
         yield from _curves(across, is_chance, [one.line(one.name, result) for one in alike])
@@ -203,11 +210,11 @@ def _line_each(results: AnyRuns, figure: Measure, across: str) -> list[Line]:
     return [Line(*line) for line in points.items()] if len(points) <= MOST_LINES else []
 
 
-def _ranked(title: str, is_chance: bool, bars: list[tuple[str, Mark]]) -> Bars:
-    if len(bars) <= MOST_BARS:
+def _ranked(title: str, is_chance: bool, bars: list[tuple[str, Mark]], most: int = MOST_BARS) -> Bars:
+    if len(bars) <= most:
         return Bars(title, is_chance, bars)
-    highest = sorted(bars, key=lambda bar: (math.isnan(bar[1].value), -bar[1].value))[:MOST_BARS]
-    return Bars(f"{title}: the highest {MOST_BARS} of {len(bars):,}", is_chance, highest)
+    highest = sorted(bars, key=lambda bar: (math.isnan(bar[1].value), -bar[1].value))[:most]
+    return Bars(f"{title}: the highest {most} of {len(bars):,}", is_chance, highest)
 
 
 def _by_parameter(results: AnyRuns, figures: Sequence[Measure]) -> Iterator[Panel]:

@@ -13,7 +13,7 @@ from deckodds.render import cells
 from deckodds.render.document import Block, Cell, Column, Heading, Text, table_of
 from deckodds.render.measures import Measure, measures
 from deckodds.render.numbers import plural
-from deckodds.render.report import equilibrium_notes, method_and_settings
+from deckodds.render.report import method_and_settings, notes_on_play
 from deckodds.render.values import settings, shown
 from deckodds.results import Result, Sweep
 from deckodds.runs.search.goals import Goal
@@ -190,7 +190,7 @@ def _how(ranking: Ranking) -> Iterator[str]:
         place = f"{error.place}: " if error.place else ""
         example = f"{settings(params)} ({place}{error.message})"
         yield f"Skipped {len(no_deck):,} that made no deck, such as {example}."
-    yield from equilibrium_notes(tried)
+    yield from notes_on_play(tried)
     yield method_and_settings(tried)
     if any(result.method == "simulate" for result in ranking):
         trials = plural(ranking[0].trials or 0, "fresh trial")

@@ -19,7 +19,7 @@ from deckodds.ir.program import Question
 from deckodds.results import Answer, Result
 from deckodds.runs.params import Point
 from deckodds.runs.source import Source
-from deckodds.runs.tallies import exact
+from deckodds.runs.tallies import exact, with_keys_met
 
 Terms: TypeAlias = dict[tuple[Any, ...], int]
 """A coefficient for each (cards drawn of each varying kind..., question, value, cards drawn in all)."""
@@ -152,4 +152,4 @@ def _answers(questions: Sequence[Question], sums: Terms, scale: int, size: int) 
         if weight:
             chance, tally = Fraction(weight, scale * math.perm(size, drawn)), tallies[question]
             tally[value] = tally[value] + chance if value in tally else chance
-    return tuple(map(exact, questions, tallies))
+    return with_keys_met(map(exact, questions, tallies))

@@ -15,7 +15,8 @@ from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
-from deckodds.backends.llvm.routine import Halves, Plain, Real, RealCell, Reals, Region, Routine
+from deckodds.backends.llvm.reals import Real
+from deckodds.backends.llvm.routine import Halves, Plain, RealCell, Reals, Region, Routine
 from deckodds.solve.native.graph import Graph, Step, View
 from deckodds.solve.native.ordering import STEPS_PER_CALL, STEPS_PER_WORK
 from deckodds.solve.native.rounding import Onward, Span, option, slack, span, worth

@@ -19,7 +19,8 @@ from deckodds.backends.llvm.expansion import Edge, Heading, Request
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD, WORK_PER_MICROSECOND, Header
 from deckodds.backends.llvm.keys import LENGTH_SHIFT, LONGEST_KEY, MOST_STOPS
-from deckodds.backends.llvm.routine import Bytes, Plain, Real, Reals, Region, Routine, Words
+from deckodds.backends.llvm.reals import Real
+from deckodds.backends.llvm.routine import Bytes, Plain, Reals, Region, Routine, Words
 from deckodds.backends.llvm.running import Ending, Run, Stop
 from deckodds.control import Control
 from deckodds.machine.moves import unmerged

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 from deckodds.backends.llvm.expansion import Kind
 from deckodds.backends.llvm.integers import Int
-from deckodds.backends.llvm.routine import Plain, Real, RealCell
+from deckodds.backends.llvm.reals import Real
+from deckodds.backends.llvm.routine import Plain, RealCell
 from deckodds.solve.native.tables import Declined
 
 Span: TypeAlias = tuple[Fraction, Fraction]
@@ -36,7 +37,7 @@ def span(low: float, high: float) -> Span:
 
 def slack(size: Real, terms: Real) -> Real:
     """More than rounding can have moved a weighted mean of so many terms, whose sizes have this mean."""
-    return size * (terms + 6.0) * _ROUNDING + size.min(size.code.real(_UNDERFLOW))
+    return size * (terms + 6.0) * _ROUNDING + size.min(Real.of(size.code, _UNDERFLOW))
 
 
 def option(code: Plain, edge: Onward) -> tuple[Real, Real]:

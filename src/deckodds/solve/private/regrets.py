@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
-from deckodds.backends.llvm.routine import Halves, Plain, Real, RealCell, Reals, Region, Routine
+from deckodds.backends.llvm.reals import Real
+from deckodds.backends.llvm.routine import Halves, Plain, RealCell, Reals, Region, Routine
 from deckodds.errors import LimitError
 from deckodds.solve.private.histories import ENTRY, Decision, Histories
 from deckodds.solve.private.plays import Plays

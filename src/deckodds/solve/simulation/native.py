@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 
-from deckodds.advice import EXACT, Phrase
+from deckodds.advice import EXACT, OTHER_PLAYERS, Phrase
 from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.code import Overworked
 from deckodds.backends.llvm.kernel import Header, Kernel
 from deckodds.backends.llvm.lowering import Lowered, lower
 from deckodds.backends.llvm.running import Run, Stop
-from deckodds.backends.llvm.sampler import BLOCK, Sampler
+from deckodds.backends.llvm.sampler import Sampler
 from deckodds.control import Control
-from deckodds.errors import InputError, Place
+from deckodds.errors import InputError, LimitError, Place
 from deckodds.executors import require_edition
 from deckodds.ir.program import Choose, Program, Question
 from deckodds.ir.types import Value
@@ -25,6 +25,7 @@ from deckodds.solve.simulation.trials import run_trials, seeded
 from deckodds.solve.solved import Sample, Simulated
 
 _HASTY_SLOWNESS = 4
+_MOST_KINDS = 1024
 
 
 class NeedsRoom(Exception):
@@ -32,13 +33,13 @@ class NeedsRoom(Exception):
 
 
 def simulate(program: Program, control: Control, options: Options, executor: Executor | None = None) -> Simulated:
-    if choice := next(iter(program.every(Choose)), None):
-        hint = Phrase("use ", EXACT, ", or put a fixed rule in place of the choice")
+    if (choice := next(iter(program.every(Choose)), None)) and not program.has_search:
+        hint = Phrase("use ", EXACT, ", put a fixed rule in place of the choice, or ", OTHER_PLAYERS)
         raise InputError("a model with choices cannot be simulated: best play is found by counting", choice.place, hint)
-    options, program = seeded(options), narrow(prepare(program))
+    options, program = seeded(options), prepare(program) if choice else narrow(prepare(program))
     room: dict[int, int] = {}
     while True:  # more room may change how piles are laid out, so the trials start again
-        lowered = lower(program, Sampler, room, plays=options.trials)
+        lowered = _lowered(program, room, options)
         if executor is None:
             jit.compiled(lowered.kernel)  # on this thread, which heeds the time limit and Ctrl-C
         try:
@@ -47,10 +48,20 @@ def simulate(program: Program, control: Control, options: Options, executor: Exe
             (room,) = more.args
 
 
+def _lowered(program: Program, room: dict[int, int], options: Options) -> Lowered[Sampler]:
+    if not program.has_search:
+        return lower(program, Sampler, room, plays=options.trials)
+    from deckodds.backends.llvm.search.real import Searched
+
+    if len(program.kinds) > _MOST_KINDS:
+        raise LimitError(f"a searching player takes at most {_MOST_KINDS:,} kinds of card")
+    return lower(program, partial(Sampler, block=1), room, vectors=True, frame=Searched)
+
+
 class _Native:
     def __init__(self, lowered: Lowered[Sampler]) -> None:
         self.lowered = lowered
-        self.block = BLOCK
+        self.block = lowered.chance.block
         self.slowness: float = _HASTY_SLOWNESS if lowered.kernel.hasty else 1
         self._stop = Stop()
 

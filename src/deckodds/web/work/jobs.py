@@ -88,7 +88,7 @@ def _game(setting: Setting, model: Model, params: dict[str, object], tries_quick
 def _has_choices(model: Model, params: dict[str, object]) -> bool:
     """The first test only spares most models a second compiling."""
     with suppress(InputError):  # The run says what is wrong, or goes on in plain Python.
-        return model._source.has_players and model._program(params).has_choices
+        return model._source.has_players and (found := model._program(params)).has_choices and not found.has_search
     return False
 
 

@@ -46,7 +46,7 @@ def shown(results: Sweep, in_full: Sweep | None = None) -> Shown:
     blocks = findings(results)
     if len(pictures) > MOST_CHARTS:
         blocks.insert(0, Text(f"These are the first {MOST_CHARTS} of {len(pictures):,} charts.", quiet=True))
-    if lead and len(blocks) == 1 and all(answer.kind == "boolean" for answer in results[0].answers):
+    if lead and len(blocks) == 1 and all(answer.kind == "boolean" and not answer._by for answer in results[0].answers):
         blocks = []  # The figures say it all.
     skipped = [f"Left out {settings(params)}: {for_page(error.message, True)}" for params, error in results.skipped]
     return Shown(
@@ -56,7 +56,7 @@ def shown(results: Sweep, in_full: Sweep | None = None) -> Shown:
         charts=[chart(panel) for panel in pictures[:MOST_CHARTS]],
         html=as_html(blocks),
         warnings=_some([*(for_page(warning, in_model=True) for warning in results.warnings), *skipped]),
-        has_choices=any(result.seen is not None for result in results),
+        has_choices=any(result.seen is not None and result.method != "simulate" for result in results),
         yes_or_no=[answer.label for answer in results[0].answers if answer.kind == "boolean" and not answer.is_average][
             :MOST_LABELS
         ],
@@ -121,7 +121,7 @@ def mark(results: Sweep) -> str:
 
 def figures(result: Result) -> list[Figure]:
     """Each chance and mean, unless there are too many to take in."""
-    answers = [answer for answer in result.answers if answer.kind != "other"]
+    answers = [answer for answer in result.answers if answer.kind != "other" and not answer._by]
     return [figure(answer) for answer in answers] if len(answers) <= MOST_FIGURES else []
 
 

@@ -25,7 +25,7 @@ _TOO_LARGE = "The engine counted this exactly, but breaking it down takes more w
 
 def working(result: Result, questions: Sequence[Explained]) -> Iterator[Block]:
     """A remark is made only once, and the kinds of card are named only when they change."""
-    if result.seen_by is not None:
+    if result.exploitability is not None:
         yield from _equilibrium(result)
         return
     if result.method == "simulate":

@@ -1,0 +1,1 @@
+"""Plays a model whose players search. `docs/engine/search.md` has the method."""

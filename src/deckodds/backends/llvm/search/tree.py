@@ -1,6 +1,6 @@
 """What one search has learnt: in each situation, how often each option was tried and what came of it."""
 
-import os
+import math
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
@@ -10,13 +10,15 @@ from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.reals import Real
 from deckodds.backends.llvm.search.walker import MOST_OPTIONS
 
-NEW_NODES = int(os.environ.get("NEW", 2))
-"""That one play may add."""
-_DEEPEST = 256
-_CURIOSITY = float(os.environ.get("CUR", 0.7))
-_FADE = float(os.environ.get("FADE", 2))
-_TRUST = float(os.environ.get("TRUST", 1))
-_WORDS_PER_NODE, _MOST_WORDS = 64, 1 << 25
+_NEW_NODES, _DEEPEST = 8, 256
+"""How many nodes one play may add, and how many it may go through."""
+_CURIOSITY = 2.5
+"""The bonus for being little tried, in standard deviations of the goal."""
+_FADE = 1.3
+"""The nth try of an option moves its worth about this many nths of the way to what came of it."""
+_DOUBT = 0.25
+"""With this many tries, a leading option's worth would count as much as the play just made."""
+_WORDS_PER_NODE, _MOST_WORDS = 32, 1 << 25
 
 
 class _Node(IntEnum):
@@ -26,22 +28,22 @@ class _Node(IntEnum):
     FIRST = 1
     """The option to try first."""
     LEADER = 2
-    """The option that was tried most."""
+    """The option that looks best."""
 
 
 class Tree:
     """Nodes go by their place in the arena, where 0 is none."""
 
     def __init__(self, code: Code, seats: int, think: int, shares_worths: bool) -> None:
-        """With `shares_worths`, a node is worth to those above it what its leading option is."""
+        """With `shares_worths`, a node is worth to those above it nearly what its leading option is."""
         self.code, self.seats, self._shares_worths = code, seats, shares_worths
-        self._slots = 1 << (2 * (think + 1) * NEW_NODES).bit_length()
+        self._slots = 1 << (2 * (think + 1) * _NEW_NODES).bit_length()
         self._words = (
-            len(_Node) + 1 + MOST_OPTIONS * (1 + seats) + min(think * NEW_NODES * _WORDS_PER_NODE, _MOST_WORDS)
+            len(_Node) + 1 + MOST_OPTIONS * (1 + seats) + min(think * _NEW_NODES * _WORDS_PER_NODE, _MOST_WORDS)
         )
         self._table, self._arena, self._path, self._moments = (
             code.address(code.reserve(words * WORD))
-            for words in (2 * self._slots, self._words, 3 * _DEEPEST, 3 * seats)
+            for words in (2 * self._slots, self._words, 4 * _DEEPEST, 3 * seats)
         )
         self._searches = code.address(code.reserve(WORD))
         """A slot of the table is empty unless it has this number."""
@@ -59,7 +61,7 @@ class Tree:
 
     @property
     def may_go_on(self) -> Int:
-        return (self._depth.get() < _DEEPEST) & (self._added.get() < NEW_NODES)
+        return (self._depth.get() < _DEEPEST) & (self._added.get() < _NEW_NODES)
 
     def _word(self, node: Int, word: Int | int) -> str:
         return self.code.offset(self._arena, node.raw("add", word))
@@ -94,7 +96,7 @@ class Tree:
         return found.get()
 
     def tried(self, node: Int, options: Int, seat: int) -> Int:
-        """The option to try now: each once, and then that with the highest worth plus a bonus for being little tried."""
+        """The option to try now: each once, and then the one with most worth plus a bonus for being little tried."""
         code = self.code
         visits, first = (code.load(self._word(node, word), 0, 2**40) for word in (_Node.VISITS, _Node.FIRST))
         turn = first + visits
@@ -102,12 +104,14 @@ class Tree:
         with code.when(visits >= options):
             spread = Real.load(code, code.offset(self._moments, 3 * seat + 2)) + 1e-12
             bonus = spread * spread * Real.of(code, visits).root() * _CURIOSITY**2
-            Real.of(code, float("-inf")).store(highest)
+            Real.of(code, -math.inf).store(highest)
             best.set(0)
 
             def weigh(number: Int) -> None:
                 option, top = self._option(node, number), Real.load(code, highest)
-                score = self._worth(option, seat) + (bonus / Real.of(code, code.load(option))).root()
+                tries = code.load(option, 0, 2**30)
+                score = self._worth(option, seat) + (bonus / Real.of(code, tries)).root()
+                score = Real.of(code, math.inf).where(tries * tries < visits, score)
                 best.set((top < score).choose(number, best.get()))
                 top.max(score).store(highest)
 
@@ -115,17 +119,13 @@ class Tree:
         number = best.get()
         code.increase(self._word(node, _Node.VISITS), 1)
         tries = code.increase(self._option(node, number), 1)
-        leader = code.load(self._word(node, _Node.LEADER))
-        code.store(
-            self._word(node, _Node.LEADER), (tries > code.load(self._option(node, leader))).choose(number, leader)
-        )
-        for word, value in enumerate((node, number, tries)):
-            code.store(code.offset(code.offset(self._path, self._depth.get(), 3 * WORD), word), value)
+        for word, value in enumerate((node, number, tries, code.int(seat))):
+            code.store(code.offset(code.offset(self._path, self._depth.get(), 4 * WORD), word), value)
         self._depth.add(1)
         return number
 
-    def _worth(self, option: str, seat: int) -> Real:
-        return Real.load(self.code, self.code.offset(option, 1 + seat))
+    def _worth(self, option: str, seat: Int | int) -> Real:
+        return Real.load(self.code, self.code.offset(self.code.offset(option, 1), seat))
 
     def learn(self, goals: Sequence[str], plays: Int) -> None:
         """From the goals at the end of a play, which it changes. Later plays count for more, as they are better."""
@@ -135,23 +135,32 @@ class Tree:
             step = Real.load(code, goal) - Real.load(code, mean)
             (Real.load(code, mean) + step / count).store(mean)
             (total := Real.load(code, squares) + step * (Real.load(code, goal) - Real.load(code, mean))).store(squares)
-            (total / count).root().store(spread)
+            (total / count).root().max(Real.load(code, spread)).store(spread)
         with code.loop(depth := self._depth.get()) as back:
-            entry = code.offset(self._path, depth - back - 1, 3 * WORD)
+            entry = code.offset(self._path, depth - back - 1, 4 * WORD)
             node, number, tries = (code.load(code.offset(entry, word)) for word in range(3))
             option, pace = self._option(node, number), Real.of(code, _FADE) / (Real.of(code, tries) + (_FADE - 1))
-            leader = self._option(node, code.load(self._word(node, _Node.LEADER)))
             for seat, goal in enumerate(goals):
                 worth = self._worth(option, seat)
                 (worth + (Real.load(code, goal) - worth) * pace).store(code.offset(option, 1 + seat))
-                if self._shares_worths:
-                    (self._worth(leader, seat) * _TRUST + Real.load(code, goal) * (1 - _TRUST)).store(goal)
+            held, chooser = self._word(node, _Node.LEADER), code.load(code.offset(entry, 3))
+            overtakes = self._worth(self._option(node, old := code.load(held)), chooser) < self._worth(option, chooser)
+            code.store(held, leading := overtakes.choose(number, old))
+            if self._shares_worths:
+                self._pass_up(self._option(node, leading), goals)
+
+    def _pass_up(self, leader: str, goals: Sequence[str]) -> None:
+        tries = Real.of(self.code, self.code.load(leader))
+        trust = tries / (tries + _DOUBT)
+        for seat, goal in enumerate(goals):
+            played = Real.load(self.code, goal)
+            (played + (self._worth(leader, seat) - played) * trust).store(goal)
 
     def decided(self, seat: Int, options: Int) -> Int:
         """The best option of the first node, among those that were tried a fair share of the time."""
         code, root = self.code, self.code.int(1)
         best = Cell(code, code.load(self._word(root, _Node.LEADER)), 0, MOST_OPTIONS)
-        enough = code.load(self._option(root, best.get())).raw("add", 3) >> 2
+        enough = code.load(self._option(root, best.get())) >> 4
 
         def worth(number: Int) -> Real:
             return Real.load(code, code.offset(self._option(root, number), seat + 1))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -137,11 +138,13 @@ class Model:
         skip_invalid: bool = False,
         engine: Engine = "auto",
         verify: bool = False,
+        differences: bool = False,
     ) -> Sweep:
         """Run every combination of `values`, or each dict of a list, on all cores or on `executor`.
 
         `params` hold throughout, and `time_limit` is for the whole sweep. With `skip_invalid`, a combination that
-        makes no valid model goes to `Sweep.skipped` instead of raising.
+        makes no valid model goes to `Sweep.skipped` instead of raising. With `differences`, the result also shows
+        each point less the first, and has them in its own `differences`.
         """
         options = Options(
             method,
@@ -154,8 +157,18 @@ class Model:
             engine=engine,
             verify=verify,
             memory_limit=memory_limit,
+            paired=differences,
+            batched=differences,
         )
-        return self._answer(combinations(values, by_name(params)), options, progress, executor, skip_invalid)
+        given = combinations(values, by_name(params))
+        if not differences:
+            return self._answer(given, options, progress, executor, skip_invalid)
+        from deckodds.runs.compared import Compared
+
+        if len(given) < 2:
+            raise InputError("differences need two points or more", hint="give a parameter several values")
+        results = self._answer(given, options, progress, executor, skip_invalid)
+        return Compared(results, results.skipped)
 
     def strategy(
         self,
@@ -258,7 +271,7 @@ def checked_control(time_limit: float | None, progress: Progress | None, memory_
 
 def optimize(
     model: Model,
-    values: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]],
+    values: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]] | None = None,
     params: Mapping[str, object] | None = None,
     method: Method = "auto",
     *,
@@ -277,14 +290,21 @@ def optimize(
     executor: Executor | None = None,
     engine: Engine = "auto",
     verify: bool = False,
+    total: str | Iterable[str] = (),
+    climb: bool = False,
+    swap: str | None = None,
 ) -> Ranking:
     """Rank the combinations of `values`, which are given as to `Model.sweep`.
 
     `maximize` or `minimize` names a question (its probability or mean) or a parameter. `closest` is "LABEL=0.25", and
     each requirement "LABEL>=0.9". Where points are simulated, `trials` or `precision` is what the leaders get.
+
+    A `total` such as "lands+spells=60" keeps the combinations that add up to it. Of more than 100,000, or with `climb`,
+    only some are tried. `swap` names a parameter that is a deck, to try each exchange of one card for another.
     """
     from deckodds.runs.search.goals import Request
-    from deckodds.runs.search.rounds import search
+    from deckodds.runs.search.plans import plan
+    from deckodds.runs.search.searching import search
 
     request = Request.of(maximize, minimize, closest, require)
     if isinstance(top, bool) or not isinstance(top, int) or top < 1:
@@ -293,5 +313,9 @@ def optimize(
         method, trials, precision, seed, jobs, time_limit, engine=engine, verify=verify, memory_limit=memory_limit
     )
     control = options.control(progress)
-    points = model._points(combinations(values, by_name(params)), control, engine)
-    return search(model._source, points, request, top, options, control, executor)
+    with control.running():
+        defaults = model._source.defaults(engine)
+        read = partial(point, defaults=defaults, load=model._source.load)
+        given = {} if values is None else values
+        planned = plan(given, by_name(params), defaults, read, total=total, climb=climb, swap=swap)
+    return search(model._source, planned, request, top, options, control, executor)

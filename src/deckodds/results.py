@@ -37,9 +37,9 @@ class _Shown(Readable):
 
     def to_pandas(self) -> Any:
         """A DataFrame with the rows and columns of the CSV format."""
-        from deckodds.render.records import data_frame
+        from deckodds.render.records import data_frame, records
 
-        return data_frame(self._as_sweep())
+        return data_frame(*records(self._as_sweep()))
 
     def plot(self, file: str | os.PathLike[str] | None = None) -> Figure:
         """The picture that fits these answers, also saved if a .png, .svg or .pdf file is named."""

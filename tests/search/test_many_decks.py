@@ -5,7 +5,8 @@ import pytest
 from deckodds import Model
 from deckodds.control import Control
 from deckodds.runs.params import combinations
-from deckodds.runs.search import reweight
+from deckodds.runs.search.opened import Families
+from deckodds.runs.search.reweight import Reweighted
 
 HEAD = """
 a = param(3)  # a comment; with a semicolon
@@ -45,12 +46,18 @@ UNSUITED = {
 
 
 @pytest.mark.parametrize("case", [*SUITED, *UNSUITED])
-def test_decks_together_and_one_by_one(case, monkeypatch):
-    monkeypatch.setattr(reweight, "FEWEST", 2)
+def test_decks_together_and_one_by_one(case):
     before, _, after = (SUITED | UNSUITED)[case].rpartition("# head")
     model = Model(before + HEAD + after)
     given = combinations(GRID, {})
-    together = reweight.answer_together(model._source, model._points(given), model.run(), Control(), 1)
+    points, together = model._points(given), {}
+    (usual,) = model._points([{name: model.defaults[name] for name in GRID}])
+    families = Families(model._source, GRID, usual, model.run(), Reweighted)
+    for family in families.sorted(points):
+        way = families.serving(points[family[0]])
+        for part in (family[:1], family[1:3], family[3:]) if way else ():  # Later decks outgrow the first count.
+            found = way.answer([points[at] for at in part], 1000, Control(), 1)
+            together |= {part[place]: result for place, result in found.items()}
     assert bool(together) == (case in SUITED)
     for index, result in together.items():
         alone = model.run(given[index], "exact")

@@ -52,7 +52,7 @@ def mean_interval(counts: Mapping[int | Fraction, int]) -> tuple[Fraction, Fract
     n = sum(times for _, times in offsets)
     mean = math.fsum(offset * times for offset, times in offsets) / n
     variance = math.fsum((offset - mean) ** 2 * times for offset, times in offsets) / max(n - 1, 1)
-    error = _student(max(n - 1, 1)) * math.sqrt(variance / n)
+    error = student(max(n - 1, 1)) * math.sqrt(variance / n)
     lowest, highest = min(offsets)[0], max(offsets)[0]
     unseen = (highest - lowest) / (n - 1) if highest > lowest else max(1.0, abs(float(origin)))
 
@@ -90,7 +90,8 @@ def pair_totals(weights: Mapping[tuple[int | Fraction, int], int | Fraction]) ->
     return total, times
 
 
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
+    """Student's 97.5% point."""
     if freedom <= len(_STUDENT):
         return _STUDENT[freedom - 1]
     return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)

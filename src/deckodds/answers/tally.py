@@ -1,7 +1,7 @@
 """The answer to one question."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -49,6 +49,8 @@ class Tally:
         self.method: Method = "simulate" if kept is not None else "numeric" if margins else "exact"
         self.is_average = is_average
         self._by: By | None = None
+        self._batches: Sequence[tuple[int, Mapping[Value, int]]] = ()
+        """Of a simulation that is to be compared: the trials up to the end of each batch, and its counts."""
         self.in_one_equilibrium = False
         """Whether another equilibrium of a game with private hands may give another probability or mean."""
         self._is_near_equilibrium = False

@@ -40,6 +40,7 @@ _COUNTED = re.compile(r"\s*-?[xX]?\d[\d.,]*[xX]?\s|.*\s[xX]\d+\s*$", re.DOTALL)
 @click.option("--keep", multiple=True, metavar="WANT", help="What ends the mulligans. The default is all the wants.")
 @click.option("--opening", type=click.IntRange(0), metavar="N", help="Its size. The default is the least of CARDS.")
 @click.option("--compare", "others", multiple=True, metavar="DECK", help="Ask this deck too, and show the differences.")
+@click.option("--swap", is_flag=True, help="Find the exchange of one card for another that helps the wants most.")
 @click.option("--show-model", is_flag=True, help="Print the model instead of answering it.")
 @reading_options
 @session_options
@@ -53,6 +54,7 @@ def draw(
     keep: Sequence[str],
     opening: int | None,
     others: Sequence[str],
+    swap: bool,
     show_model: bool,
     reading: dict[str, Any],
     session: Session,
@@ -69,6 +71,8 @@ def draw(
         raise InputError("--keep and --opening need --mulligans", hint="for example --mulligans 2")
     if others and (show_model or not wants):
         raise InputError("a model has one deck, so leave out --compare" if show_model else "--compare needs a --want")
+    if swap and (others or show_model or not wants or len(seen) > 1):
+        raise InputError("--swap needs a --want and one number of cards, and no --compare or --show-model")
     opening = min(seen) if opening is None else opening
     typed = Typed(wants, read_groups(groups), ",".join(without), mulligans or 0, keep, opening)
     try:
@@ -78,10 +82,15 @@ def draw(
         hints += [how_to_get_types()] * (error.lacks_types and not _is_written(deck))
         raise InputError(error.message, hint="\n      ".join(hints)) from None
     first = next(iter(asked.values()))
+    for warning in first.source.warnings if show_model or swap else ():
+        complain(f"warning: {warning}")
+    if swap:
+        from deckodds.cli.optimize import show_search
+
+        model, deck_alone = first.model(seen, name="swap")
+        return show_search(session, model, {}, params=deck_alone, maximize=f"ask:{first.label}", swap="swap")
     if show_model:
         text = first.text(seen)
-        for warning in first.source.warnings:
-            complain(f"warning: {warning}")
         return write_whole(session.output, text.encode()) if session.output else print_text(text)
     with session.working() as options:
         results = _answers(asked, seen, options)

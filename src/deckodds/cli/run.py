@@ -17,6 +17,7 @@ from deckodds.runs.params import combinations
 @click.command()
 @model_argument
 @set_option
+@click.option("--differences", is_flag=True, help="Show each point of a sweep less the first. As CSV, show only those.")
 @click.option("--strategy", is_flag=True, help="Show every decision of best play. As CSV, show only those.")
 @click.option("--explain", is_flag=True, help="Show the working: the cases or branches that add up to each answer.")
 @click.option("--outcomes", is_flag=True, help="List every outcome of a small model. As CSV, list only those.")
@@ -25,6 +26,7 @@ from deckodds.runs.params import combinations
 def run(
     model: str,
     settings: Sequence[str],
+    differences: bool,
     strategy: bool,
     explain: bool,
     outcomes: bool,
@@ -37,6 +39,11 @@ def run(
     """
     opened = open_model(model)
     values = read_values(opened, settings, session.time_limit)
+    if differences:
+        if strategy or explain or outcomes or tree:
+            raise InputError("--differences cannot go with --strategy, --explain, --outcomes or --tree")
+        _compare(opened, values, session)
+        return
     if not (explain or outcomes or tree):
         with session.working() as options:
             results = _answers(opened, values, strategy, options)
@@ -52,6 +59,18 @@ def run(
         results = _answers(opened, values, strategy, options)
         extras.after(results, session.clock)
     session.show(results, after=extras.blocks, fields=extras.fields, csv=extras.csv)
+
+
+def _compare(model: Model, values: Mapping[str, Sequence[object]], session: Session) -> None:
+    from deckodds.render.differences import difference_fields, difference_records
+    from deckodds.render.records import as_csv
+    from deckodds.runs.compared import Compared
+
+    with session.working() as options:
+        results = model.sweep(values, differences=True, **options)
+    assert isinstance(results, Compared)
+    fields, csv = list(map(difference_fields, results.differences)), as_csv(*difference_records(results.differences))
+    session.show(results, body=results._blocks(warnings=False), fields={"differences": fields}, csv=csv)
 
 
 def _answers(model: Model, values: Mapping[str, Sequence[object]], strategy: bool, options: Mapping[str, Any]) -> Sweep:

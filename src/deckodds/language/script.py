@@ -3,7 +3,7 @@
 import ast
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -49,8 +49,8 @@ class Compiled:
     params: dict[str, object]
     """Every parameter, with the value that it took."""
     warnings: tuple[str, ...]
-    rolled: dict[str, Expr]
-    """For each parameter that was given as `OneOf`, the roll that picks its value."""
+    rolled: dict[Hashable, Expr]
+    """The roll that picks each `OneOf`: by its parameter's name, or in an `OpenDeck` by that and its card."""
 
 
 def parse(text: str, file: str = "<model>") -> "Script":

@@ -2,7 +2,7 @@
 
 import ast
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NoReturn, TypeAlias
@@ -74,7 +74,7 @@ class Outline:
     settings: Mapping[str, object]
     """The parameters that the caller gave."""
     params: dict[str, object] = field(default_factory=dict)
-    rolled: dict[str, Expr] = field(default_factory=dict)
+    rolled: dict[Hashable, Expr] = field(default_factory=dict)
     """The roll that picks each parameter that was left open."""
     players: list[str] = field(default_factory=list)
     styles: dict[int, Style] = field(default_factory=dict)

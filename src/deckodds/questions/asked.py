@@ -9,7 +9,7 @@ from deckodds.cards import Card, Deck
 from deckodds.questions.conditions import Condition, Poker, Want, simple_parts
 from deckodds.questions.patterns import POKER_SIZES
 from deckodds.questions.sources import DeckSource, listed
-from deckodds.questions.writer import SEEN, Mulligan, write_model
+from deckodds.questions.writer import ALL, SEEN, Mulligan, write_model
 from deckodds.results import Sweep
 
 _DECK = "cards_left"
@@ -37,6 +37,11 @@ class Asked:
         return range(least, most + 1)
 
     @property
+    def label(self) -> str:
+        """That of the first answer, in which all the wants hold."""
+        return ALL if len({want.label for want in self.wants}) > 1 else self.wants[0].label
+
+    @property
     def words(self) -> dict[frozenset[Card], str]:
         """What the user calls each set of cards."""
         parts = simple_parts(*self.wants, *(self.mulligan.keep if self.mulligan else ()))
@@ -54,13 +59,13 @@ class Asked:
         without = {card.name: copies for card, copies in self.without.items()}
         return write_model(self.source, self.wants, seen, without, self.mulligan)
 
-    def model(self, seen: Sequence[int], with_hand: str = "") -> tuple[Model, dict[str, object]]:
+    def model(self, seen: Sequence[int], with_hand: str = "", name: str = _DECK) -> tuple[Model, dict[str, object]]:
         """The model and its parameters. The deck is one of those, so that no file is read a second time.
 
         `with_hand` is a label under which it also asks for the hand itself.
         """
-        text = write_model(DeckSource(self.deck, _DECK), self.wants, seen, mulligan=self.mulligan, with_hand=with_hand)
-        return Model(f"{_DECK} = param(Pile())\n{text}", name="<draw>", files={}), {_DECK: self.deck}
+        text = write_model(DeckSource(self.deck, name), self.wants, seen, mulligan=self.mulligan, with_hand=with_hand)
+        return Model(f"{name} = param(Pile())\n{text}", name="<draw>", files={}), {name: self.deck}
 
     def answer(self, seen: Sequence[int], **options: Any) -> Sweep:
         model, params = self.model(seen)

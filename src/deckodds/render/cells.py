@@ -23,7 +23,7 @@ def chance(answer: Tally, weight: int, places: int | None = None) -> str:
     interval = answer._interval(weight)
     if interval is None:
         return numbers.percent(Fraction(weight, total), 4 if places is None else places)
-    if _is_unproved(answer):
+    if is_unproved(answer):
         return numbers.percent(Fraction(weight, total), 1)
     if answer.method == "numeric":
         places = min(numbers.places_for(500 * (interval[1] - interval[0])), 4 if places is None else places)
@@ -35,7 +35,7 @@ def chance(answer: Tally, weight: int, places: int | None = None) -> str:
     return numbers.percent(Fraction(weight, total), _places(answer) if places is None else places, figures=2)
 
 
-def _is_unproved(answer: Tally) -> bool:
+def is_unproved(answer: Tally) -> bool:
     """Whether its chances are those of strategies near an equilibrium, with no bounds on the equilibrium's own."""
     return answer._is_near_equilibrium and (answer.in_one_equilibrium or answer.kind != "boolean")
 
@@ -81,7 +81,7 @@ def margin(answer: Tally, weight: int) -> str:
 def span(answer: Tally, weight: int) -> str:
     """A chance's interval, by its ends."""
     interval = answer._interval(weight)
-    if interval is None or _is_unproved(answer):
+    if interval is None or is_unproved(answer):
         return ""
     if answer.method == "numeric":
         return _bounds(100 * Fraction(interval[0]), 100 * Fraction(interval[1]), "%")

@@ -32,11 +32,17 @@ class Measure(NamedTuple):
 
     def number(self, result: Run) -> Number | None:
         answer = self.answer(result)
-        return None if answer is None else answer.mean if self.of == "mean" else answer[self.value]
+        return None if answer is None else self.number_in(answer)
+
+    def number_in(self, answer: Tally) -> Number | None:
+        return answer.mean if self.of == "mean" else answer[self.value]
 
     def interval(self, result: Run) -> Interval | None:
         answer = self.answer(result)
-        return None if answer is None else answer.interval if self.of == "mean" else answer.interval_of(self.value)
+        return None if answer is None else self.interval_in(answer)
+
+    def interval_in(self, answer: Tally) -> Interval | None:
+        return answer.interval if self.of == "mean" else answer.interval_of(self.value)
 
     def weight(self, answer: Tally) -> int:
         return answer._weights.get(self.value, 0)

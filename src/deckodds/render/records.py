@@ -116,10 +116,9 @@ def _csv_cell(value: object) -> object:
     return digits(value) if type(value) is int else value
 
 
-def data_frame(results: AnyRuns) -> Any:
+def data_frame(titles: Sequence[str], rows: Iterable[Iterable[object]]) -> Any:
     """As the CSV, but `exact` and `exact_mean` hold `Fraction`s."""
     pandas = require("pandas", "notebook", "to_pandas()")
-    titles, rows = records(results)
     return pandas.DataFrame([[_frame_cell(cell) for cell in row] for row in rows], columns=titles)
 
 

@@ -24,11 +24,11 @@ _ALL_BY = {
 _SOME_BY = {"exact": "counted exactly", "numeric": "counted in floating point", "simulate": "simulated"}
 
 
-def report(results: AnyRuns, warnings: bool = True) -> list[Block]:
-    """The answers, and then how they were found."""
+def report(results: AnyRuns, warnings: bool = True, more: Sequence[Block] = ()) -> list[Block]:
+    """The answers, any `more`, and then how they were found."""
     if not results:
         return []
-    blocks = [*findings(results), *(Text(line, quiet=True) for line in how_answered(results))]
+    blocks = [*findings(results), *more, *(Text(line, quiet=True) for line in how_answered(results))]
     return blocks + [Text(Phrase("Warning: ", warning)) for warning in results.warnings if warnings]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import Any
 
 from deckodds.answers.decisions import Decision
@@ -32,8 +33,12 @@ def as_result(found: Counted | Simulated, program: Program | None = None, option
         result,
         answers=tallies.with_keys_met(result.answers),
         warnings=(*result.warnings, *_too_wide(result, options.precision)),
-        players=described({program.players[n]: style for n, style in program.styles.items()} if program else {}),
+        players=players_of(program) if program else {},
     )
+
+
+def players_of(program: Program) -> dict[str, dict[str, Any]]:
+    return described({program.players[number]: style for number, style in program.styles.items()})
 
 
 def described(styles: Mapping[str, Style]) -> dict[str, dict[str, Any]]:
@@ -115,7 +120,10 @@ def _simulated(program: Program | None, simulated: Simulated) -> Result:
         return replace(_of(answers, trials=sample.trials, seed=simulated.seed, kept=sample.kept), method="simulate")
 
     result = estimate(simulated.sample, _counted(None, simulated.counted).answers if simulated.counted else ())
-    trials = simulated.sample.trials
+    trials, ends = simulated.sample.trials, list(accumulate(batch.trials for batch in simulated.batches))
+    for number, answer in enumerate(result.answers):
+        if answer.method == "simulate":
+            answer._batches = [(end, batch.counts[number]) for end, batch in zip(ends, simulated.batches, strict=True)]
     if simulated.checkpoints is not None:
         labels = [answer.label for answer in result.answers if answer.reached or not answer._by]
         steps = (*(estimate(sample) for sample in simulated.checkpoints if sample.trials < trials), result)

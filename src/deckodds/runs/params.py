@@ -35,11 +35,16 @@ def combinations(values: object, fixed: Mapping[str, object]) -> list[dict[str, 
     """Every combination of each name's values, the last name changing fastest; or the combinations as listed."""
     if not isinstance(values, Mapping):
         return [{**fixed, **by_name(listed)} for listed in _listed(values, "a sweep")]
+    columns = columns_of(values, fixed)
+    check_points(math.prod(map(len, columns.values())))
+    return [{**fixed, **dict(zip(columns, row, strict=True))} for row in product(*columns.values())]
+
+
+def columns_of(values: Mapping[str, object], fixed: Mapping[str, object]) -> dict[str, list[object]]:
     columns = {name: _listed(column, f"`{name}`") for name, column in values.items()}
     for name in columns.keys() & fixed.keys():
         raise InputError(f"`{name}` is both swept and fixed")
-    check_points(math.prod(map(len, columns.values())))
-    return [{**fixed, **dict(zip(columns, row, strict=True))} for row in product(*columns.values())]
+    return columns
 
 
 def check_points(count: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Outcome: TypeAlias = Result | DeckoddsError
+Heard: TypeAlias = Callable[[int, Result | InputError], None]
+"""Told of each point as it is answered or skipped, by its position."""
 
 WORTH_WORKERS = 0.6
 """Seconds of work left, above which starting processes pays."""
@@ -41,11 +43,12 @@ def answer_points(
     control: Control,
     executor: Executor | None = None,
     skip_invalid: bool = False,
+    heard: Heard | None = None,
 ) -> Sweep:
     """Every point uses the same seed, so its counts are those of a run by itself, wherever it is answered."""
     if options.seed is None:
         options = replace(options, seed=int.from_bytes(os.urandom(4)))
-    sweep = _Sweeper(source, points, options, control, skip_invalid)
+    sweep = _Sweeper(source, points, options, control, skip_invalid, heard)
     try:
         sweep.run(executor)
     except KeyboardInterrupt:
@@ -60,6 +63,7 @@ class _Sweeper:
     options: Options
     control: Control
     skip_invalid: bool
+    heard: Heard | None
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
     def so_far(self) -> Sweep:
@@ -143,6 +147,8 @@ class _Sweeper:
         self.outcomes[index] = outcome
         if isinstance(outcome, Result) and outcome.cut_short == "interrupt":
             raise KeyboardInterrupt
+        if self.heard and isinstance(outcome, Result | InputError):
+            self.heard(index, outcome)
 
     def _located(self, error: DeckoddsError, point: Point) -> DeckoddsError:
         """The error, saying at which point of a sweep it arose."""

@@ -34,6 +34,10 @@ class Options:
     verify: bool = False
     memory_limit: float | None = None
     """In MB. Half of the machine's memory, unless given."""
+    paired: bool = False
+    """Whether each trial starts from the same random numbers as that trial of any other run with this seed."""
+    batched: bool = False
+    """Whether a simulation keeps its counts batch by batch, for comparing it with another."""
 
     def __post_init__(self) -> None:
         if self.method not in ("auto", "exact", "numeric", "simulate"):

@@ -116,3 +116,5 @@ class Simulated:
     """The questions that could be counted by themselves, which its `questions` name."""
     may_be_counted: bool = False
     """Whether more work might count the rest."""
+    batches: tuple[Sample, ...] = ()
+    """The same trials in order, cut where those of any other run are, if that was asked for."""

@@ -59,6 +59,7 @@ class Code(Writer):
         """Run before each block of trials."""
         self.space = len(Header) * WORD
         self.constants = bytearray()
+        self.inputs_at = 0
         self.exits: list[object] = []
         self.place: Place | None = None
         """The last loop of the model that was entered."""
@@ -111,6 +112,12 @@ class Code(Writer):
             return self.declare(f"getelementptr i8, ptr %constants, i64 {start}")
 
         return self.once(data, place)
+
+    def inputs(self, words: int) -> str:
+        """Constants that `Kernel.given` fills in. There is one such place."""
+        self.inputs_at = len(self.constants)
+        self.constants += bytes(WORD * words)
+        return self.declare(f"getelementptr i8, ptr %constants, i64 {self.inputs_at}")
 
     def once(self, key: object, declare: Callable[[], str]) -> str:
         if key not in self._shared:

@@ -5,7 +5,9 @@ gives 0 when it has finished, and otherwise the number of the exit that it took.
 play passes `*limit`, so another thread stops it by making that negative.
 """
 
-from dataclasses import dataclass
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from deckodds.errors import LimitError, Place
@@ -57,6 +59,12 @@ class Kernel:
     count_words: int
     hasty: bool
     """Whether to compile it in a third of the time, into code that is several times slower but does the same."""
+    inputs_at: int = 0
+
+    def given(self, inputs: Sequence[int]) -> "Kernel":
+        """The same code, with these words among its constants."""
+        data, start = struct.pack(f"{len(inputs)}q", *inputs), self.inputs_at
+        return replace(self, constants=self.constants[:start] + data + self.constants[start + len(data) :])
 
 
 def too_many_outcomes(place: Place | None = None) -> LimitError:

@@ -148,4 +148,5 @@ def _kernel(code: Code, play: Frame, plays: int | None) -> Kernel:
     brief = plays is not None and plays * code.estimate < _RUNS_TO_REPAY * lines
     hasty = brief or lines > _LONGEST_IMPROVED
     text, rows = function_text(code), tuple(tallies.rows)
-    return Kernel(text, bytes(code.constants), code.space + WORD, rows, tallies.entries, tallies.count_words, hasty)
+    space = code.space + WORD
+    return Kernel(text, bytes(code.constants), space, rows, tallies.entries, tallies.count_words, hasty, code.inputs_at)

@@ -38,9 +38,10 @@ class _Batch:
 
 
 class Sampler(Chance):
-    def __init__(self, memory: Memory, block: int = BLOCK) -> None:
+    def __init__(self, memory: Memory, paired: bool = False) -> None:
+        """If `paired`, each trial is a block and each draw has its own word, so that like models make like plays."""
         super().__init__(memory)
-        self.block = block
+        self.block, self._paired = 1 if paired else BLOCK, paired
         self._state = [Cell(self.code, None) for _ in range(4)]
         self._batch: _Batch | None = None
 
@@ -99,7 +100,7 @@ class Sampler(Chance):
         code = self.code
         if bound.hi <= 1:
             return code.int(0)
-        if bound.known:
+        if bound.known and not self._paired:
             return self._batched(bound)
         again = code.enter()
         number, left = self._scaled(self._word(), bound)

@@ -1,12 +1,12 @@
 """`param`: constants that the caller can change."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from deckodds.cards import Deck
-from deckodds.ir.build import ONE, integer, make, subtract
-from deckodds.ir.expr import const, var
+from deckodds.cards import Card, Deck
+from deckodds.ir.build import EMPTY, ONE, integer, make, subtract
+from deckodds.ir.expr import Expr, const, var
 from deckodds.ir.program import Roll
 from deckodds.ir.types import INT, list_of
 from deckodds.language import expect, sequences
@@ -25,6 +25,13 @@ class OneOf:
     values: Sequence[int]
 
 
+@dataclass(frozen=True, slots=True)
+class OpenDeck:
+    """Leaves open how many copies of each card a deck holds."""
+
+    copies: Mapping[Card, OneOf]
+
+
 @builtin("param(default)")
 def _param(c: Compiler, default: Value, /) -> Value:
     name = next((name for statement, name in c.source.params.items() if statement.value is c.site.node), None)
@@ -36,13 +43,29 @@ def _param(c: Compiler, default: Value, /) -> Value:
     if name not in c.outline.settings:
         return default
     if isinstance(setting := c.outline.settings[name], OneOf):
-        roll = c.outline.rolled[name] = var(INT, name)
-        c.emit(Roll(roll, integer(len(setting.values)), c.place, made_up=True))
-        return make("index", const(tuple(setting.values), list_of(INT)), subtract(roll, ONE))
+        return _rolled(c, name, setting)
+    if isinstance(setting, OpenDeck):
+        most = Deck({card: max(copies.values) for card, copies in setting.copies.items()})
+        c.universe.given[name] = plain if isinstance(plain, Deck) else Deck(), most
+        c.universe.in_play.update(most)
+        pile_holding(c, most)
+        piles = (
+            make("times", pile_holding(c, {card: 1}), _rolled(c, (name, card), copies))
+            for card, copies in setting.copies.items()
+        )
+        return c.new(make("union", EMPTY, *piles))
     setting = c.outline.params[name] = fitted(name, setting, plain)
     if isinstance(setting, Deck):
         c.universe.given[name] = plain if isinstance(plain, Deck) else Deck(), setting
     return _value(c, setting)
+
+
+def _rolled(c: Compiler, key: Hashable, among: OneOf) -> Expr:
+    if len(among.values) == 1:
+        return integer(among.values[0])
+    roll = c.outline.rolled[key] = var(INT, "face")
+    c.emit(Roll(roll, integer(len(among.values)), c.place, made_up=True))
+    return make("index", const(tuple(among.values), list_of(INT)), subtract(roll, ONE))
 
 
 def _plain(c: Compiler, default: Value) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from deckodds.files import write_whole
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from deckodds.render.plot.panels import Panel
+
 SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -24,14 +27,14 @@ def check_plot(file: Path | None) -> None:
     require("matplotlib", "plot", "a plot")
 
 
-def plot(results: AnyRuns, file: str | os.PathLike[str] | None = None) -> Figure:
+def plot(results: AnyRuns, file: str | os.PathLike[str] | None = None, chosen: Sequence[Panel] | None = None) -> Figure:
     path = None if file is None else Path(file)
     check_plot(path)
     from deckodds.render.plot.choose import panels
     from deckodds.render.plot.figure import as_bytes, figure_of
     from deckodds.render.report import method_and_settings, notes_on_play
 
-    chosen = panels(results)
+    chosen = panels(results) if chosen is None else chosen
     if not chosen:
         raise InputError("there is nothing to plot: no question was reached")
     caption = " ".join([method_and_settings(results), *notes_on_play(results)])

@@ -12,6 +12,7 @@ from deckodds.answers.bounds import as_float
 from deckodds.answers.run import AnyRuns, Convergence, Run
 from deckodds.answers.tally import Tally
 from deckodds.render import cells
+from deckodds.render.differences import Difference, change_text, point_name
 from deckodds.render.distribution import likeliest_rows, round_width
 from deckodds.render.measures import Measure, highest_first, measures
 from deckodds.render.numbers import decimal
@@ -36,6 +37,21 @@ def panels(results: AnyRuns) -> list[Panel]:
         return list(_of_sweep(results))
     converging = list(_converging(results[0].convergence)) if results[0].convergence else []
     return converging or list(_of_run(results[0]))
+
+
+def of_differences(results: AnyRuns, found: Sequence[Difference]) -> Iterator[Panel]:
+    """Against one other point the chances share a picture, and so do the means. Otherwise each figure has its own."""
+    first, groups = point_name(results, results[0].params), dict[tuple[str, bool], list[tuple[str, Mark]]]()
+    for each in found:
+        point, measure = point_name(results, each.params), each._measure
+        title, name = (point, measure.title) if len(results) == 2 else (measure.title, point)
+        scale, value = 1 if measure.of == "mean" else 100, as_float(each.value)
+        ends = each.interval if each.method == "simulate" else None
+        mark = Mark(scale * value, ends and (scale * ends[0], scale * ends[1]), change_text(each))
+        if abs(value) < LARGEST:
+            groups.setdefault((title, scale == 100), []).append((name, mark))
+    for (title, is_chance), bars in groups.items():
+        yield _ranked(f"{title}, less {first}{' (percentage points)' * is_chance}", False, bars)
 
 
 def _mark(measure: Measure, result: Run) -> Mark:

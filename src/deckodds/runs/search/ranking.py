@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 from deckodds.advice import Phrase
 from deckodds.errors import InputError
 from deckodds.render import cells
+from deckodds.render.as_json import plain, run_fields
+from deckodds.render.differences import between, change_text
 from deckodds.render.document import Block, Cell, Column, Heading, Text, table_of
 from deckodds.render.measures import Measure, measures
-from deckodds.render.numbers import plural
+from deckodds.render.numbers import decimal, plural
 from deckodds.render.report import method_and_settings, notes_on_play
 from deckodds.render.values import settings, shown
 from deckodds.results import Result, Sweep
@@ -35,8 +37,13 @@ class Ranking(Sweep):
         skipped: Sequence[tuple[Mapping[str, Any], InputError]],
         top: int,
         cut_short: str | None = None,
+        untried: int = 0,
+        unchanged: Result | None = None,
     ) -> None:
-        self._goal = goal
+        """`unchanged` is the deck as it is, where the others are its swaps."""
+        self._goal, self._unchanged = goal, unchanged
+        self.untried = untried
+        """How many combinations a climb or the time limit left out. Any of them may be better than `best`."""
         self.tried = Sweep(results, skipped)
         """Every combination that made a deck, in the order given, with its latest figures."""
         self._varied = self.tried.varied or tuple(name for name in (skipped[0][0] if skipped else ()))
@@ -55,9 +62,10 @@ class Ranking(Sweep):
                 f"{plural(len(rare), 'combination')}, such as {settings(rare[0])}; raise --trials or use --method exact"
             )
         if cut_short:
-            self._doubts.append(f"{cut_short} ended the search before the leaders were confirmed")
+            before = "every combination was tried" if untried else "the leaders were confirmed"
+            self._doubts.append(f"{cut_short} ended the search before {before}")
         doubts = (*self._failure(), *self._doubts)
-        shown = (qualified or ranked)[:top]
+        self._shown = shown = (qualified or ranked)[:top]
         super().__init__((replace(result, warnings=(*result.warnings, *doubts)) for result in shown), skipped)
 
     @property
@@ -74,19 +82,25 @@ class Ranking(Sweep):
         return report(self, warnings=True)
 
     def _name(self, result: Result) -> str:
+        if self._unchanged and self._varied:
+            return str(result.params[self._varied[0]])
         return settings({name: result.params.get(name) for name in self._varied}) or "the one combination"
 
     def _names(self, results: Sequence[Result]) -> str:
         more = f"; and {len(results) - _NAMED:,} more" if len(results) > _NAMED else ""
         return "; ".join(map(self._name, results[:_NAMED])) + more
 
+    @property
+    def _none(self) -> str:
+        return "no combination that was tried" if self.untried else "no combination"
+
     def _failure(self) -> list[str]:
         if self.qualified:
             return []
-        goal = self._goal
+        goal, none = self._goal, self._none
         if all(goal.figure.of(result) is None for result in self.tried) or not goal.requirements:
-            return [f"no combination qualifies: no play reaches {goal.figure.name!r}"]
-        return [f"no combination meets {' and '.join(each.text for each in goal.requirements)}; these are the nearest"]
+            return [f"{none} qualifies: no play reaches {goal.figure.name!r}"]
+        return [f"{none} meets {' and '.join(each.text for each in goal.requirements)}; these are the nearest"]
 
     def _tied(self, qualified: list[Result]) -> list[Result]:
         if not qualified:
@@ -132,12 +146,18 @@ def report(ranking: Ranking, warnings: bool, doubts: bool = True) -> list[Block]
     """The verdict and the table. `warnings` are the model's, and `doubts` the search's own."""
     best = ranking.best
     title = "Best of those that could be measured" if ranking._unmeasured else "Best"
-    blocks: list[Block] = [Heading(f"{title}: {ranking._name(best)}" if best else "No combination qualifies")]
+    title = f"{'Best found' if ranking.untried else title}: {ranking._name(best)}" if best else ""
+    blocks: list[Block] = [Heading(title or f"{ranking._none.capitalize()} qualifies")]
     blocks.append(Text(_aim(ranking._goal) + ("" if best else " These come nearest:")))
     blocks.append(table_of(list(_columns(ranking))))
     if best and ranking.tied and all(span.low == span.high for span in map(ranking._goal.score, (best, *ranking.tied))):
         order = "; the one with most room above the requirements is first" if ranking._goal.requirements else ""
-        blocks.append(Text(f"{len(ranking.tied) + 1:,} combinations tie for the best{order}."))
+        blocks.append(
+            Text(f"{len(ranking.tied) + 1:,} combinations tie for the best{' found' * bool(ranking.untried)}{order}.")
+        )
+    if (unchanged := ranking._unchanged) and (measure := _measure(ranking)):
+        points = "" if measure.of == "mean" else " A difference is from that, in percentage points."
+        blocks.append(Text(f"With no swap it is {measure.text(unchanged)}.{points}"))
     blocks += [Text(doubt[0].upper() + doubt[1:] + ".") for doubt in ranking._doubts if doubts]
     blocks += [Text(line, quiet=True) for line in _how(ranking)]
     return blocks + [Text(Phrase("Warning: ", warning)) for warning in ranking.tried.warnings if warnings]
@@ -146,7 +166,14 @@ def report(ranking: Ranking, warnings: bool, doubts: bool = True) -> list[Block]
 def fields(ranking: Ranking) -> dict[str, object]:
     counts = {"tried": len(ranking.tried), "skipped": len(ranking.skipped), "qualified": ranking.qualified}
     rare = {"unmeasured": len(ranking._unmeasured)} if ranking._unmeasured else {}
-    return {"search": counts | {"tied": len(ranking.tied)} | rare}
+    untried = {"untried": plain(ranking.untried)} if ranking.untried else {}
+    unchanged = {"unchanged": run_fields(ranking._unchanged)} if ranking._unchanged else {}
+    return {"search": counts | {"tied": len(ranking.tied)} | rare | untried, **unchanged}
+
+
+def _measure(ranking: Ranking) -> Measure | None:
+    """That of the goal."""
+    return next((measure for measure in measures(ranking) if measure.label == ranking._goal.figure.name), None)
 
 
 def _aim(goal: Goal) -> str:
@@ -170,6 +197,9 @@ def _columns(ranking: Ranking) -> Iterator[tuple[Column, Sequence[Cell]]]:
     for measure in (*wanted, *others):
         column = Column(measure.title, "point", spare=measure in others, strong=measure.label == goal.figure.name)
         yield column, [measure.text(result) for result in ranking]
+        if ranking._unchanged and measure.label == goal.figure.name:
+            changes = (r is not ranking._unchanged and between(ranking._unchanged, r, measure) for r in ranking._shown)
+            yield Column("difference", "point"), [change_text(change) if change else "" for change in changes]
     if len(wanted) == 1 and not others:
         yield Column("fraction", spare=2), [_fraction(wanted[0], result) for result in ranking]
 
@@ -184,7 +214,12 @@ def _fraction(measure: Measure, result: Result) -> str:
 def _how(ranking: Ranking) -> Iterator[str]:
     tried = ranking.tried
     met = f", of which {ranking.qualified:,} qualified" if ranking._goal.requirements else ""
-    yield f"Tried {plural(len(tried), 'combination')}{met}."
+    if ranking.untried:
+        size = len(tried) + len(ranking.skipped) + ranking.untried
+        many = f"{size:,}" if size < 10**15 else f"about {decimal(size, 2)}"
+        yield f"Tried {len(tried):,} of {many} combinations{met}. One that was not tried may be better."
+    else:
+        yield f"Tried {plural(len(tried), 'combination')}{met}."
     if no_deck := [(params, error) for params, error in ranking.skipped if error.code != "given not met"]:
         params, error = no_deck[0]
         place = f"{error.place}: " if error.place else ""

@@ -18,7 +18,8 @@ from deckodds.errors import DeckoddsError
 from deckodds.ir.program import Question
 from deckodds.results import Answer, Result
 from deckodds.runs.params import Point
-from deckodds.runs.source import Source
+from deckodds.runs.search.opened import Opened, Unfit
+from deckodds.runs.search.template import Template
 from deckodds.runs.tallies import exact, with_keys_met
 
 Terms: TypeAlias = dict[tuple[Any, ...], int]
@@ -31,81 +32,65 @@ _WORK_PER_DECK = 8_000
 """Less than it costs to compile and count a small model, so that giving up wastes little."""
 
 
-def answer_together(
-    source: Source, points: Sequence[Point], like: Result, control: Control, jobs: int | None
-) -> dict[int, Result]:
-    """The results of those points that this method suits, by position. `like` is that of any point of the model."""
-    if len(points) < FEWEST or any(point.files or point.values.keys() != points[0].values.keys() for point in points):
-        return {}
-    from deckodds.runs.search.template import Template
+class Reweighted:
+    """Serves one family of points. Any doubt leaves a point to be run by itself."""
 
-    first = points[0].values
-    whole = [name for name in first if all(type(point.values[name]) is int for point in points)]
-    ranges = {name: _range_of(name, points) for name in whole if type(like.params[name]) is int}
-    example = {name: like.params[name] for name in first}
-    free = {
-        name: values
-        for name, values in ranges.items()
-        if len(values) > 1 and Template.of(source, {name: values}, _without(example, [name]))
-    }
-    groups: dict[str, list[int]] = defaultdict(list)
-    for index, point in enumerate(points if free else ()):
-        groups[repr(_without(point.values, list(free)))].append(index)
-    results: dict[int, Result] = {}
-    for group in groups.values():
-        if len(group) >= FEWEST:
-            answered = _answer_group(source, [points[index] for index in group], free, control, jobs)
-            results.update((group[place], result) for place, result in answered.items())
-    return results
+    def __init__(self, opened: Opened) -> None:
+        self.opened, self.template = opened, Template(opened)
+        self._copies: dict[int, set[int]] = {kind: set() for kind in range(len(self.template.program.kinds))}
+        """Those of the decks so far, which `_terms` answers for."""
+        self._varying: list[int] = []
+        self._terms: tuple[Terms, int] | None = None
+        self._gave_up_on = 0
 
-
-def _range_of(name: str, points: Sequence[Point]) -> list[Any]:
-    return list(dict.fromkeys(point.values[name] for point in points))
-
-
-def _without(values: Mapping[str, object], names: Sequence[str]) -> dict[str, object]:
-    return {name: value for name, value in values.items() if name not in names}
-
-
-def _answer_group(
-    source: Source, points: Sequence[Point], free: Mapping[str, Sequence[int]], control: Control, jobs: int | None
-) -> dict[int, Result]:
-    """Points that differ only in the `free` parameters. Any doubt leaves a point to be run by itself."""
-    from deckodds.runs.search.template import Template
-    from deckodds.solve.planner import count
-
-    start = time.perf_counter()
-    template = Template.of(source, free, _without(points[0].values, list(free)))
-    found = template.decks([point.values for point in points]) if template else []
-    decks = {place: deck for place, deck in enumerate(found) if deck is not None}
-    if not template or len(decks) < FEWEST:
-        return {}
-    copies = {kind: {deck.get(kind, 0) for deck in decks.values()} for kind in range(len(template.program.kinds))}
-    varying = sorted((kind for kind in copies if len(copies[kind]) > 1), key=lambda kind: len(copies[kind]))
-    largest = {kind: max(copies[kind]) for kind in copies}
-    try:
-        compiled = source.script.compile(points[min(decks)].values, source.load)
-        questions = template.program.questions
-        if [(q.label, q.type) for q in questions] != [(q.label, q.type) for q in compiled.program.questions]:
+    def answer(self, points: Sequence[Point], expected: int, control: Control, jobs: int | None) -> dict[int, Result]:
+        """By position. `expected` is about how many decks there will be, these included."""
+        start = time.perf_counter()
+        decks = {place: deck for place, deck in enumerate(self.template.decks(points)) if deck is not None}
+        if not decks or (worth := max(len(decks), expected)) <= self._gave_up_on:
             return {}
-        with control.allowing(_WORK_PER_DECK * len(decks)):
-            counted = count(template.tracing(largest, varying), control, jobs=jobs)
-            terms, scale = _polynomial(counted.chances, [largest[kind] for kind in varying], sum(largest.values()))
-            wanted = [(place, tuple(deck.get(kind, 0) for kind in varying)) for place, deck in decks.items()]
-            sums = dict(_evaluated(terms, wanted, control))
-    except (OverBudget, DeckoddsError):
-        control.spend(0)
-        return {}
-    shared = Result((), {}, "exact", (time.perf_counter() - start) / len(decks))
-    return {
-        place: replace(
-            shared,
-            answers=_answers(questions, sums[place], scale, sum(deck.values())),
-            params={**compiled.params, **{name: points[place].values[name] for name in free}},
-            warnings=(*source.warnings, *points[place].warnings, *compiled.warnings),
-        )
-        for place, deck in decks.items()
-    }
+        try:
+            self._check_questions(points[min(decks)])
+            with control.allowing(_WORK_PER_DECK * worth):
+                terms, scale = self._covering(list(decks.values()), control, jobs)
+                wanted = [(place, tuple(deck.get(k, 0) for k in self._varying)) for place, deck in decks.items()]
+                sums = dict(_evaluated(terms, wanted, control))
+        except (OverBudget, DeckoddsError, Unfit):
+            control.spend(0)
+            self._gave_up_on = worth
+            return {}
+        shared = Result((), {}, "exact", (time.perf_counter() - start) / len(decks))
+        return {
+            place: replace(
+                shared,
+                answers=_answers(self.template.program.questions, sums[place], scale, sum(deck.values())),
+                **self.opened.described(points[place]),
+            )
+            for place, deck in decks.items()
+        }
+
+    def _check_questions(self, point: Point) -> None:
+        if self._terms is None:
+            source = self.opened.source
+            programs = self.template.program, source.script.compile(point.values, source.load).program
+            if len({tuple((asked.label, asked.type) for asked in program.questions) for program in programs}) > 1:
+                raise Unfit
+
+    def _covering(self, decks: Sequence[Mapping[int, int]], control: Control, jobs: int | None) -> tuple[Terms, int]:
+        """The polynomial. It holds for any more copies of a kind that already had as many as a play draws."""
+        from deckodds.solve.planner import count
+
+        for kind, known in self._copies.items():
+            new = {deck.get(kind, 0) for deck in decks} - known
+            if new and (len(known) < 2 or min(max(new), self.template.most_drawn) > max(known)):
+                self._terms = None
+            known |= new
+        if self._terms is None:
+            copies, largest = self._copies, {kind: max(known) for kind, known in self._copies.items()}
+            self._varying = sorted((k for k in copies if len(copies[k]) > 1), key=lambda kind: len(copies[kind]))
+            counted = count(self.template.tracing(largest, self._varying), control, jobs=jobs)
+            self._terms = _polynomial(counted.chances, [largest[k] for k in self._varying], sum(largest.values()))
+        return self._terms
 
 
 def _polynomial(chances: Sequence[Mapping[Any, Fraction]], copies: Sequence[int], size: int) -> tuple[Terms, int]:

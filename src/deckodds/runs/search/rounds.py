@@ -1,111 +1,109 @@
-"""Runs a search from start to end, each round of its race as one sweep."""
+"""Answers each round of a race in the cheapest way that suits it, under one clock."""
 
 import os
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import cached_property
 
 from deckodds.control import Control
-from deckodds.errors import InputError, LimitError
-from deckodds.results import Interrupted, Result, Sweep
+from deckodds.errors import InputError
+from deckodds.results import Interrupted, Result
 from deckodds.runs.params import Point
-from deckodds.runs.points import answer_points
-from deckodds.runs.search.goals import Goal, Request
-from deckodds.runs.search.race import LAST_ROUND, Race
-from deckodds.runs.search.ranking import Ranking
-from deckodds.runs.search.reweight import answer_together
+from deckodds.runs.points import Heard, answer_points
+from deckodds.runs.search.opened import Families, Ranges
+from deckodds.runs.search.race import CONFIRMING, LAST_ROUND
+from deckodds.runs.search.resimulate import Resimulated
+from deckodds.runs.search.reweight import FEWEST, Reweighted
 from deckodds.runs.source import Source
 from deckodds.solve.options import Options
 
-_MOST_CONFIRMED = 5
 TRIALS = 1_000_000
 _GROWTH = 9
 _FEWEST_TRIALS = 2_000
+_CHUNK = 10_000
+"""Decks that are answered from one count before any is reported."""
 
 
-def search(
-    source: Source,
-    points: Sequence[Point],
-    request: Request,
-    top: int,
-    options: Options,
-    control: Control,
-    executor: Executor | None,
-) -> Ranking:
-    rounds = _Rounds(source, options, control, executor)
-    race = Race(points, request, rounds.answer, min(top, _MOST_CONFIRMED))
-    goal = race.survey()
-    try:
-        race.narrow(goal)
-        race.confirm(goal)
-    except KeyboardInterrupt:
-        raise Interrupted(_ranking(race, goal, top, "an interrupt")) from None
-    except LimitError:
-        if not rounds.control.expired:
-            raise
-        return _ranking(race, goal, top, "the time limit")
-    return _ranking(race, goal, top)
+class Rounds:
+    def __init__(
+        self, source: Source, ranges: Ranges, options: Options, control: Control, executor: Executor | None
+    ) -> None:
+        self.source, self.ranges, self.options, self.control, self.executor = source, ranges, options, control, executor
+        self.seed = int.from_bytes(os.urandom(4)) if options.seed is None else options.seed
+        self.expected = 0
+        """About how many points there will be, where they come a few at a time."""
+        self._confirmations = 0
+        self._most_trials = options.trials or (None if source.has_players else TRIALS)
+        """Players may search, which is slow, so there the first simulation shows what can be afforded."""
+        self._examples: dict[str, tuple[Point, Result]] = {}
+        """Of the compiled engine, by method."""
 
-
-def _ranking(race: Race, goal: Goal, top: int, cut_short: str | None = None) -> Ranking:
-    race.check_any()
-    results = [result for _, result in sorted(race.results.items())]
-    skipped = [(race.points[index].shown, error) for index, error in sorted(race.skipped.items())]
-    return Ranking(goal, results, skipped, top, cut_short)
-
-
-@dataclass
-class _Rounds:
-    """Answers each batch of points as one sweep, under one clock."""
-
-    source: Source
-    options: Options
-    control: Control
-    executor: Executor | None
-    batches: int = 0
-    counted: Result | None = None
-    first_seed: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.first_seed = int.from_bytes(os.urandom(4)) if self.options.seed is None else self.options.seed
-
-    def answer(self, points: Sequence[Point], round: int, simulate: bool) -> list[Result | InputError]:
-        """Where a point has been counted, many others may follow from one more count."""
-        known: dict[int, Result] = {}
-        if self.counted is not None and self.counted.engine == "compiled" and not (simulate or self.options.verify):
+    def answer(self, points: Sequence[Point], round: int, simulate: bool, heard: Heard) -> None:
+        """Once one point has been compiled, many others may follow from one more compiling."""
+        options, left = self._options(round, simulate), dict(enumerate(points))
+        if round != CONFIRMING and not options.verify and ("simulate" if simulate else "exact") in self._examples:
             with self.control.running():
-                known = answer_together(self.source, points, self.counted, self.control, self.options.jobs)
-        rest = [point for index, point in enumerate(points) if index not in known]
-        outcomes = self._sweep(rest, round, simulate) if rest else []
-        exact = (outcome for outcome in outcomes if isinstance(outcome, Result) and outcome.method == "exact")
-        self.counted = self.counted or next(exact, None)
-        others = iter(outcomes)
-        return [known[index] if index in known else next(others) for index in range(len(points))]
+                together = self._simulated(points, round, options) if simulate else self._counted(points)
+                for position, result in together:
+                    del left[position]
+                    heard(position, result)
+        positions = list(left)
 
-    def _sweep(self, points: Sequence[Point], round: int, simulate: bool) -> list[Result | InputError]:
-        self.control.spend(0)
-        options = self._options(round, simulate)
-        self.batches += 1
+        def hear(number: int, outcome: Result | InputError) -> None:
+            if isinstance(outcome, Result) and outcome.engine == "compiled":
+                self._examples.setdefault(outcome.method, (points[positions[number]], outcome))
+            if isinstance(outcome, Result) and outcome.trials and not self._most_trials:
+                self._most_trials = min(TRIALS, 5 * outcome.trials)
+            heard(positions[number], outcome)
+
         try:
-            sweep = answer_points(self.source, points, options, self.control, self.executor, skip_invalid=True)
+            if left:
+                self.control.spend(0)
+                answer_points(self.source, list(left.values()), options, self.control, self.executor, True, hear)
         except Interrupted:  # Its results are a part of one round, which would pass for a ranking.
             raise KeyboardInterrupt from None
-        return _in_order(points, sweep)
+
+    @cached_property
+    def _reweighted(self) -> Families[Reweighted]:
+        return Families(self.source, self.ranges, *self._examples["exact"], Reweighted)
+
+    @cached_property
+    def _resimulated(self) -> Families[Resimulated]:
+        return Families(self.source, self.ranges, *self._examples["simulate"], Resimulated)
+
+    def _counted(self, points: Sequence[Point]) -> Iterator[tuple[int, Result]]:
+        for family in self._reweighted.sorted(points) if max(len(points), self.expected) >= FEWEST else ():
+            expected = max(len(family), self.expected * len(family) // len(points))
+            if expected >= FEWEST and (way := self._reweighted.serving(points[family[0]])):
+                for chunk in (family[start : start + _CHUNK] for start in range(0, len(family), _CHUNK)):
+                    found = way.answer([points[at] for at in chunk], expected, self.control, self.options.jobs)
+                    yield from ((chunk[place], result) for place, result in found.items())
+
+    def _simulated(self, points: Sequence[Point], round: int, options: Options) -> Iterator[tuple[int, Result]]:
+        """A whole game plays much faster when it is compiled by itself, which repays that in the last round."""
+        for family in self._resimulated.sorted(points):
+            is_worth_it = len(family) > 1 or self._resimulated.is_made(points[family[0]])
+            way = self._resimulated.serving(points[family[0]]) if is_worth_it else None
+            if way and not (round == LAST_ROUND and way.program.is_whole_game):
+                for position in family:
+                    control = options.control(self._reporter(position, len(points)))
+                    control.deadline = self.control.deadline
+                    if result := way.answer(points[position], options, control, self.executor):
+                        yield position, result
+
+    def _reporter(self, done: int, total: int) -> Callable[[str, float | None], None]:
+        return lambda _, share: self.control.report(f"point {done + 1:,} of {total:,}", (done + (share or 0)) / total)
 
     def _options(self, round: int, simulate: bool) -> Options:
-        """A round before the last has fewer trials. Each batch has its own seed."""
-        options, fewer = self.options, _GROWTH ** (LAST_ROUND - round)
-        if options.precision is None:
-            most = options.trials or TRIALS
+        """A round before the last has fewer trials. The points of a round share their random numbers."""
+        options, fewer = self.options, _GROWTH ** max(LAST_ROUND - round, 0)
+        if options.precision is None and (most := self._most_trials):
             options = replace(options, trials=max(most // fewer, min(most, _FEWEST_TRIALS)))
-        elif not options.must_count:
+        elif options.precision and not options.must_count:
             options = replace(options, precision=options.precision * fewer**0.5)
-        seed = (self.first_seed + self.batches) % 2**64
-        return replace(options, method="simulate" if simulate else options.method, seed=seed)
-
-
-def _in_order(points: Sequence[Point], sweep: Sweep) -> list[Result | InputError]:
-    """A sweep keeps its results and its skipped points apart, each in the order given."""
-    results, skipped = iter(sweep), deque(sweep.skipped)
-    return [skipped.popleft()[1] if skipped and skipped[0][0] == point.shown else next(results) for point in points]
+        self._confirmations += round == CONFIRMING
+        seed = (self.seed + (LAST_ROUND + self._confirmations if round == CONFIRMING else round)) % 2**64
+        return replace(
+            options, method="simulate" if simulate else options.method, seed=seed, paired=round != CONFIRMING
+        )

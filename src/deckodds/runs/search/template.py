@@ -1,24 +1,19 @@
-"""A model compiled once for many decks, where some parameters decide only how many copies the deck holds."""
+"""Checks that the open parameters decide only how many copies one deck holds, and traces the draws from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-from deckodds.errors import DeckoddsError
 from deckodds.ir.build import as_pile, at_most, bundle, make
 from deckodds.ir.expr import Expr, const, variables
 from deckodds.ir.operations import evaluate
-from deckodds.ir.program import Ask, Block, Check, Choose, Draw, Given, Program, Roll, Statement, reads
+from deckodds.ir.program import Ask, Block, Check, Choose, Draw, Given, Program, Statement, reads
 from deckodds.ir.rewrite import with_bodies
 from deckodds.ir.types import INT, PILE, tuple_of
-from deckodds.language import OneOf
 from deckodds.passes.lump import lump
 from deckodds.passes.tidy import tidy
-from deckodds.runs.source import Source
-
-
-class _Unfit(Exception):
-    """The parameters, or what is left in the deck, matter to more than the draws."""
+from deckodds.runs.params import Point
+from deckodds.runs.search.opened import Opened, Unfit
 
 
 class _Drawn(NamedTuple):
@@ -31,43 +26,33 @@ class _Drawn(NamedTuple):
         return sum(draw.count.data for draw in self.draws)
 
 
-@dataclass
 class Template:
     """A program without loops, choices or `given`, which only ever draws fixed numbers of cards from its varying deck.
 
-    `rolls` pick the values of the varying parameters.
+    Any other is `Unfit`.
     """
 
-    program: Program
-    values: Mapping[str, Sequence[int]]
-    rolls: dict[str, Expr]
-    deck: Expr | None = None
-    most_drawn: int = 0
-    checks: dict[Check, None] = field(default_factory=dict)
-    """Those that a deck of `most_drawn` cards passes, and those on the parameters alone."""
-    before: dict[Ask, _Drawn] = field(default_factory=dict)
-    first_draws: set[Draw] = field(default_factory=set)
+    def __init__(self, opened: Opened) -> None:
+        self.opened, self.program = opened, lump(tidy(opened.compiled.program))
+        self.rolls = opened.rolls(self.program)
+        self.deck: Expr | None = None
+        self.most_drawn = 0
+        self.checks: dict[Check, None] = {}
+        """Those that a deck of `most_drawn` cards passes, and those on the parameters alone."""
+        self.before: dict[Ask, _Drawn] = {}
+        self.first_draws: set[Draw] = set()
+        self._follow()
+        if self.deck is None:
+            raise Unfit
 
-    @staticmethod
-    def of(source: Source, values: Mapping[str, Sequence[int]], fixed: Mapping[str, object]) -> "Template | None":
-        try:
-            compiled = source.script.compile({**fixed, **{n: OneOf(its) for n, its in values.items()}}, source.load)
-            program = lump(tidy(compiled.program))
-            read = {roll.result for roll in program.every(Roll)}
-            template = Template(program, values, {name: e for name, e in compiled.rolled.items() if e in read})
-            template._follow()
-        except (DeckoddsError, _Unfit):
-            return None
-        return template if template.deck is not None else None
-
-    def decks(self, points: Sequence[Mapping[str, Any]]) -> list[dict[int, int] | None]:
+    def decks(self, points: Sequence[Point]) -> list[dict[int, int] | None]:
         """The copies of each kind at each point, or None where the model may fail."""
         assert self.deck is not None
         dice = set(self.rolls.values())
         conditions = [check.condition for check in self.checks if variables([check.condition]) <= dice]
         both = bundle(self.deck, *conditions)
-        faces = {name: {value: face for face, value in enumerate(self.values[name], 1)} for name in self.rolls}
-        found = (evaluate(both, {roll: faces[n][point[n]] for n, roll in self.rolls.items()}) for point in points)
+        faces = (zip(self.rolls.values(), self.opened.faces(point, self.rolls), strict=True) for point in points)
+        found = (evaluate(both, dict(rolled)) for rolled in faces)
         return [
             dict(deck) if all(passed) and sum(dict(deck).values()) >= self.most_drawn else None
             for deck, *passed in found
@@ -102,11 +87,11 @@ class Template:
             for statement in block.body:
                 read = variables(reads(statement))
                 if isinstance(statement, Choose | Given):
-                    raise _Unfit
+                    raise Unfit
                 if not read & varying and not isinstance(statement, Ask):
                     continue
                 if drawn is None:
-                    raise _Unfit
+                    raise Unfit
                 if isinstance(statement, Ask) and not read & varying:
                     self.before[statement] = drawn
                 elif isinstance(statement, Check):
@@ -115,9 +100,9 @@ class Template:
                     drawn = self._after_draw(statement, drawn, on_dice=read <= dice)
                     varying.add(statement.rest)
                 else:
-                    raise _Unfit
+                    raise Unfit
             if block.loop or variables(reads(block.exit)) & varying:
-                raise _Unfit
+                raise Unfit
             for target in block.successors:
                 arriving[target] = drawn if arriving.get(target, drawn) == drawn else None
 
@@ -125,10 +110,10 @@ class Template:
         if not on_dice:
             count = check.details[0] if check.details else None
             if not (drawn.draws and count and count.known and count.type == INT):
-                raise _Unfit
+                raise Unfit
             enough, condition = at_most(count, make("size", drawn.draws[-1].rest)), check.condition
             if enough not in (condition.args if condition.op == "or" else (condition,)):
-                raise _Unfit
+                raise Unfit
             self.most_drawn = max(self.most_drawn, drawn.cards + count.data)
         self.checks[check] = None
 
@@ -137,9 +122,9 @@ class Template:
             self.deck = draw.source
             self.first_draws.add(draw)
         elif not drawn.draws or draw.source is not drawn.draws[-1].rest:
-            raise _Unfit
+            raise Unfit
         if not draw.count.known:
-            raise _Unfit
+            raise Unfit
         after = _Drawn((*drawn.draws, draw))
         self.most_drawn = max(self.most_drawn, after.cards)
         return after

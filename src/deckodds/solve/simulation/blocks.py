@@ -46,6 +46,9 @@ class Totals:
         counts.update(played.counts)
         return Totals(self.trials + played.trials, self.work + played.work, counts)
 
+    def since(self, earlier: "Totals") -> "Totals":
+        return Totals(self.trials - earlier.trials, self.work - earlier.work, self.counts - earlier.counts)
+
 
 class Engine(Protocol):
     block: int

@@ -20,6 +20,8 @@ _GLANCE = 0.05
 """Seconds between looks at the clock, and the least time that a task gets."""
 _LOCAL_TASK, _REMOTE_TASK = 0.2, 0.5
 """Seconds that a task should take."""
+_BATCH_BITS = 5
+"""A batch ends where the number of trials has at most so many significant bits, whatever the length of the run."""
 
 
 class OutOfTime(Exception):
@@ -41,6 +43,20 @@ class Dispatch:
         self._pending: deque[tuple[Future[Played], int]] = deque()
         self._blocks_per_task = 1
         self._started = time.monotonic()
+        self._batched: Totals | None = None
+        self._batches: list[Totals] = []
+
+    def keep_batches(self) -> None:
+        self._batched = Totals()
+
+    def batches(self) -> list[Totals]:
+        """Those that make up `latest`, if they were kept."""
+        return [*self._batches, self.latest.since(self._batched)] if self._batched else []
+
+    def _batch_end(self, trials: int) -> int:
+        """The first after so many trials."""
+        size = math.lcm(1 << max(trials.bit_length() - _BATCH_BITS, 0), self.engine.block)
+        return trials - trials % size + size
 
     def advance(self, trials: int) -> Totals:
         """The totals of the first `trials` trials, which are no fewer than were asked for before."""
@@ -48,6 +64,8 @@ class Dispatch:
         while sent < trials or self._pending:
             while sent < trials and len(self._pending) < (2 * self.workers if self.latest.trials else 2):
                 size = self._task_size(trials - sent)
+                if self._batched:
+                    size = min(size, self._batch_end(sent) - sent)
                 self._submit(sent // self.engine.block, size)
                 sent += size
             played = self._next()
@@ -101,6 +119,9 @@ class Dispatch:
         self.latest = totals
         if trials % self.engine.block == 0:
             self._blocks = totals
+            if self._batched and totals.trials == self._batch_end(totals.trials - 1):
+                self._batches.append(totals.since(self._batched))
+                self._batched = totals
         seconds = max(_LOCAL_TASK if self.local else _REMOTE_TASK, 20 * played.reading)
         self._blocks_per_task = max(1, int(seconds / max(played.playing, 1e-6) * trials / self.engine.block))
 

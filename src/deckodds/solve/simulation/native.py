@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 
 from deckodds.advice import EXACT, OTHER_PLAYERS, Phrase
@@ -10,11 +11,13 @@ from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.code import Overworked
 from deckodds.backends.llvm.kernel import Header, Kernel
 from deckodds.backends.llvm.lowering import Lowered, lower
+from deckodds.backends.llvm.play import Play
 from deckodds.backends.llvm.running import Run, Stop
 from deckodds.backends.llvm.sampler import Sampler
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError, Place
 from deckodds.executors import require_edition
+from deckodds.ir.expr import Expr
 from deckodds.ir.program import Choose, Program, Question
 from deckodds.ir.types import Value
 from deckodds.passes import prepare
@@ -25,6 +28,8 @@ from deckodds.solve.simulation.trials import run_trials, seeded
 from deckodds.solve.solved import Sample, Simulated
 
 _HASTY_SLOWNESS = 4
+_SEARCH_PATIENCE = 5
+"""Searching players are slow, so by default they get so many times as long."""
 _MOST_KINDS = 1024
 
 
@@ -36,26 +41,40 @@ def simulate(program: Program, control: Control, options: Options, executor: Exe
     if (choice := next(iter(program.every(Choose)), None)) and not program.has_search:
         hint = Phrase("use ", EXACT, ", put a fixed rule in place of the choice, or ", OTHER_PLAYERS)
         raise InputError("a model with choices cannot be simulated: best play is found by counting", choice.place, hint)
-    options, program = seeded(options), prepare(program) if choice else narrow(prepare(program))
-    room: dict[int, int] = {}
-    while True:  # more room may change how piles are laid out, so the trials start again
-        lowered = _lowered(program, room, options)
-        if executor is None:
-            jit.compiled(lowered.kernel)  # on this thread, which heeds the time limit and Ctrl-C
-        try:
-            return run_trials(_Native(lowered), control, options, executor)
-        except NeedsRoom as more:
-            (room,) = more.args
+    prepared = prepare(program) if choice else narrow(prepare(program))
+    return Simulator(prepared, plays=options.trials, paired=options.paired).run(control, options, executor)
 
 
-def _lowered(program: Program, room: dict[int, int], options: Options) -> Lowered[Sampler]:
-    if not program.has_search:
-        return lower(program, Sampler, room, plays=options.trials)
-    from deckodds.backends.llvm.search.real import Searched
+class Simulator:
+    """A prepared program in native code, for any number of runs. `plays` is how many they make, if that is known."""
 
-    if len(program.kinds) > _MOST_KINDS:
-        raise LimitError(f"a searching player takes at most {_MOST_KINDS:,} kinds of card")
-    return lower(program, partial(Sampler, block=1), room, vectors=True, frame=Searched)
+    def __init__(self, program: Program, preset: Sequence[Expr] = (), *, plays: int | None, paired: bool) -> None:
+        """Each run says how the rolls that are `preset` come up."""
+        self.program = program
+        if program.has_search:
+            from deckodds.backends.llvm.search.real import Searched
+
+            if len(program.kinds) > _MOST_KINDS:
+                raise LimitError(f"a searching player takes at most {_MOST_KINDS:,} kinds of card")
+            self._lower = partial(lower, program, partial(Sampler, paired=True), vectors=True, frame=Searched)
+        else:
+            sampler, frame = partial(Sampler, paired=paired), partial(Play, preset=preset)
+            self._lower = partial(lower, program, sampler, plays=plays, frame=frame)
+        self._lowered = self._lower({})
+
+    def run(
+        self, control: Control, options: Options, executor: Executor | None, faces: Sequence[int] = ()
+    ) -> Simulated:
+        options = seeded(options)
+        while True:  # more room may change how piles are laid out, so the trials start again
+            if executor is None:
+                jit.compiled(self._lowered.kernel)  # on this thread, which heeds the time limit and Ctrl-C
+            engine = _Native(replace(self._lowered, kernel=self._lowered.kernel.given(faces)))
+            engine.slowness /= _SEARCH_PATIENCE if self.program.has_search else 1
+            try:
+                return run_trials(engine, control, options, executor)
+            except NeedsRoom as more:
+                self._lowered = self._lower(*more.args)
 
 
 class _Native:

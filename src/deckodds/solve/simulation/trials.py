@@ -42,6 +42,8 @@ def run_trials(engine: Engine, control: Control, options: Options, executor: Exe
     pool = executor or ThreadPoolExecutor(workers, "deckodds")
     try:
         dispatch = Dispatch(engine, stream, control, pool, workers, local=executor is None)
+        if options.batched:
+            dispatch.keep_batches()
         return _Simulation(dispatch, seed, options.convergence).run(options.trials, options.precision)
     finally:
         if executor is None:
@@ -76,7 +78,9 @@ class _Simulation:
         if sample.trials == trials and cut_short == "time limit":
             cut_short = None  # the last tasks finished as time ran out
         steps = tuple(self._sample(step, questions) for step in self.checkpoints) if self._next_checkpoint else None
-        return Simulated(questions, sample, self.seed, steps, cut_short)
+        batches = self.dispatch.batches() if totals is self.dispatch.latest else []
+        parts = tuple(self.engine.sample(batch, questions) for batch in batches if batch.trials)
+        return Simulated(questions, sample, self.seed, steps, cut_short, batches=parts)
 
     def _advance(self, trials: int) -> Totals:
         while self._next_checkpoint and self._next_checkpoint <= trials:

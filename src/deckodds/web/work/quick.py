@@ -11,6 +11,7 @@ from deckodds.decks.listing import some
 from deckodds.questions import SEEN, Asked, compare
 from deckodds.questions.chances import chances
 from deckodds.questions.conditions import Condition, Joined
+from deckodds.render.differences import change_text, of_chances
 from deckodds.render.document import Column, Table, Text
 from deckodds.render.measures import Measure
 from deckodds.render.numbers import plural
@@ -98,7 +99,7 @@ def _beside(page: Shown, others: Mapping[str, _Curve], now: _Curve) -> Shown:
         (
             name,
             Measure(each.lead.label, "yes").text(each.result),
-            "" if each is now else compare.difference(each.lead, now.lead),
+            "" if each is now else change_text(of_chances(each.lead, now.lead)),
             "" if each is now else _differences(each, now),
         )
         for name, each in every.items()

@@ -1,0 +1,76 @@
+"""Reads what a search is to try: every combination, a climb among too many, or the swaps of one deck."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import permutations
+from typing import Any, NamedTuple
+
+from deckodds.cards import Deck
+from deckodds.errors import InputError, LimitError, brief
+from deckodds.runs.params import MAX_POINTS, Point, columns_of, combinations
+from deckodds.runs.search.opened import Ranges
+from deckodds.runs.search.space import Space, Spot, read_totals
+
+NO_SWAP = "no swap"
+
+
+class Plan(NamedTuple):
+    ranges: Ranges
+    points: Sequence[Point] = ()
+    """All that there are, unless there is a `space` to climb."""
+    space: Space | None = None
+    start: Spot | None = None
+    swaps: str | None = None
+    """The deck whose swaps they are. The first point leaves it as it is."""
+
+
+def plan(
+    values: object,
+    fixed: Mapping[str, object],
+    defaults: Mapping[str, Any],
+    point: Callable[[Mapping[str, object]], Point],
+    *,
+    total: object,
+    climb: bool,
+    swap: object,
+) -> Plan:
+    totals = read_totals(total, defaults)
+    if not isinstance(values, Mapping):
+        if totals or climb or swap is not None:
+            raise InputError("a total, a climb or a swap needs a dict with the values of each parameter")
+        points = list(map(point, combinations(values, fixed)))
+        are_alike = all(each.values.keys() == points[0].values.keys() for each in points)
+        return Plan({name: [each.values[name] for each in points] for name in points[0].values if are_alike}, points)
+    given = {name: [value] for name, value in fixed.items()} | columns_of(values, fixed)
+    given |= {name: list(range(each.sum + 1)) for each in totals for name in each.names if name not in given}
+    columns = {name: [point({name: value}) for value in its] for name, its in given.items()}
+    if swap is not None:
+        swap = _deck_named(swap, defaults)
+        if climb or any(len(its) > 1 for its in columns.values()):
+            raise InputError("a swap is looked for in one deck", hint="give each parameter one value, and do not climb")
+        columns[swap] = _swaps(swap, columns[swap][0] if swap in columns else Point({swap: defaults[swap]}, {}, ()))
+    space = Space(columns, totals)
+    if space.size > MAX_POINTS or (climb and space.size > 1):
+        return Plan(space.ranges, space=space, start=space.spot_of(defaults))
+    return Plan(space.ranges, list(map(space.point, space.listed())), swaps=swap)
+
+
+def _deck_named(name: object, defaults: Mapping[str, Any]) -> str:
+    decks = [its_name for its_name, default in defaults.items() if isinstance(default, Deck)]
+    if not isinstance(name, str) or name not in decks:
+        hint = f"the model has {', '.join(map(repr, decks))}" if decks else 'write `deck = param(load("my.csv"))`'
+        raise InputError(f"a swap needs a parameter that is a deck, and {brief(name)} is none", hint=hint)
+    return name
+
+
+def _swaps(name: str, unchanged: Point) -> list[Point]:
+    """One copy of a card goes out, and one of another comes in. That may be a card that is listed with no copies."""
+    deck = unchanged.values[name]
+    assert isinstance(deck, Deck)
+    if sum(map(bool, deck.values())) * (len(deck) - 1) >= MAX_POINTS:
+        raise LimitError(f"`{name}` has {len(deck):,} different cards, which make more than {MAX_POINTS:,} swaps")
+    if not (pairs := [(out, new) for out, new in permutations(deck, 2) if deck[out]]):
+        raise InputError(f"`{name}` has no two different cards to swap", hint="list another, with a count of 0")
+    names = [card.name for card in deck]
+    words = {card: card.name + f" (card {n})" * (names.count(card.name) > 1) for n, card in enumerate(deck, 1)}
+    decks = {f"{words[a]} out, {words[b]} in": Deck(deck | {a: deck[a] - 1, b: deck[b] + 1}) for a, b in pairs}
+    return [Point({name: its}, {name: said}, unchanged.warnings) for said, its in {NO_SWAP: deck, **decks}.items()]

@@ -46,6 +46,8 @@ class Roll:
     place: Place
     seen_by: Audience = EVERYBODY
     made_up: bool = False
+    preset: int | None = None
+    """For the roll of a parameter that is left open: its number among the inputs that native code takes it from."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

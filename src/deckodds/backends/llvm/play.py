@@ -111,14 +111,13 @@ class Frame(ABC):
 
 
 class Play(Frame):
-    def __init__(self, program: ir.Program, memory: Memory, chance: Chance, preset: Sequence[Expr] = ()) -> None:
-        """The rolls that are `preset` take their results from the kernel's inputs, in this order."""
+    def __init__(self, program: ir.Program, memory: Memory, chance: Chance) -> None:
         steps = [step for block in program.blocks for step in (*block.body, block.exit)]
         read = [e for step in steps if not isinstance(step, ir.Reveal | ir.Goal) for e in ir.reads(step)]
         super().__init__(program, memory, chance)
         self.expressions = Expressions(memory, read)
-        self._preset = {roll: number for number, roll in enumerate(preset)}
-        self._inputs = self.code.inputs(len(preset)) if preset else ""
+        presets = [roll.preset for roll in program.every(ir.Roll) if roll.preset is not None]
+        self._inputs = self.code.inputs(max(presets) + 1) if presets else ""
         self._edges: dict[ir.Block, list[Edge]] = defaultdict(list)
         self._heads: dict[ir.Block, tuple[str, list[Variable]]] = {}
         self._above: dict[ir.Block, ir.Block] = {}
@@ -239,8 +238,8 @@ class Play(Frame):
         match statement:
             case ir.Draw():
                 self._draw(statement)
-            case ir.Roll(result, sides) if result in self._preset:
-                self._define([result], [code.load(code.offset(self._inputs, self._preset[result]), 1, sides.data)])
+            case ir.Roll(result, sides, preset=int(number)):
+                self._define([result], [code.load(code.offset(self._inputs, number), 1, sides.data)])
             case ir.Roll(result, sides):
                 self._define([result], [self.chance.roll(self._read(sides).max(1)) + 1])
             case ir.Flip(result, chance):

@@ -64,7 +64,7 @@ def _rolled(c: Compiler, key: Hashable, among: OneOf) -> Expr:
     if len(among.values) == 1:
         return integer(among.values[0])
     roll = c.outline.rolled[key] = var(INT, "face")
-    c.emit(Roll(roll, integer(len(among.values)), c.place, made_up=True))
+    c.emit(Roll(roll, integer(len(among.values)), c.place, made_up=True, preset=len(c.outline.rolled) - 1))
     return make("index", const(tuple(among.values), list_of(INT)), subtract(roll, ONE))
 
 

@@ -151,6 +151,11 @@ def _bars(axes: Axes, panel: Bars) -> None:
     axes.set_ylim(len(marks) - 0.4, -0.6)
     axes.margins(x=0.25)
     _measure(axes.xaxis, panel.is_chance)
+    if panel.of_changes:
+        axes.set_xlabel(label(panel.of_changes))
+        axes.axvline(0, color=INK, linewidth=1)
+        axes.use_sticky_edges = False
+        axes.margins(x=0.35)
     if panel.is_chance:
         alone = len(lengths) == 1 and 0.01 < lengths[0] < 0.8  # Then it is best seen against the whole.
         axes.set_xlim(0, 1 if alone or not any(lengths) else None)

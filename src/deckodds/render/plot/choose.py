@@ -51,7 +51,8 @@ def of_differences(results: AnyRuns, found: Sequence[Difference]) -> Iterator[Pa
         if abs(value) < LARGEST:
             groups.setdefault((title, scale == 100), []).append((name, mark))
     for (title, is_chance), bars in groups.items():
-        yield _ranked(f"{title}, less {first}{' (percentage points)' * is_chance}", False, bars)
+        axis = f"difference from {first}" + ", in percentage points" * is_chance
+        yield _ranked(title, False, bars)._replace(of_changes=axis)
 
 
 def _mark(measure: Measure, result: Run) -> Mark:

@@ -38,6 +38,8 @@ class Bars(NamedTuple):
     title: str
     is_chance: bool
     bars: Sequence[tuple[str, Mark]]
+    of_changes: str = ""
+    """The name of the axis, where the bars are differences."""
 
 
 class Histogram(NamedTuple):

@@ -6,8 +6,6 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from deckodds.cards import Deck
 from deckodds.errors import DeckoddsError
-from deckodds.ir.expr import Expr
-from deckodds.ir.program import Program, Roll
 from deckodds.language import Compiled, OneOf, OpenDeck
 from deckodds.language.state import Impatient
 from deckodds.results import Result
@@ -31,11 +29,6 @@ class Opened:
     def __init__(self, source: Source, settings: Mapping[str, object]) -> None:
         self.source, self.settings = source, settings
         self.compiled: Compiled = source.script.compile(settings, source.load, patience=_PATIENCE)
-
-    def rolls(self, program: Program) -> dict[Hashable, Expr]:
-        """Those that pick the open values and are left in the program, after some passes."""
-        left = {roll.result for roll in program.every(Roll)}
-        return {key: roll for key, roll in self.compiled.rolled.items() if roll in left}
 
     @cached_property
     def _faces(self) -> dict[Hashable, dict[int, int]]:

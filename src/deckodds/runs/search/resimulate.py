@@ -23,14 +23,15 @@ class Resimulated:
         self.opened, self.program = opened, opened.compiled.program
         if self.program.has_choices:
             raise Unfit
-        prepared, rolled = prepare(self.program), set(opened.compiled.rolled.values())
-        self._rolls = opened.rolls(prepared)
-        places = {roll.place for roll in self.program.every(Roll) if roll.result in rolled}
-        rolls = (roll for roll in prepared.every(Roll) if roll.result not in rolled)
+        prepared = prepare(self.program)
+        places = {roll.place for roll in self.program.every(Roll) if roll.preset is not None}
+        rolls = (roll for roll in prepared.every(Roll) if roll.preset is None)
         by_chance: list[Statement] = [*rolls, *prepared.every(Draw), *prepared.every(Flip)]
         if places & {statement.place for statement in by_chance}:
             raise Unfit  # A pass has rewritten a parameter's roll, which would be left to chance.
-        self._simulator = Simulator(prepared, list(self._rolls.values()), plays=None, paired=True)
+        inputs = max((roll.preset + 1 for roll in prepared.every(Roll) if roll.preset is not None), default=0)
+        self._rolls = list(opened.compiled.rolled)[:inputs]
+        self._simulator = Simulator(prepared, plays=None, paired=True)
 
     def answer(self, point: Point, options: Options, control: Control, executor: Executor | None) -> Result | None:
         """None after any fault, which a run of that point by itself will name."""

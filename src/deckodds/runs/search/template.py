@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deckodds.ir.build import as_pile, at_most, bundle, make
 from deckodds.ir.expr import Expr, const, variables
 from deckodds.ir.operations import evaluate
-from deckodds.ir.program import Ask, Block, Check, Choose, Draw, Given, Program, Statement, reads
+from deckodds.ir.program import Ask, Block, Check, Choose, Draw, Given, Program, Roll, Statement, reads
 from deckodds.ir.rewrite import with_bodies
 from deckodds.ir.types import INT, PILE, tuple_of
 from deckodds.passes.lump import lump
@@ -34,7 +34,8 @@ class Template:
 
     def __init__(self, opened: Opened) -> None:
         self.opened, self.program = opened, lump(tidy(opened.compiled.program))
-        self.rolls = opened.rolls(self.program)
+        left = {roll.result for roll in self.program.every(Roll)}
+        self.rolls = {key: roll for key, roll in opened.compiled.rolled.items() if roll in left}
         self.deck: Expr | None = None
         self.most_drawn = 0
         self.checks: dict[Check, None] = {}

@@ -11,13 +11,11 @@ from deckodds.backends.llvm import jit
 from deckodds.backends.llvm.code import Overworked
 from deckodds.backends.llvm.kernel import Header, Kernel
 from deckodds.backends.llvm.lowering import Lowered, lower
-from deckodds.backends.llvm.play import Play
 from deckodds.backends.llvm.running import Run, Stop
 from deckodds.backends.llvm.sampler import Sampler
 from deckodds.control import Control
 from deckodds.errors import InputError, LimitError, Place
 from deckodds.executors import require_edition
-from deckodds.ir.expr import Expr
 from deckodds.ir.program import Choose, Program, Question
 from deckodds.ir.types import Value
 from deckodds.passes import prepare
@@ -48,8 +46,7 @@ def simulate(program: Program, control: Control, options: Options, executor: Exe
 class Simulator:
     """A prepared program in native code, for any number of runs. `plays` is how many they make, if that is known."""
 
-    def __init__(self, program: Program, preset: Sequence[Expr] = (), *, plays: int | None, paired: bool) -> None:
-        """Each run says how the rolls that are `preset` come up."""
+    def __init__(self, program: Program, *, plays: int | None, paired: bool) -> None:
         self.program = program
         if program.has_search:
             from deckodds.backends.llvm.search.real import Searched
@@ -58,13 +55,13 @@ class Simulator:
                 raise LimitError(f"a searching player takes at most {_MOST_KINDS:,} kinds of card")
             self._lower = partial(lower, program, partial(Sampler, paired=True), vectors=True, frame=Searched)
         else:
-            sampler, frame = partial(Sampler, paired=paired), partial(Play, preset=preset)
-            self._lower = partial(lower, program, sampler, plays=plays, frame=frame)
+            self._lower = partial(lower, program, partial(Sampler, paired=paired), plays=plays)
         self._lowered = self._lower({})
 
     def run(
         self, control: Control, options: Options, executor: Executor | None, faces: Sequence[int] = ()
     ) -> Simulated:
+        """`faces` are the results of the preset rolls, up to the last that the program has."""
         options = seeded(options)
         while True:  # more room may change how piles are laid out, so the trials start again
             if executor is None:

@@ -1,5 +1,7 @@
 """`average`, in every engine and by every method."""
 
+import csv
+import json
 from fractions import Fraction
 
 import pytest
@@ -9,6 +11,7 @@ from deckodds.plain.engine import Stop, Trials
 from deckodds.solve.simulation.blocks import Blocks
 from deckodds.typed.running import answers_in, native_trials
 from tests import oracle
+from tests.test_cases import CASES
 
 GAMES = {
     "once": "GIVE(roll(4) * roll(2))",
@@ -107,3 +110,45 @@ def test_a_sample_play_tells_each_value(engine):
 
     assert [step.happens for step in play.steps] == ['"q": 1', '"q": 2']
     assert play.answers == {"q": Fraction(3, 2)}
+
+
+BY_CARD = CASES / "balance" / "win_rate_by_card.odds"
+
+
+@pytest.mark.parametrize("engine", ["compiled", "plain"])
+def test_there_is_one_answer_for_each_key(engine):
+    (known,) = json.loads(BY_CARD.with_suffix(".json").read_text("utf-8"))
+    result = Model.from_file(BY_CARD).run(engine=engine)
+
+    assert {label: str(answer.probability) for label, answer in result.items()} == known["answers"]
+    assert sorted(answer.by for answer in result.answers) == [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize("method", ["exact", "simulate"])
+@pytest.mark.parametrize("engine", ["compiled", "plain"])
+def test_a_key_that_depends_on_chance_and_one_that_never_comes(engine, method):
+    text = """
+for card in Pile({"A": 2, "B": 1, "C": 0}).draw(2):
+    average("worth", 1 + (card.name == "B"), by=card.name)
+"""
+    result = Model(text).run(method=method, engine=engine, trials=500, seed=1)
+
+    assert {label: answer.mean for label, answer in result.items()} == {"worth: A": 1, "worth: B": 2}
+
+
+def test_keys_are_shown_from_the_highest_in_one_table(cli):
+    table = cli("run", BY_CARD).out.splitlines()
+    rows = list(csv.DictReader(cli("run", BY_CARD, "--format", "csv").out.splitlines()))
+    (run,) = json.loads(cli("run", BY_CARD, "--format", "json").out)["runs"]
+
+    assert (table[0], [line.split()[0] for line in table[2:6]]) == ("wins holding", ["5", "3", "2", "1"])
+    assert [row["by"] for row in rows] == [str(answer["by"]) for answer in run["answers"]] == ["1", "2", "3", "5"]
+
+
+def test_the_intervals_of_keys_cover_the_truth():
+    model, held = Model.from_file(BY_CARD), []
+    truth = {label: answer.probability for label, answer in model.run().items() if answer.probability < 1}
+    for run in (model.run(method="simulate", trials=400, seed=seed, jobs=1) for seed in range(60)):
+        held += [run[label].interval[0] <= chance <= run[label].interval[1] for label, chance in truth.items()]
+
+    assert sum(held) / len(held) >= 0.93

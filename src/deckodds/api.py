@@ -293,6 +293,7 @@ def optimize(
     total: str | Iterable[str] = (),
     climb: bool = False,
     swap: str | None = None,
+    swap_in: object = None,
 ) -> Ranking:
     """Rank the combinations of `values`, which are given as to `Model.sweep`.
 
@@ -301,6 +302,7 @@ def optimize(
 
     A `total` such as "lands+spells=60" keeps the combinations that add up to it. Of more than 100,000, or with `climb`,
     only some are tried. `swap` names a parameter that is a deck, to try each exchange of one card for another.
+    `swap_in` is a second deck, of further cards that may come in.
     """
     from deckodds.runs.search.goals import Request
     from deckodds.runs.search.plans import plan
@@ -317,5 +319,5 @@ def optimize(
         defaults = model._source.defaults(engine)
         read = partial(point, defaults=defaults, load=model._source.load)
         given = {} if values is None else values
-        planned = plan(given, by_name(params), defaults, read, total=total, climb=climb, swap=swap)
+        planned = plan(given, by_name(params), defaults, read, total=total, climb=climb, swap=swap, swap_in=swap_in)
     return search(model._source, planned, request, top, options, control, executor)

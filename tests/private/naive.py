@@ -93,10 +93,20 @@ class Subsets(NamedTuple):
 
 
 class Player:
-    def __init__(self, name):
-        self.name = name
+    def __init__(self, name, plays="best"):
+        self.name, self.plays = name, plays
+
+    def at_random(self, offered, secret):
+        if isinstance(offered, Subsets):
+            cards = offered.pile.cards
+            offered = [Pile(some) for n in range(len(cards) + 1) for some in itertools.combinations(cards, n)]
+        picked = play.evenly(offered.cards if isinstance(offered, Pile) else offered)
+        play.show(("pick", self.name), picked, self if secret else None)
+        return picked
 
     def choose(self, offered, secret=False):
+        if self.plays == "random":
+            return self.at_random(offered, secret)
         if isinstance(offered, Subsets):
             cards = sorted(offered.pile.cards)
             options = sorted({some for n in range(len(cards) + 1) for some in itertools.combinations(cards, n)})

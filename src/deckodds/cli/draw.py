@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from deckodds import questions
+from deckodds.cards import Deck
 from deckodds.cli.deck import STDIN, TYPED, read_files, reading_options
 from deckodds.cli.output import complain, print_text
 from deckodds.cli.session import Session, session_options
@@ -41,6 +42,7 @@ _COUNTED = re.compile(r"\s*-?[xX]?\d[\d.,]*[xX]?\s|.*\s[xX]\d+\s*$", re.DOTALL)
 @click.option("--opening", type=click.IntRange(0), metavar="N", help="Its size. The default is the least of CARDS.")
 @click.option("--compare", "others", multiple=True, metavar="DECK", help="Ask this deck too, and show the differences.")
 @click.option("--swap", is_flag=True, help="Find the exchange of one card for another that helps the wants most.")
+@click.option("--swap-in", metavar="DECK", help="The same, with further cards that may come in.")
 @click.option("--show-model", is_flag=True, help="Print the model instead of answering it.")
 @reading_options
 @session_options
@@ -55,6 +57,7 @@ def draw(
     opening: int | None,
     others: Sequence[str],
     swap: bool,
+    swap_in: str | None,
     show_model: bool,
     reading: dict[str, Any],
     session: Session,
@@ -71,12 +74,18 @@ def draw(
         raise InputError("--keep and --opening need --mulligans", hint="for example --mulligans 2")
     if others and (show_model or not wants):
         raise InputError("a model has one deck, so leave out --compare" if show_model else "--compare needs a --want")
+    swap = swap or swap_in is not None
     if swap and (others or show_model or not wants or len(seen) > 1):
         raise InputError("--swap needs a --want and one number of cards, and no --compare or --show-model")
     opening = min(seen) if opening is None else opening
     typed = Typed(wants, read_groups(groups), ",".join(without), mulligans or 0, keep, opening)
+    sources = _sources([deck, *others], reading, portable=show_model)
+    if swap_in is not None:
+        own, spare = sources[deck], _source(swap_in, reading, portable=False)
+        both = Deck(own.deck | {card: 0 for card in spare.deck if card not in own.deck})
+        sources[deck] = replace(own, deck=both, warnings=(*own.warnings, *spare.warnings))
     try:
-        asked = ask_each(typed, _sources([deck, *others], reading, portable=show_model))
+        asked = ask_each(typed, sources)
     except UnknownTerm as error:
         hints = [error.hint or "", "--group gives one name to several cards"]
         hints += [how_to_get_types()] * (error.lacks_types and not _is_written(deck))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ import click
 from deckodds import api
 from deckodds.cli.models import model_argument, open_model, read_values, set_option
 from deckodds.cli.output import is_terminal
-from deckodds.cli.session import Session, session_options
+from deckodds.cli.session import FILE, Session, session_options
 from deckodds.errors import InputError
 from deckodds.runs.search.ranking import fields, report
 
@@ -24,6 +25,7 @@ from deckodds.runs.search.ranking import fields, report
 @click.option("--total", multiple=True, metavar="A+B=N", help="Keep what adds up to N. A name with no --set is 0..N.")
 @click.option("--climb", is_flag=True, help="Try only some combinations, as is done with more than 100,000.")
 @click.option("--swap", metavar="PARAM", help="Try each exchange of one card for another in this deck.")
+@click.option("--swap-in", type=FILE, help="A deck file of further cards that a swap may bring in.")
 @click.option("--top", type=click.IntRange(min=1), default=5, metavar="N", help="How many to rank. The default is 5.")
 @session_options
 def optimize(
@@ -36,6 +38,7 @@ def optimize(
     total: Sequence[str],
     climb: bool,
     swap: str | None,
+    swap_in: Path | None,
     top: int,
     session: Session,
 ) -> None:
@@ -53,7 +56,7 @@ def optimize(
         raise InputError("there is nothing to search", hint=f"give a param its range, as in --set {name}=20..30")
     values = read_values(opened, settings, session.time_limit)
     goal = {"maximize": maximize, "minimize": minimize, "closest": closest, "require": require}
-    show_search(session, opened, values, **goal, total=total, climb=climb, swap=swap, top=top)
+    show_search(session, opened, values, **goal, total=total, climb=climb, swap=swap, swap_in=swap_in, top=top)
 
 
 def show_search(session: Session, model: api.Model, values: Mapping[str, Sequence[object]], **keywords: Any) -> None:

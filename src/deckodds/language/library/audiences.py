@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from deckodds.ir.build import integer, make
+from deckodds.ir.expr import Expr
 from deckodds.ir.program import EVERYBODY, NOBODY, Audience
 from deckodds.language import expect, sequences
 from deckodds.language.context import Compiler
@@ -16,12 +17,24 @@ def flag(c: Compiler, name: str, value: Value) -> bool:
     return bool(expect.constant(c, value, f"`{name}`"))
 
 
-def as_each(c: Compiler, player: Player, act: Callable[[int], Value], first: int = 0) -> Value:
+def as_each(c: Compiler, player: Player, act: Callable[[int], Value]) -> Value:
     """Acts for whichever player is meant."""
-    if player.number.known or first == len(c.outline.players) - 1:
-        return act(player.number.data if player.number.known else first)
-    is_first = make("eq", player.number, integer(first))
-    return c.branch(is_first, lambda: act(first), lambda: as_each(c, player, act, first + 1))
+
+    def among(first: int, *others: int) -> Value:
+        is_first = make("eq", player.number, integer(first))
+        return c.branch(is_first, lambda: act(first), lambda: among(*others)) if others else act(first)
+
+    everybody = set(range(len(c.outline.players)))
+    return among(*sorted(_meant(player.number, everybody) & everybody or everybody))
+
+
+def _meant(number: Expr, everybody: set[int]) -> set[int]:
+    """At least the values that it can have."""
+    if number.known:
+        return {number.data}
+    if number.op == "select":
+        return _meant(number.args[1], everybody) | _meant(number.args[2], everybody)
+    return set(number.args[0].data) if number.op == "index" and number.args[0].known else everybody
 
 
 def only(c: Compiler, audience: Audience) -> Audience:

@@ -18,8 +18,8 @@ _LARGEST_PILE = 60
 
 def at_random(c: Compiler, player: int, how: How, options: Expr, sizes: Expr | None, secret: bool) -> Expr:
     """What `Choose.result` would be."""
-    if secret:
-        only(c, 1 << player)
+    if secret:  # It tells nothing, and keeps the rules of private hands where this pick is the only secret.
+        c.emit(Reveal(integer(player), c.place, only(c, 1 << player)))
     if c.universe.has_face_down():
         c.emit(Reveal(bundle(integer(player)) if c.universe.is_private else bundle(integer(player), options), c.place))
     if how == "index":

@@ -32,8 +32,11 @@ def plan(
     total: object,
     climb: bool,
     swap: object,
+    swap_in: object,
 ) -> Plan:
     totals = read_totals(total, defaults)
+    if swap is None and swap_in is not None:
+        raise InputError("there are cards to swap in, but no deck is named for the swap")
     if not isinstance(values, Mapping):
         if totals or climb or swap is not None:
             raise InputError("a total, a climb or a swap needs a dict with the values of each parameter")
@@ -47,7 +50,8 @@ def plan(
         swap = _deck_named(swap, defaults)
         if climb or any(len(its) > 1 for its in columns.values()):
             raise InputError("a swap is looked for in one deck", hint="give each parameter one value, and do not climb")
-        columns[swap] = _swaps(swap, columns[swap][0] if swap in columns else Point({swap: defaults[swap]}, {}, ()))
+        own = columns[swap][0] if swap in columns else Point({swap: defaults[swap]}, {}, ())
+        columns[swap] = _swaps(swap, own, point({swap: Deck() if swap_in is None else swap_in}))
     space = Space(columns, totals)
     if space.size > MAX_POINTS or (climb and space.size > 1):
         return Plan(space.ranges, space=space, start=space.spot_of(defaults))
@@ -62,15 +66,16 @@ def _deck_named(name: object, defaults: Mapping[str, Any]) -> str:
     return name
 
 
-def _swaps(name: str, unchanged: Point) -> list[Point]:
-    """One copy of a card goes out, and one of another comes in. That may be a card that is listed with no copies."""
-    deck = unchanged.values[name]
-    assert isinstance(deck, Deck)
+def _swaps(name: str, own: Point, spare: Point) -> list[Point]:
+    """One copy of a card goes out, and one of another comes in: of the deck's own, or of the spare cards."""
+    held, others = own.values[name], spare.values[name]
+    assert isinstance(held, Deck) and isinstance(others, Deck)
+    deck, warnings = Deck(held | {card: 0 for card in others if card not in held}), (*own.warnings, *spare.warnings)
     if sum(map(bool, deck.values())) * (len(deck) - 1) >= MAX_POINTS:
         raise LimitError(f"`{name}` has {len(deck):,} different cards, which make more than {MAX_POINTS:,} swaps")
     if not (pairs := [(out, new) for out, new in permutations(deck, 2) if deck[out]]):
-        raise InputError(f"`{name}` has no two different cards to swap", hint="list another, with a count of 0")
+        raise InputError(f"`{name}` has no two different cards to swap", hint="name some cards to swap in")
     names = [card.name for card in deck]
     words = {card: card.name + f" (card {n})" * (names.count(card.name) > 1) for n, card in enumerate(deck, 1)}
     decks = {f"{words[a]} out, {words[b]} in": Deck(deck | {a: deck[a] - 1, b: deck[b] + 1}) for a, b in pairs}
-    return [Point({name: its}, {name: said}, unchanged.warnings) for said, its in {NO_SWAP: deck, **decks}.items()]
+    return [Point({name: its}, {name: said}, warnings) for said, its in {NO_SWAP: deck, **decks}.items()]

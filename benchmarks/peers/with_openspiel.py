@@ -1,4 +1,4 @@
-"""Two games in OpenSpiel. Each function gives its CPU seconds, without loading or measuring exploitability."""
+"""Games in OpenSpiel, timed in CPU seconds, without loading or measuring exploitability."""
 
 from time import process_time
 
@@ -26,3 +26,13 @@ def liars_dice_by_cfr():
         if pyspiel.exploitability(game, solver.average_policy()) <= 1e-3:
             return seconds
         start = process_time()
+
+
+def pig_by_mcts(think=1000, searches=20):
+    """The plays a second of its C++ search, from the start of Pig to 100."""
+    game = pyspiel.load_game("pig(winscore=100,horizon=100000)")
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 1), 2.0, think, 1000, False, 1, False)
+    state, start = game.new_initial_state(), process_time()
+    for _ in range(searches):
+        bot.step(state)
+    return think * searches / (process_time() - start)

@@ -14,8 +14,10 @@ SLOW = {
     "blackjack_without_splits",
     "cribbage_hand_score",
     "flip7_stay_at_25",
+    "market_day",
     "pig",
     "range_against_range",
+    "yahtzee",
 }
 
 

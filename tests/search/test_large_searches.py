@@ -10,8 +10,11 @@ from deckodds import InputError, Model, optimize
 from deckodds.backends.llvm import jit
 from deckodds.control import Control
 from deckodds.errors import LimitError
+from deckodds.plain.engine import Stop, Trials
 from deckodds.runs.params import Point
 from deckodds.runs.search.space import Space, Total
+from deckodds.solve.simulation.blocks import Blocks
+from deckodds.typed.running import Native, answers_in
 from tests.test_cases import CASES
 
 FORTY = Model.from_file(CASES / "balance" / "best_forty.odds")
@@ -161,3 +164,41 @@ def test_a_swap_needs_no_model(cli):
 def test_a_swap_needs_a_deck():
     with pytest.raises(InputError, match="needs a parameter that is a deck"):
         optimize(DECK, swap="a", maximize="all")
+
+
+READS = {
+    "at once": "bonus = n * 2\nx = roll(3) + bonus",
+    "after chance": "x = roll(3)\nx += n",
+    "in a function": "def inner():\n    return n\ndef outer():\n    return inner()\nbonus = outer()\nx = roll(3) + bonus",
+    "in a method": "class Box:\n    def __init__(self):\n        self.size = n\nbox = Box()\nx = roll(3) + box.size",
+    "set again": "n += 1\nx = roll(3) + n",
+    "in a pile": 'x = len([card for card in Pile({"A": n, **{"B": 3}}).draw(3) if card.name == "A"])',
+}
+SETTLED = {
+    "in a default": "def more(by=n):\n    return roll(3) + by\nx = more()",
+    "in a class": "class Box:\n    size = n\nx = roll(3) + Box.size",
+    "in a parameter": "m = param(n + 1)\nx = roll(3) + m",
+}
+
+
+@pytest.mark.parametrize("name", [*READS, *SETTLED])
+def test_typed_code_takes_a_parameter_as_it_starts_or_declines(name):
+    source = Model(f'n = param(1)\n{(READS | SETTLED)[name]}\nask("x", x)')._source
+    if name in SETTLED:
+        with pytest.raises(InputError, match="depends on a parameter"):
+            Native(source.plain({"n": 0}), ["n"])
+        return
+    native, blocks = Native(source.plain({"n": 0}), ["n"]), Blocks(1, 0, 128, None, None)
+    ours, theirs = (each.play(blocks, Stop())[1] for each in (native.trials({"n": 7}), Trials(source.plain({"n": 7}))))
+
+    assert answers_in(ours) == answers_in(theirs)
+
+
+def test_a_search_compiles_ordinary_python_once(monkeypatch):
+    texts, compile_one = set(), jit._compile
+    monkeypatch.setattr(jit, "_compile", lambda text, effort: texts.add(text) or compile_one(text, effort))
+    model = Model(f'n = param(1)\n{READS["in a pile"]}\nask("x", x)')
+    ranking = optimize(model, {"n": range(-1, 12)}, method="simulate", closest="x=2", top=1, trials=50_000, seed=1)
+
+    assert (ranking.best.params, len(texts)) == ({"n": 6}, 4)
+    assert [run["x"].mean for run in ranking.tried] == pytest.approx([3 * n / (n + 3) for n in range(12)], abs=0.08)

@@ -5,7 +5,7 @@ import pytest
 from deckodds import InputError, LimitError, Model, examples
 
 SLOW_TO_SOLVE = {name: {"counts": [2, 0, 0, 0, 2, 2, 0, 1, 1, 5]} for name in examples.names() if "blackjack" in name}
-SLOW_TO_SOLVE |= {"piglet_coin_duel": {"goal": 3}, "pig": {"goal": 8}}
+SLOW_TO_SOLVE |= {"piglet_coin_duel": {"goal": 3}, "pig": {"goal": 8}, "yahtzee": {"boxes": [12]}}
 
 
 @pytest.mark.parametrize("name", examples.names())

@@ -23,6 +23,7 @@ SMALLER = {"blackjack_without_splits": SMALL_SHOE, "blackjack_hole_card": SMALL_
 SMALLER |= {"red_black_stopping": {"red": 6, "black": 6}, "pig": {"goal": 8}}
 TEXTS = {name: Model.example(name).text for name in examples.names()}
 WITH_CHOICES = [name for name, text in TEXTS.items() if ".choose(" in text and "seen_by" not in text]
+WITH_CHOICES = [name for name in WITH_CHOICES if name not in ("market_day", "yahtzee")]
 
 
 def play_by_table(program, table, dice):

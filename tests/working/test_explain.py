@@ -30,6 +30,8 @@ WHOLE_GAMES = {
     "hearts_hand",
     "range_against_range",
     "turns_to_finish",
+    "market_day",
+    "yahtzee",
 }
 """They have too many plays for any working, or ask only for an average."""
 PRIVATE = {"holdem_river", "kuhn_poker", "le_her"}

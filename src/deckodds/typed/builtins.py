@@ -20,6 +20,7 @@ from deckodds.typed.comparisons import equal, in_set_order, negated, truth
 from deckodds.typed.core import LAZY, Core
 from deckodds.typed.expressions import dict_of, spread, subscript
 from deckodds.typed.flow import UNKNOWN, Dead, Meeting, Value, parts
+from deckodds.typed.inputs import input_value
 from deckodds.typed.kinds import BOOL, DICTS, INT, RATIO, TEXT, Declined, Kind
 from deckodds.typed.memory import LONGEST, NOTHING_VALUE
 from deckodds.typed.objects import attribute, has_method, method, own_text, replaced
@@ -104,7 +105,7 @@ def _arguments(call: ast.Call) -> list[ast.expr]:
 
 def _param(c: Core, node: ast.Call) -> Value:
     name = ast.literal_eval(node.args[0])
-    return _parameter(c, (name,), c.given.params[name])
+    return input_value(c, name) if name in c.given.inputs else _parameter(c, (name,), c.given.params[name])
 
 
 def _parameter(c: Core, key: tuple[Any, ...], value: Any) -> Value:

@@ -45,6 +45,8 @@ class Given:
     params: Mapping[str, Any]
     texts: Callable[[], Collection[str]]
     """Those that some plain plays put together."""
+    inputs: Sequence[str] = ()
+    """The parameters that are not to be taken from `params`."""
 
 
 class Impure(Exception):

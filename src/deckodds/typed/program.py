@@ -1,7 +1,7 @@
 """Compiles a whole model, from where its opening lines left off."""
 
 import ast
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ from deckodds.typed import (
 from deckodds.typed.calls import own_nodes
 from deckodds.typed.core import Core, Given, Language, Unopened
 from deckodds.typed.flow import Dead
+from deckodds.typed.inputs import first_reader, input_value
 from deckodds.typed.kinds import Declined, Knowledge, StartAgain
 from deckodds.typed.opening import first_values
 
@@ -43,6 +44,7 @@ class Program(NamedTuple):
     legend: asking.Legend
     facts: dict[Any, int]
     """The cards that it makes and looks for, as the plain engine would tally them."""
+    inputs: bytes = b""
 
 
 def compile_model(
@@ -51,6 +53,7 @@ def compile_model(
     params: Mapping[str, Any],
     met: Mapping[Any, int],
     texts: Callable[[], Collection[str]],
+    inputs: Sequence[str] = (),
 ) -> Program:
     """`opened` runs at most so many statements, and `met` is the tally of some plain plays. An error is "declined"."""
     tree = ModelText("\n".join(text.lines), text.file).tree
@@ -58,9 +61,12 @@ def compile_model(
     rewriter.keeps_classes = False
     lines = [new if isinstance(new, list) else [new] for new in map(rewriter.visit, list(tree.body))]
     tree.body = [part for new in lines for part in new]
-    given = Given(text, ast.fix_missing_locations(tree), rewriter.constants, params, texts)
+    given = Given(text, ast.fix_missing_locations(tree), rewriter.constants, params, texts, inputs)
     language = Language(_HANDLERS, builtins.outside, functions.call, objects.construct, builtins.library_functions())
-    opening, learnt = opened(len(lines)), Knowledge(set())
+    try:
+        opening, learnt = opened(first_reader(text, inputs) if inputs else len(lines)), Knowledge(set())
+    except Declined as declined:
+        raise InputError(f"the compiler does not take {declined.args[0]}", code="declined") from None
     for _ in range(_MOST_PASSES):
         learnt.changed = False
         c = Core(learnt, language, given)
@@ -97,7 +103,7 @@ def _play(c: Core, opening: Opening, later: list[ast.stmt]) -> None:
         "shared",
         lambda: {name for node in ast.walk(c.given.tree) if isinstance(node, ast.Global) for name in node.names},
     )
-    varying = c.once("varying", lambda: shared | _bound_by(later)) - declared
+    varying = c.once("varying", lambda: shared | _bound_by(later) | set(c.given.inputs)) - declared
     for name in values.keys() - varying:
         c.names[c.module, name] = values[name]
         if name not in c.module.changed:
@@ -113,7 +119,7 @@ def _play(c: Core, opening: Opening, later: list[ast.stmt]) -> None:
         c.mark((c.module, name), 0)
     with suppress(Dead):
         for name in sorted(values.keys() & varying):
-            c.assign((c.module, name), None, values[name])
+            c.assign((c.module, name), None, input_value(c, name) if name in c.given.inputs else values[name])
         for line in c.given.tree.body:
             if (
                 isinstance(line, ast.FunctionDef)
@@ -134,7 +140,7 @@ def _assembled(c: Core) -> str:
         f"{name} = private constant [{len(t)} x i64] [{', '.join(f'i64 {x}' for x in t)}]"
         for t, name in c.tables.items()
     )
-    head = "define i64 @play(ptr %space, ptr %unused, ptr %limit) {"
+    head = "define i64 @play(ptr %space, ptr %inputs, ptr %limit) {"
     play = [
         head,
         *runtime.locals_of(c),

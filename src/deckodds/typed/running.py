@@ -2,15 +2,16 @@
 
 import ctypes
 import mmap
+import struct
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
 from deckodds.backends.llvm import jit
 from deckodds.errors import LOST, InputError
 from deckodds.plain.confined import call
-from deckodds.plain.engine import PlainModel, Stop, Trials
+from deckodds.plain.engine import PlainModel, Stop, Trials, play_plain
 from deckodds.plain.facts import BLOCK, Tallied, ThrownOut
 from deckodds.solve.simulation.blocks import Blocks
 from deckodds.typed import runtime
@@ -26,32 +27,58 @@ _SPEED = 150
 
 def native_trials(model: PlainModel) -> Trials:
     """Raises an error whose code is "declined" or "no native code" where the model must stay plain."""
-    blocks = Blocks(0, 0, _checked(model), None, None)
-    trials = Trials(model)
-    _, expected, error = trials.play(blocks, Stop())
-    if error:
-        raise error
-    program = _compiled(model, expected)
-    try:
-        jit.optimised(program.text)  # on this thread, which heeds the time limit and Ctrl-C
-    except RuntimeError as fault:
-        raise InputError(LOST, code="declined") from fault
-
-    def stuck(_: Blocks, __: Stop, line: int) -> Tallied:
-        place = model.text.span(line, 0, line, 0) if line else None
-        raise InputError("the compiler does not take what some plays do here", place, code="declined")
-
-    _, found, _ = _play(program, stuck, blocks, Stop())
-    if answers_in(found) != answers_in(expected):
-        raise InputError(DIFFERENT, code="declined")
-    program.facts.update({key: 1 for key in expected if type(key) is not tuple and not isinstance(key, ThrownOut)})
-    trials.play, trials.slowness = partial(_play, program, partial(_plain, trials.play)), 1 / _SPEED
-    return trials
+    return Native(model).trials(model.job.settings)
 
 
-def _compiled(model: PlainModel, met: Mapping[Any, int]) -> Program:
-    opened, texts = (partial(call, task, model.job, model.load) for task in ("opening", "texts_made"))
-    return compile_model(model.text, opened, model.survey.params, met, cache(partial(texts, _checked(model))))
+class Native:
+    """A model in native code. It serves any values of the parameters that are `inputs`, which are whole numbers."""
+
+    def __init__(self, model: PlainModel, inputs: Sequence[str] = ()) -> None:
+        self.model, self.inputs = model, inputs
+        expected = self._plain_plays(model.job.settings)
+        opened, texts = (partial(call, task, model.job, model.load) for task in ("opening", "texts_made"))
+        made = cache(partial(texts, _checked(model)))
+        self.program = compile_model(model.text, opened, model.survey.params, expected, made, inputs)
+        try:
+            jit.optimised(self.program.text)  # on this thread, which heeds the time limit and Ctrl-C
+        except RuntimeError as fault:
+            raise InputError(LOST, code="declined") from fault
+        self.check(model.job.settings, expected)
+        self.program.facts.update({k: 1 for k in expected if type(k) is not tuple and not isinstance(k, ThrownOut)})
+
+    def check(self, settings: Mapping[str, object], expected: Mapping[Any, int] | None = None) -> None:
+        """Declines unless its first plays are those of Python."""
+
+        def stuck(_: Blocks, __: Stop, line: int) -> Tallied:
+            place = self.model.text.span(line, 0, line, 0) if line else None
+            raise InputError("the compiler does not take what some plays do here", place, code="declined")
+
+        expected = self._plain_plays(settings) if expected is None else expected
+        _, found, _ = _play(self._given(settings), stuck, self._first_plays, Stop())
+        if answers_in(found) != answers_in(expected):
+            raise InputError(DIFFERENT, code="declined")
+
+    def trials(self, settings: Mapping[str, object]) -> Trials:
+        trials = Trials(self.model)
+        trials.play = partial(_play, self._given(settings), partial(_plain, self._in_python(settings)))
+        trials.slowness = 1 / _SPEED
+        return trials
+
+    @property
+    def _first_plays(self) -> Blocks:
+        return Blocks(0, 0, _checked(self.model), None, None)
+
+    def _given(self, settings: Mapping[str, object]) -> Program:
+        return self.program._replace(inputs=struct.pack(f"{len(self.inputs)}q", *map(settings.get, self.inputs)))
+
+    def _in_python(self, settings: Mapping[str, object]) -> Callable[[Blocks, Stop], Tallied]:
+        return partial(play_plain, self.model.job._replace(settings=settings), self.model.load)
+
+    def _plain_plays(self, settings: Mapping[str, object]) -> Mapping[Any, int]:
+        _, tally, error = self._in_python(settings)(self._first_plays, Stop())
+        if error:
+            raise error
+        return tally
 
 
 def _checked(model: PlainModel) -> int:
@@ -79,7 +106,7 @@ def _play(program: Program, plain: Callable[[Blocks, Stop, int], Tallied], block
                 trials - done,
             )
             address = ctypes.addressof(ctypes.c_char.from_buffer(space))
-            ending = function.call(address, None, ctypes.addressof(limit))
+            ending = function.call(address, program.inputs, ctypes.addressof(limit))
             entries = words[runtime.ENTRIES : runtime.ENTRIES + words[Header.ENTRIES]].tolist()
             played, line = words[Header.DONE], words[Header.LINE]
         done, at = done + played, 0

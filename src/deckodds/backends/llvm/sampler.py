@@ -4,6 +4,7 @@ The generator is xoshiro256++, started by SplitMix64. Bounded integers are unbia
 bounds are known beforehand share a word, as Brackett-Rozinsky and Lemire describe, with one test for all of them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deckodds.backends.llvm.code import Cell
@@ -69,7 +70,20 @@ class Sampler(Chance):
             self.code.increase(self.code.offset("%space", place), 1)
 
     def _seed(self, block: Int) -> None:
-        counter = self.code.load(self.code.header(Header.SEED)).raw("add", block.raw("mul", _signed(4 * _GOLDEN)))
+        self._start(self.code.load(self.code.header(Header.SEED)), block)
+
+    def step_aside(self, number: Int) -> list[Cell]:
+        """Starts a stream of this number that tells nothing of the one in use. Gives what `resume` needs."""
+        held = [Cell(self.code, cell.get()) for cell in self._state]
+        self._start(held[0].get(), number)
+        return held
+
+    def resume(self, held: Sequence[Cell]) -> None:
+        for cell, word in zip(self._state, held, strict=True):
+            cell.set(word.get())
+
+    def _start(self, seed: Int, number: Int) -> None:
+        counter = seed.raw("add", number.raw("mul", _signed(4 * _GOLDEN)))
         for cell in self._state:
             z = counter = counter.raw("add", _signed(_GOLDEN))
             z = (z ^ z >> 30).raw("mul", _signed(0xBF58476D1CE4E5B9))

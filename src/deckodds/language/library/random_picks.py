@@ -28,6 +28,7 @@ def at_random(c: Compiler, player: int, how: How, options: Expr, sizes: Expr | N
     count = ONE if sizes is None else _size(c, options, sizes)
     taken = var(CARD if how == "card" else PILE, "pick", count.data if count.known and how == "subset" else None)
     c.emit(Draw(taken, var(PILE, "rest"), options, count, c.place, NOBODY if secret else EVERYBODY))
+    c.describer.picked(c, player, taken)
     return taken
 
 

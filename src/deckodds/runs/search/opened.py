@@ -26,14 +26,18 @@ class Unfit(Exception):
 
 
 class Opened:
-    def __init__(self, source: Source, settings: Mapping[str, object]) -> None:
-        self.source, self.settings = source, settings
-        self.compiled: Compiled = source.script.compile(settings, source.load, patience=_PATIENCE)
+    def __init__(self, source: Source, point: Point, opened: Mapping[str, OneOf | OpenDeck]) -> None:
+        """`point` is one of those that it serves."""
+        self.source, self.point, self.opened = source, point, opened
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        return self.source.script.compile({**self.point.values, **self.opened}, self.source.load, patience=_PATIENCE)
 
     @cached_property
     def _faces(self) -> dict[Hashable, dict[int, int]]:
-        among: dict[Hashable, OneOf] = {n: it for n, it in self.settings.items() if isinstance(it, OneOf)}
-        for name, deck in self.settings.items():
+        among: dict[Hashable, OneOf] = {n: it for n, it in self.opened.items() if isinstance(it, OneOf)}
+        for name, deck in self.opened.items():
             among |= {(name, card): it for card, it in deck.copies.items()} if isinstance(deck, OpenDeck) else {}
         return {key: {value: face for face, value in enumerate(it.values, 1)} for key, it in among.items()}
 
@@ -44,10 +48,12 @@ class Opened:
 
     def described(self, point: Point) -> dict[str, Any]:
         """The fields of its `Result` that do not come from solving."""
-        values = {n: value for n, value in point.values.items() if isinstance(self.settings[n], OneOf | OpenDeck)}
-        warnings = (*self.source.warnings, *point.warnings, *self.compiled.warnings)
-        params = {**self.compiled.params, **values, **point.files}
-        return {"params": params, "warnings": warnings, "players": players_of(self.compiled.program)}
+        made = self.compiled
+        return self.with_own(point, made.params, made.warnings) | {"players": players_of(made.program)}
+
+    def with_own(self, point: Point, params: Mapping[str, object], warnings: Iterable[str]) -> dict[str, Any]:
+        params = {**params, **{name: point.values[name] for name in self.opened}, **point.files}
+        return {"params": params, "warnings": (*self.source.warnings, *point.warnings, *warnings)}
 
 
 class Families(Generic[T]):
@@ -60,7 +66,7 @@ class Families(Generic[T]):
         found = {name: _left_open(values, result.params.get(name)) for name, values in ranges.items()}
         self.open = wanted = {name: setting for name, setting in found.items() if setting}
         if wanted and not self.serving(like):
-            self.open = {n: it for n, it in wanted.items() if len(wanted) > 1 and self._tried({**like.values, n: it})}
+            self.open = {n: it for n, it in wanted.items() if len(wanted) > 1 and self._tried(like, {n: it})}
 
     def sorted(self, points: Sequence[Point]) -> list[list[int]]:
         """The positions of the points of each family."""
@@ -74,21 +80,21 @@ class Families(Generic[T]):
 
     def serving(self, point: Point) -> T | None:
         if (name := self._name(point)) not in self._made:
-            self._made[name] = self._tried({**point.values, **self.open})
+            self._made[name] = self._tried(point, self.open)
         return self._made[name]
 
     def _name(self, point: Point) -> str:
         return repr({name: value for name, value in point.values.items() if name not in self.open})
 
-    def _tried(self, settings: Mapping[str, object]) -> T | None:
+    def _tried(self, point: Point, opened: Mapping[str, OneOf | OpenDeck]) -> T | None:
         try:
-            return self.make(Opened(self.source, settings))
+            return self.make(Opened(self.source, point, opened))
         except (DeckoddsError, Impatient, Unfit):
             return None
 
 
 def _left_open(values: Sequence[Any], example: object) -> OneOf | OpenDeck | None:
-    if len(values) > 1 and all(type(value) is int for value in (*values, example)):
+    if len(values) > 1 and all(type(value) is int and abs(value) < 2**62 for value in (*values, example)):
         return OneOf(sorted(set(values)))
     if len(values) > 1 and all(isinstance(deck, Deck) and list(deck) == list(values[0]) for deck in values):
         return OpenDeck({card: OneOf(sorted({deck[card] for deck in values})) for card in values[0]})

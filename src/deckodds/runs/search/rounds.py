@@ -70,7 +70,7 @@ class Rounds:
 
     @cached_property
     def _resimulated(self) -> Families[Resimulated]:
-        return Families(self.source, self.ranges, *self._examples["simulate"], Resimulated)
+        return Families(self.source, self.ranges, *self._examples["simulate"], Resimulated.of)
 
     def _counted(self, points: Sequence[Point]) -> Iterator[tuple[int, Result]]:
         for family in self._reweighted.sorted(points) if max(len(points), self.expected) >= FEWEST else ():
@@ -81,11 +81,10 @@ class Rounds:
                     yield from ((chunk[place], result) for place, result in found.items())
 
     def _simulated(self, points: Sequence[Point], round: int, options: Options) -> Iterator[tuple[int, Result]]:
-        """A whole game plays much faster when it is compiled by itself, which repays that in the last round."""
         for family in self._resimulated.sorted(points):
             is_worth_it = len(family) > 1 or self._resimulated.is_made(points[family[0]])
             way = self._resimulated.serving(points[family[0]]) if is_worth_it else None
-            if way and not (round == LAST_ROUND and way.program.is_whole_game):
+            if way and not (round == LAST_ROUND and way.is_slow):
                 for position in family:
                     control = options.control(self._reporter(position, len(points)))
                     control.deadline = self.control.deadline

@@ -58,7 +58,7 @@ class Ahead(Walker):
         self.situations = Situations(self, self._histories, min(think, _MOST_SITUATIONS) if hides else 1)
         self._tree = Tree(code, seats, think, shares_worths=not self.is_private)
         self._phase, self._goals = Cell(code, None, 0, max(_Phase)), [code.buffer(WORD) for _ in range(seats)]
-        self._spent = Cell(code, None)
+        self._spent, self._searches = Cell(code, None), Cell(code, 0)
 
     def write(self) -> None:
         """From `start`, to `done`. Where nothing is hidden, `situations` must have the one that there is."""
@@ -67,6 +67,8 @@ class Ahead(Walker):
         code.place = None
         before.set(code.work.get())
         self._spent.set(0)
+        self._searches.add(1)
+        stream = self.sampler.step_aside(self._searches.get())  # The deal is then the same however long they think.
         if self._replay:
             self._find_situations(self._replay)
         self._tree.clear()
@@ -93,6 +95,7 @@ class Ahead(Walker):
         self.decided.set(self._tree.decided(self.seat.get(), self.options_at_root.get()))
         code.increase(code.header(Header.WORK), self._spent.get())
         code.work.set(before.get().raw("add", self._spent.get() >> _LENIENCE))
+        self.sampler.resume(stream)
         code.jump(self.done)
 
     def _count_work(self) -> None:

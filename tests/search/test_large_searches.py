@@ -169,7 +169,7 @@ def test_a_swap_needs_a_deck():
 READS = {
     "at once": "bonus = n * 2\nx = roll(3) + bonus",
     "after chance": "x = roll(3)\nx += n",
-    "in a function": "def inner():\n    return n\ndef outer():\n    return inner()\nbonus = outer()\nx = roll(3) + bonus",
+    "in a function": "def f():\n    return n\ndef g():\n    return f()\nbonus = g()\nx = roll(3) + bonus",
     "in a method": "class Box:\n    def __init__(self):\n        self.size = n\nbox = Box()\nx = roll(3) + box.size",
     "set again": "n += 1\nx = roll(3) + n",
     "in a pile": 'x = len([card for card in Pile({"A": n, **{"B": 3}}).draw(3) if card.name == "A"])',

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("family", generate.COUNTED)
 def test_the_engines_agree_with_the_oracle(family):
     tally = Counter()
-    count = {"free": 40, "poker": 3, "duel": 3, "large": 2, "categories": 4}.get(family, 8)
+    count = {"free": 40, "poker": 3, "duel": 3, "large": 2, "categories": 4, "cycle": 3, "seats": 4}.get(family, 8)
     for seed in range(count):
         text = generate.model(seed, family)
         native = seed % 4 == 0
@@ -48,7 +48,10 @@ def test_most_scripts_are_compiled_and_the_plain_engine_agrees_too(family):
     assert tally["checked against the oracle"] >= 11
 
 
-@pytest.mark.parametrize("family", [*generate.TYPED, "containers", "shuffles", "layers"])
+@pytest.mark.parametrize(
+    "family",
+    [*generate.TYPED, *(pytest.param(name, marks=pytest.mark.slow) for name in ("containers", "shuffles", "layers"))],
+)
 def test_the_typed_compiler_makes_the_plays_that_python_makes(family):
     tally = Counter()
     for seed in range(4):

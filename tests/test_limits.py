@@ -69,10 +69,6 @@ QUICK = {
     "cards": (asking("len(standard(decks=10 ** 12))"), "at most 1,000,000 cards"),
     "kinds": (asking("len(grid(a=range(1000), b=range(1000), c=range(1000)))"), "at most 20,000 different cards"),
     "wanted values": (asking("covers(standard().draw(13).rank, range(2, 15))"), "at most 12"),
-    "subsets to choose from": (
-        YOU + "hand = you.choose(subsets(Pile(range(60))))\nyou.maximize(sum(hand.value))\n" + asking("len(hand)"),
-        "MB of memory\nhelp: raise --memory-limit, or use fewer",
-    ),
     "subsets in a comprehension": (asking("max(sum(s.value) for s in subsets(Pile(range(60))))"), LONG_LIST),
     "nested operators": (asking("-" * 50_000 + "roll(2)"), "nested too deeply"),
     "nested lists": ("x = [roll(2)]\n" + "x = [x]\n" * 3000 + asking("x"), "nested too deeply"),
@@ -80,6 +76,10 @@ QUICK = {
     "endless loop": ("while True:\n    x = roll(2)\n" + asking("1"), "never ends"),
 }
 SLOW = {
+    "subsets to choose from": (
+        YOU + "hand = you.choose(subsets(Pile(range(60))))\nyou.maximize(sum(hand.value))\n" + asking("len(hand)"),
+        "MB of memory\nhelp: raise --memory-limit, or use fewer",
+    ),
     "range as a loop": ("n = 0\nfor _ in range(10 ** 12):\n    n += roll(2)\n" + asking("n"), "for too long"),
     "range in a comprehension": (asking("len([2 * n for n in range(10 ** 12)])"), LONG_LIST),
     "endless trial": ("n = roll(2)\nwhile n > 0:\n    n += roll(2)\n" + asking("n"), "for too long"),
@@ -160,6 +160,7 @@ def test_a_library_gives_the_same_in_another_process(module, monkeypatch):
     assert model.run(method=method, seed=1, trials=1000).answers == here.answers and sent
 
 
+@pytest.mark.slow
 def test_auto_gives_up_counting_huge_numbers_within_its_budget(run):
     model = 'h = Pile({"a": 3000, "b": 3000, "c": 3000}).draw(2000)\n'
     done = run(model + asking('h.count("a") > h.count("b") + h.count("c") // 20'), "--trials=100")

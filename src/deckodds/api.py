@@ -271,7 +271,7 @@ def checked_control(time_limit: float | None, progress: Progress | None, memory_
 
 def optimize(
     model: Model,
-    values: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]] | None = None,
+    values: Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]],
     params: Mapping[str, object] | None = None,
     method: Method = "auto",
     *,
@@ -318,6 +318,5 @@ def optimize(
     with control.running():
         defaults = model._source.defaults(engine)
         read = partial(point, defaults=defaults, load=model._source.load)
-        given = {} if values is None else values
-        planned = plan(given, by_name(params), defaults, read, total=total, climb=climb, swap=swap, swap_in=swap_in)
+        planned = plan(values, by_name(params), defaults, read, total=total, climb=climb, swap=swap, swap_in=swap_in)
     return search(model._source, planned, request, top, options, control, executor)

@@ -12,8 +12,11 @@ EXAMPLES = record.read("examples")
 SLOW = {
     "blackjack_hole_card",
     "blackjack_without_splits",
+    "crazy_eights",
     "cribbage_hand_score",
+    "dominion_two_bots",
     "flip7_stay_at_25",
+    "hearts_hand",
     "market_day",
     "pig",
     "range_against_range",

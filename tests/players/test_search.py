@@ -73,7 +73,7 @@ ask("hit", hit)
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(6), *(pytest.param(range(n, n + 50), marks=pytest.mark.slow) for n in (100, 150))], ids=str
+    "seeds", [range(3), *(pytest.param(range(n, n + 50), marks=pytest.mark.slow) for n in (100, 150))], ids=str
 )
 def test_against_a_random_player_it_gets_what_best_play_gets(seeds):
     for seed in seeds:

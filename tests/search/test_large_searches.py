@@ -85,10 +85,10 @@ def test_a_simulated_climb_compiles_once_and_confirms_its_winner(monkeypatch):
     texts, compile_one = set(), jit._compile
     monkeypatch.setattr(jit, "_compile", lambda text, effort: texts.add(text) or compile_one(text, effort))
     options = {"total": "a+b+c=16", "maximize": "all", "top": 1}
-    ranking = optimize(DECK, method="simulate", climb=True, trials=200_000, seed=1, jobs=1, **options)
+    ranking = optimize(DECK, {}, method="simulate", climb=True, trials=200_000, seed=1, jobs=1, **options)
     best = ranking.best
 
-    assert best.params == optimize(DECK, **options).best.params == {"a": 8, "b": 4, "c": 4}
+    assert best.params == optimize(DECK, {}, **options).best.params == {"a": 8, "b": 4, "c": 4}
     assert len(texts) <= 5 < 40 < len(ranking.tried)
     assert DECK.run(best.params, "simulate", trials=best.trials, seed=best.seed)["all"] == best["all"]
 
@@ -140,7 +140,7 @@ SPARE = b"name,count,type,power\nDrake,4,Beast,4\nCub,4,Beast,1\n"
 @pytest.mark.parametrize("method", ["exact", "simulate"])
 def test_each_swap_has_the_answer_of_its_deck(method):
     model = Model(SWAPS, files={"deck.csv": SHEET, "spare.csv": SPARE})
-    ranking = optimize(model, method=method, swap="deck", swap_in="spare.csv", maximize="ready", seed=1)
+    ranking = optimize(model, {}, method=method, swap="deck", swap_in="spare.csv", maximize="ready", seed=1)
 
     assert len(ranking.tried) == 17 and ranking.best.params["deck"].endswith(" out, Drake in")
     for run in ranking.tried[1:]:
@@ -163,7 +163,7 @@ def test_a_swap_needs_no_model(cli):
 
 def test_a_swap_needs_a_deck():
     with pytest.raises(InputError, match="needs a parameter that is a deck"):
-        optimize(DECK, swap="a", maximize="all")
+        optimize(DECK, {}, swap="a", maximize="all")
 
 
 READS = {

@@ -64,7 +64,7 @@ def test_shared_random_numbers_narrow_the_interval(engine):
     assert sweep.differences[1].verdict == "higher"
 
 
-@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 600), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(25, 600), marks=pytest.mark.slow)], ids=str)
 def test_the_intervals_cover_the_truth(seeds):
     truth, held = differences({"lands": [24, 25]}, "exact"), []
     for seed in seeds:

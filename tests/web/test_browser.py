@@ -194,6 +194,13 @@ def test_an_equilibrium_shows_how_often_to_bluff(visit):
 
 
 @pytest.mark.slow
+def test_searching_players_get_a_table_by_card_and_are_not_called_best(visit):
+    page = visit(replace(example("market_day"), params={"first_plays": "search", "second_plays": "search"}))
+    expect(current(page, "table").filter(has_text="Melon").first).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("Not best play: first looks ahead").first).to_be_visible()
+
+
+@pytest.mark.slow
 def test_no_column_of_a_blackjack_strategy_is_clipped(visit):
     page = visit(replace(example("blackjack_without_splits"), params={"counts": "[2,2,2,2,2,2,2,2,2,8]"}))
     page.get_by_role("tab", name="Strategy").click(timeout=120_000)

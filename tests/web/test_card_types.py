@@ -55,6 +55,7 @@ def own_server(tmp_path):
         mock.shutdown()
 
 
+@pytest.mark.slow
 def test_from_a_bare_list_to_its_lands_and_a_link_that_needs_no_index(visit, server, own_server):
     own, scryfall = own_server
     page = visit(BARE, at=own)

@@ -22,7 +22,7 @@ QUICKER = {
     "piglet_coin_duel": {"goal": 3},
     "red_black_stopping": {"red": 6, "black": 6},
 }
-SLOW = {"cribbage_hand_score", "flip7_stay_at_25"}
+SLOW = {"cribbage_hand_score", "flip7_stay_at_25", "magic_collected_company"}
 WHOLE_GAMES = {
     "crazy_eights",
     "dominion_two_bots",

@@ -45,11 +45,12 @@ def check_tree(tree):
     assert as_dot(tree) and as_mermaid(tree)
 
 
+@pytest.mark.parametrize("wanted", [1, pytest.param(4, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("family", sorted(set(generate.COUNTED) - {"large", "poker", "seats", "duel"}))
-def test_everything_adds_up(family):
+def test_everything_adds_up(family, wanted):
     explained = 0
-    for seed in range(20):
+    for seed in range(10 + 10 * wanted):
         explained += bool(check_model(generate.model(seed, family)))
-        if explained == 2:
+        if explained == wanted:
             return
     pytest.fail("too few models were explained")

@@ -182,7 +182,13 @@ def _bars(panel: Bars) -> Chart:
         {"value": _finite(mark.value), "name": mark.text, "tip": f"{name}: {mark.text}"} for name, mark in panel.bars
     ]
     label = {"show": True, "position": "right", "color": _INK, "formatter": "{b}", "distance": 8}
-    bars = {"type": "bar", "data": data, "color": COLOURS[0], "barWidth": "65%", "label": label, **_STILL}
+    bars = {"type": "bar", "data": data, "color": COLOURS[0], "barWidth": "65%", **_STILL}
+    ends = [
+        {"value": _finite(mark.interval[1] if mark.interval else mark.value), "name": mark.text}
+        for _, mark in panel.bars
+    ]
+    # Unseen bars carry the labels, so that those stand clear of the whiskers.
+    texts = bars | {"data": ends, "color": "transparent", "barGap": "-100%", "silent": True, "label": label}
     wrapped = [textwrap.wrap(name, _LABEL_LETTERS) for name, _ in panel.bars]
     names = _axis(
         "category",
@@ -192,7 +198,7 @@ def _bars(panel: Bars) -> Chart:
         axisTick={"show": False},
     )
     whiskers = _whiskers([(row, mark) for row, (_, mark) in enumerate(panel.bars)], upright=False)
-    options = _frame(_scale(panel.is_chance), names, [bars, whiskers], "item")
+    options = _frame(_scale(panel.is_chance), names, [bars, whiskers, texts], "item")
     options["grid"] |= {"top": 4, "bottom": 4, "right": 24 + 6 * min(20, max(len(mark.text) for _, mark in panel.bars))}
     return Chart("bars", panel.title, 36 + (12 + 14 * max(1, *map(len, wrapped))) * len(wrapped), {"": options})
 

@@ -72,6 +72,26 @@ ask("hit", hit)
     assert is_near(Model(text).run(trials=3000, seed=1)["hit"], 1 / 4)
 
 
+@pytest.mark.parametrize("plays", ["random", "search"])
+def test_a_hand_that_chance_alone_would_never_deal_is_pieced_together(plays):
+    """Ann shows five of her six cards, and Bob names the last. One deal in 96,000 has those five in her hand."""
+    text = f"""
+ann, bob = Player("ann", plays="{plays}", think=1), Player("bob", plays="search", think=400)
+hand, shown = Pile(range(1, 40)).draw(6, seen_by=ann), Pile()
+for _ in range(5):
+    shown += hand.take(ann.choose(hand))
+named = bob.choose(range(1, 40))
+ann.maximize(0)
+bob.maximize(named in hand.value)
+ask("right", named in hand.value)
+ask("already shown", named in shown.value)
+"""
+    result = Model(text).run(trials=200, seed=1)
+
+    assert is_near(result["right"], 1 / 34) and result["right"].probability < 0.08
+    assert result["already shown"].probability < 0.02
+
+
 @pytest.mark.parametrize(
     "seeds", [range(3), *(pytest.param(range(n, n + 50), marks=pytest.mark.slow) for n in (100, 150))], ids=str
 )

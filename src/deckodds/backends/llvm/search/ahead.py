@@ -1,8 +1,9 @@
 """The search at one choice: so many plays from here to the end, each of which learns from those before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import reduce
+from typing import Any
 
 from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.integers import Int
@@ -28,7 +29,9 @@ from deckodds.machine.machine import Machine
 from deckodds.machine.moves import Move
 
 _MOST_SITUATIONS, _FEW_SITUATIONS = 1024, 8
-_REPLAYS_PER_PLAY, _MOST_REPLAYS = 20, 5_000_000
+_REPLAYS_PER_PLAY, _MOST_REPLAYS = 20, 1_000_000
+_BY_CHANCE = 1_000
+"""If so many replays find too few situations, those after them mend a guess."""
 _LENIENCE = 6
 """A search's work counts so many halvings less towards the limit on one play."""
 
@@ -107,8 +110,17 @@ class Ahead(Walker):
         code, replays, found = self.code, Cell(self.code, 0), self.code.label()
         self.situations.count.set(0)
         self._phase.set(_Phase.REPLAY.value)
-        code.jump(replay.over)
+        replay.guess.forget()
+        is_mending, next_replay = Cell(code, 0, 0, 1), code.label()
+        code.jump(next_replay)
         code.start(replay.over)
+        with code.when(is_mending.get()):
+            replay.guess.end(replay.got_to)
+        with code.when(replays.get().equals(_BY_CHANCE) & (self.situations.count.get() < _FEW_SITUATIONS)):
+            self.situations.count.set(0)
+            is_mending.set(1)
+        code.jump(next_replay)
+        code.start(next_replay)
         self._count_work()
         count, think = self.situations.count.get(), self.think.get()
         code.jump_if(count >= think.min(self.situations.room), found)
@@ -154,15 +166,21 @@ class Ahead(Walker):
 
     def _seen(self, statement: Draw | Roll | Flip, operands: Sequence[Native]) -> list[Native]:
         assert self._replay and self.records
-        code, repeats = self.code, self._is(_Phase.REPLAY) & self.records.looks(statement.seen_by, self.seat.get())
+        code, replays, looks = (
+            self.code,
+            self._is(_Phase.REPLAY),
+            self.records.looks(statement.seen_by, self.seat.get()),
+        )
+        ways: list[tuple[Callable[[Any, Sequence[Native]], list[Native]], Int]]
         if isinstance(statement, Draw):
-            repeats &= operands[1] > 0
+            replays &= operands[1] > 0
+            ways = [(self._replay.guess.drawn, replays & ~looks), (self.sampled, ~replays)]
             taken = self._shape(statement.taken) if statement.taken.type == PILE else self.memory.widest(PILE)
             shapes = [taken, self._shape(statement.rest)]
         else:
-            shapes = [self._shape(statement.result)]
+            shapes, ways = [self._shape(statement.result)], [(self.sampled, ~(replays & looks))]
         results = [Variable(self.memory, shape, copy=True) for shape in shapes]
-        for way, condition in ((self._replay.repeated, repeats), (self.sampled, ~repeats)):
+        for way, condition in [*ways, (self._replay.repeated, replays & looks)]:
             if condition.hi:
                 with code.when(condition):
                     for variable, value in zip(results, way(statement, operands), strict=True):
@@ -190,7 +208,7 @@ class Ahead(Walker):
             with code.when(self._is(_Phase.REPLAY)):
                 with code.when(self._replay.is_at_end):
                     self.situations.add(move.stop.number, held, self._replay.weight)
-                    code.go_to(self._replay.over)
+                    self._replay.arrive()
                 number.set(self._replay.pick(offer, options))
         with code.when(self._is(_Phase.TREE)):
             state = () if offer else (digest(self.memory, v, e.type) for e, v in zip(move.held, held, strict=True))

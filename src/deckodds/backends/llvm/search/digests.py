@@ -40,6 +40,11 @@ def digest(memory: Memory, value: Native, type: Type) -> Int:
     return number.raw("add", _TEXT if type.sort == "text" else _CARD) if type.sort in ("text", "card") else number
 
 
+def card_in(word: Int) -> Int:
+    """Undoes the digest of a card."""
+    return word.raw("sub", _CARD)
+
+
 def _of_pile(memory: Memory, pile: Pile) -> Int:
     code, piles = memory.code, memory.piles
     assert isinstance(piles, Vectors)

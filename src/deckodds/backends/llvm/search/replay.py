@@ -10,6 +10,8 @@ from deckodds.backends.llvm.code import Cell
 from deckodds.backends.llvm.integers import Int
 from deckodds.backends.llvm.kernel import WORD
 from deckodds.backends.llvm.reals import Real
+from deckodds.backends.llvm.search.digests import card_in
+from deckodds.backends.llvm.search.guess import WHOLE, Guess
 from deckodds.backends.llvm.search.sights import Entry, Offer, Records, Sight, tag_of
 from deckodds.backends.llvm.search.walker import MOST_OPTIONS, Walker
 from deckodds.backends.llvm.values import Native, Pile
@@ -21,9 +23,20 @@ class Replay:
         self.walker, self.code, self.records, self.seat = walker, walker.code, records, seat
         self.over = self.code.label()
         """Where a replay goes when it has been given up or has got to the end."""
-        self._read, self._weight = Cell(self.code, None, 0, 1 << 20), self.code.buffer(WORD)
+        self._read, self._weight = Cell(self.code, None, 0, WHOLE), self.code.buffer(WORD)
+        self.guess = Guess(walker)
+
+    @property
+    def got_to(self) -> Int:
+        return self._read.get()
+
+    def arrive(self) -> None:
+        """At the choice that is to be made."""
+        self._read.set(WHOLE)
+        self.code.go_to(self.over)
 
     def begin(self) -> None:
+        self.guess.begin()
         self._read.set(0)
         Real.of(self.code, 1).store(self._weight)
 
@@ -65,7 +78,10 @@ class Replay:
         self._expect(tag_of(statement))
         if isinstance(statement, Draw):
             source, taken = operands[0], memory.load(self._entry(Entry.RESULT), self.records.pile)
-            self._need(taken.size.equals(operands[1]) & memory.piles.contains(source, taken))
+            self._need(taken.size.equals(operands[1]))
+            with code.when(~memory.piles.contains(source, taken)):
+                self.guess.lacks(memory.piles.remove(taken, source), source)
+                code.go_to(self.over)
             self._weigh(self._chance_of(taken, source))
             return [taken, memory.piles.remove(source, taken)]
         result = code.load(self._entry(Entry.RESULT))
@@ -109,5 +125,9 @@ class Replay:
             ):
                 fitting.add(1)
                 number.set(walker.below(fitting.get()).equals(0).choose(each, number.get()))
+            if offer.choice.how == "card":
+                card, piles = card_in(glimpse), walker.memory.piles
+                with code.when(fitting.get().equals(0) & card.compare("ult", piles.kinds)):
+                    self.guess.lacks(piles.loose([card.within(0, piles.kinds - 1)]), offer.operands[0])
             self._weigh(Real.of(code, fitting.get()) / Real.of(code, options))
         return number.get()

@@ -1,6 +1,7 @@
 """Searching players, and searches over decks. Times are CPU seconds on one thread."""
 
 import re
+from statistics import median
 from time import process_time
 
 from benchmarks.exact import fresh, model, verdict
@@ -74,7 +75,8 @@ def rates_on_pig():
     once = 'opener = Player("opener", plays="search")\nopener.choose([0, 1])\n'
     text = with_players("large/pig", '"random"')
     inside = text.replace("first, second =", once + "first, second =") + "opener.maximize(mine >= goal)\n"
-    return 1000 / seconds_each(inside, {}, 1_000), 1 / seconds_each(text, {}, 1_000_000)
+    rates = [(1000 / seconds_each(inside, {}, 1_000), 1 / seconds_each(text, {}, 1_000_000)) for _ in range(7)]
+    return [median(each) for each in zip(*rates, strict=True)]
 
 
 def rates_with_a_tree():

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from benchmarks.best_play import with_hole_card
-from benchmarks.exact import Run, fresh, model, peak_megabytes, verdict
+from benchmarks.exact import Run, fresh, measured, model, peak_megabytes, verdict
 
 PEERS = Path(__file__).with_name("peers")
 TWENTY_CARDS = [2, 2, 1, 1, 2, 1, 1, 2, 1, 7]
@@ -66,12 +66,12 @@ def compare(name, run, other, what, most, most_memory=None):
 def against_c(folder):
     for name, params, arguments, most, most_memory in AGAINST_C:
         subprocess.run(["cc", "-O3", "-march=native", "-o", folder / name, PEERS / f"{name}.c", "-lm"], check=True)
-        run, peer = fresh(ours, model(f"large/{name}"), params, "numeric"), fresh(in_c, folder / name, arguments)
+        run, peer = measured((ours, model(f"large/{name}"), params, "numeric"), (in_c, folder / name, arguments))
         assert abs(max(run.answers.values()) - peer.answers["figure"]) < 1e-6
         compare(name, run, peer, "its C", most, most_memory)
         if name == "pig":
             try:
-                compare(name, run, fresh(in_storm), "Storm, on a simpler game", 1)
+                compare(name, run, *measured((in_storm,)), "Storm, on a simpler game", 1)
             except ImportError:
                 print("  stormpy is not installed")
 

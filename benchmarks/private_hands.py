@@ -3,7 +3,7 @@
 Every run is a fresh process on one thread, timed in CPU seconds. Our time runs from the model's text to its answers.
 """
 
-from benchmarks.exact import Run, fresh, model, verdict
+from benchmarks.exact import Run, fresh, measured, model, verdict
 from benchmarks.large_games import compare, ours
 
 ANY_TWO = {"first_range": [2, 2, 2], "second_range": [2, 2, 2]}
@@ -16,8 +16,8 @@ def theirs(name):
 
 
 def main() -> None:
-    goofspiel = fresh(ours, model("private/goofspiel"), {"size": 5}, "exact")
-    compare("goofspiel, 5 cards, exact", goofspiel, fresh(theirs, "goofspiel_by_program"), "its linear program", 1)
+    both = measured((ours, model("private/goofspiel"), {"size": 5}, "exact"), (theirs, "goofspiel_by_program"))
+    compare("goofspiel, 5 cards, exact", *both, "its linear program", 1)
     dice, cfr, what = model("private/liars_dice"), fresh(theirs, "liars_dice_by_cfr"), "its CFR+ on Liar's dice"
     compare("liars_dice, 6 sides, exact", fresh(ours, dice, {"sides": 6}, "exact"), cfr, what, 1 / 5)
     compare("the same, to 0.001", fresh(ours, dice, {"sides": 6}, "numeric", None, 1e-3), cfr, what, 1 / 25)

@@ -18,17 +18,41 @@ SOLVED = [
 """Each with its trials. A second player picks at random. The last two have long plays or many options."""
 
 FORTY = "lands+beasts+lures+nets+horns+charms"
+OWN = {
+    "a curve": """
+ones = param(5)
+twos = param(5)
+threes = param(5)
+lands = param(5)
+hand = Pile({"Land": lands, "One": ones, "Two": twos, "Three": threes}).draw(9)
+ask("on curve", hand.count("Land") >= 3 and all(name in hand for name in ("One", "Two", "Three")))
+""",
+    "two combos": """
+lamps = param(5)
+genies = param(5)
+rings = param(5)
+filler = param(5)
+hand = Pile({"Lamp": lamps, "Genie": genies, "Ring": rings, "Filler": filler}).draw(5)
+ask("score", 3 * ("Lamp" in hand and "Genie" in hand) + 4 * (hand.count("Ring") == 3) + hand.count("Filler") / 2)
+""",
+    "busting": """
+low = param(5)
+middle = param(5)
+high = param(5)
+total = sum(Pile({1: low, 5: middle, 9: high}).draw(4).value)
+ask("points", total if total <= 21 else 0)
+""",
+    "a threshold": """
+good = param(5)
+bad = param(5)
+size = param(5)
+hand = Pile({"Good": good, "Bad": bad, "Blank": 10}).draw(size)
+ask("safe haul", hand.count("Good") if hand.count("Bad") < 2 else -1)
+""",
+}
 CLIMBS = [
     ("balance/best_forty", {}, {"total": f"{FORTY}=20", "maximize": "ready"}),
-    ("balance/best_forty", dict.fromkeys(FORTY.split("+"), range(2, 13, 2)), {"maximize": "ready"}),
     ("balance_a_sheet", {"storms": range(40), "skiffs": range(40)}, {"closest": "the voyage fails=0.25"}),
-    ("balance_a_sheet", {"storms": range(5, 45), "skiffs": range(40)}, {"minimize": "the voyage fails"}),
-    (
-        "balance_a_sheet",
-        {"storms": range(40), "skiffs": range(40)},
-        {"maximize": "storms", "require": ["the voyage fails<=0.3", "cargo>=3.4"]},
-    ),
-    ("london_mulligan", {"size": range(50, 66), "lands": range(10, 41)}, {"maximize": "cards kept"}),
     (
         "london_mulligan",
         {"size": range(50, 66), "lands": range(10, 41)},
@@ -37,6 +61,10 @@ CLIMBS = [
     ("sources_on_curve", {"lands": range(20, 29), "duals": range(5), "plains": range(17)}, {"maximize": "on curve"}),
     ("yugioh_combo", {"size": range(40, 51), "starters": range(1, 13), "pots": range(4)}, {"maximize": None}),
     ("pokemon_prizes", {"basics": range(4, 31), "copies": range(1, 5)}, {"minimize": None}),
+    ("a curve", {}, {"total": "ones+twos+threes+lands=40", "maximize": None}),
+    ("two combos", {}, {"total": "lamps+genies+rings+filler=30", "maximize": None}),
+    ("busting", {}, {"total": "low+middle+high=60", "maximize": None}),
+    ("a threshold", {"good": range(1, 16), "bad": range(4, 20), "size": range(1, 13)}, {"maximize": None}),
 ]
 """None stands for the last question."""
 
@@ -44,7 +72,7 @@ CLIMBS = [
 def named(name):
     from deckodds import Model
 
-    return Model(model(name)) if "/" in name else Model.example(name)
+    return Model(OWN[name]) if name in OWN else Model(model(name)) if "/" in name else Model.example(name)
 
 
 def with_players(name, first="plays", second='"random"'):

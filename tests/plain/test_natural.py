@@ -13,6 +13,9 @@ from pathlib import Path
 import pytest
 
 from deckodds import InputError, Model
+from deckodds.plain.engine import Stop, Trials
+from deckodds.solve.simulation.blocks import Blocks
+from deckodds.typed.running import answers_in, native_trials
 from tests.plain.models import PLAIN
 
 CASES = Path(__file__).parent.parent / "cases" / "natural"
@@ -105,3 +108,20 @@ def test_what_cannot_be_compiled_runs_plain_and_names_the_line():
 
     assert result.engine == "plain"
     assert result.why_plain == f"line {insisted.value.place.line}: {insisted.value.message}"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "([n, 2], sorted(hand.name))",
+        "([n > 1], [n / 3], [n])",
+        "[([n], [str(n)]), ([0], [])]",
+        "(hand, [n], list(hand.name))",
+    ],
+)
+def test_the_lists_of_one_answer_keep_their_own_kinds(answer):
+    model = Model(f'hand, n = Pile({{"A": 2, "B": 2}}).draw(2), roll(3)\nask("q", {answer})')._source.plain({})
+    blocks = Blocks(1, 0, 200, None, None)
+    ours, theirs = (answers_in(trials.play(blocks, Stop())[1]) for trials in (native_trials(model), Trials(model)))
+
+    assert repr(sorted(ours.items())) == repr(sorted(theirs.items()))

@@ -97,8 +97,9 @@ def _write(c: Core, value: Value) -> None:
         _word(c, c.boolean(missing := is_none(c, value)).word)
         c.branch(missing, lambda: None, lambda: _write(c, Value(kind.sure, value.words)))
     elif kind.sort == "tuple":
-        for part in parts(value):
-            _write(c, part)
+        for number, part in enumerate(parts(value)):
+            with c.inside(c.frame, c.once(("part", c.site, number), ast.Pass)):  # Lists at one site would share a kind.
+                _write(c, part)
     elif kind.is_list:
         _word(c, c.length(value))
         c.library(

@@ -6,6 +6,7 @@ a mean, or an estimate: `about` so much, to `within` so much.
 
 import json
 import math
+import random
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -125,3 +126,28 @@ def test_the_lists_of_one_answer_keep_their_own_kinds(answer):
     ours, theirs = (answers_in(trials.play(blocks, Stop())[1]) for trials in (native_trials(model), Trials(model)))
 
     assert repr(sorted(ours.items())) == repr(sorted(theirs.items()))
+
+
+def condition(dice, depth):
+    """Its parts are plain, or constant, or may fail, or leave a trace."""
+    if depth == 0 or dice.random() < 0.15:
+        n = dice.randrange(4)
+        return dice.choice([f"bit{n}", f"bit{n} > 0", f"bits[{n}]", f"noted({n})", "0", "1"])
+    joined = dice.choice([" and ", " or "]).join(condition(dice, depth - 1) for _ in range(dice.choice([2, 2, 3])))
+    return f"({dice.choice(['', '', 'not '])}({joined}))"
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))])
+def test_nested_conditions_take_python_s_short_cuts(seed):
+    dice = random.Random(seed)
+    forms = ["if {}:\n    trace.append(9)", "trace.append(7 if {} else 8)", "trace += [5 for _ in range(1) if {}]"]
+    lines = [
+        "bits, trace = [roll(2) - 1 for _ in range(4)], []\nbit0, bit1, bit2, bit3 = bits",
+        "def noted(n):\n    trace.append(n)\n    return bits[n]",
+        *(form.format(condition(dice, dice.choice([2, 3]))) for form in forms * 5),
+        'ask("trace", trace)',
+    ]
+    model, blocks = Model("\n".join(lines))._source.plain({}), Blocks(1, 0, 200, None, None)
+    ours, theirs = (answers_in(trials.play(blocks, Stop())[1]) for trials in (native_trials(model), Trials(model)))
+
+    assert ours == theirs

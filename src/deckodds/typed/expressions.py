@@ -32,13 +32,28 @@ def _holds(c: Core, node: ast.expr, yes: Meeting, no: Meeting) -> str:
         return negated(c, _holds(c, node.operand, no, yes))
     if not isinstance(node, ast.BoolOp):
         return truth(c, c.eval(node))
-    is_and, so_far = isinstance(node.op, ast.And), _holds(c, node.values[0], yes, no)
+    is_and = isinstance(node.op, ast.And)
+
+    def operand(each: ast.expr) -> str:
+        """A short cut inside it settles the whole in one direction only, unless it is the last."""
+        if each is node.values[-1]:
+            return _holds(c, each, yes, no)
+        ends = (onward := Meeting(), no) if is_and else (yes, onward := Meeting())
+        with suppress(Dead):
+            holds = _holds(c, each, *ends)
+            if not onward.ways:
+                return holds
+            c.fork(holds, *ends)
+        c.arrive(onward)
+        return "true" if is_and else "false"
+
+    so_far = operand(node.values[0])
     for each in node.values[1:]:
         if not (is_eager := _is_eager(c, each, so_far)):
             c.fork(so_far, *((onward := Meeting(), no) if is_and else (yes, onward := Meeting())))
             c.arrive(onward)
         with _watched(c, each, is_eager):
-            holds = _holds(c, each, yes, no)
+            holds = operand(each)
         so_far = (both if is_and else either)(c, so_far, holds) if is_eager else holds
     return so_far
 

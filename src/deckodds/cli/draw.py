@@ -10,7 +10,6 @@ from typing import Any
 import click
 
 from deckodds import questions
-from deckodds.cards import Deck
 from deckodds.cli.deck import STDIN, TYPED, read_files, reading_options
 from deckodds.cli.output import complain, print_text
 from deckodds.cli.session import Session, session_options
@@ -82,8 +81,7 @@ def draw(
     sources = _sources([deck, *others], reading, portable=show_model)
     if swap_in is not None:
         own, spare = sources[deck], _source(swap_in, reading, portable=False)
-        both = Deck(own.deck | {card: 0 for card in spare.deck if card not in own.deck})
-        sources[deck] = replace(own, deck=both, warnings=(*own.warnings, *spare.warnings))
+        sources[deck] = replace(own, deck=own.deck.listing(spare.deck), warnings=(*own.warnings, *spare.warnings))
     try:
         asked = ask_each(typed, sources)
     except UnknownTerm as error:

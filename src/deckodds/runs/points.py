@@ -93,7 +93,7 @@ class _Sweeper:
         return None
 
     def _answer_here(self, index: int, executor: Executor | None) -> None:
-        control = _control(self.options, self.control.deadline, self._report if self.control.progress else None)
+        control = control_until(self.options, self.control.deadline, self._report if self.control.progress else None)
         self._report("starting", None)
         share = 1 / (len(self.points) - index)
         self._record(index, _try(self.source, self.points[index], self.options, control, executor, share))
@@ -180,7 +180,7 @@ class _Task:
         require_edition(self.edition)
         outcomes = []
         for index, point in enumerate(points, first):
-            control = _control(self.options, _began(self.token) + self.seconds, running_control().progress)
+            control = control_until(self.options, _began(self.token) + self.seconds, running_control().progress)
             share = 1 / max(math.ceil((self.total - index) / self.lanes), first + len(points) - index)
             outcomes.append(_try(self.source, point, self.options, control, None, share))
         return outcomes
@@ -200,7 +200,8 @@ def _began(sweep: bytes) -> float:
     return time.monotonic()
 
 
-def _control(options: Options, deadline: float, progress: Progress | None) -> Control:
+def control_until(options: Options, deadline: float, progress: Progress | None) -> Control:
+    """For one point, with work and memory of its own, under the clock of the whole."""
     control = options.control(progress)
     control.deadline = deadline
     return control

@@ -19,8 +19,8 @@ class Plan(NamedTuple):
     """All that there are, unless there is a `space` to climb."""
     space: Space | None = None
     start: Spot | None = None
-    swaps: str | None = None
-    """The deck whose swaps they are. The first point leaves it as it is."""
+    swaps: bool = False
+    """Whether they are the swaps of one deck. The first point then leaves it as it is."""
 
 
 def plan(
@@ -55,7 +55,7 @@ def plan(
     space = Space(columns, totals)
     if space.size > MAX_POINTS or (climb and space.size > 1):
         return Plan(space.ranges, space=space, start=space.spot_of(defaults))
-    return Plan(space.ranges, list(map(space.point, space.listed())), swaps=swap)
+    return Plan(space.ranges, list(map(space.point, space.listed())), swaps=swap is not None)
 
 
 def _deck_named(name: object, defaults: Mapping[str, Any]) -> str:
@@ -70,7 +70,7 @@ def _swaps(name: str, own: Point, spare: Point) -> list[Point]:
     """One copy of a card goes out, and one of another comes in: of the deck's own, or of the spare cards."""
     held, others = own.values[name], spare.values[name]
     assert isinstance(held, Deck) and isinstance(others, Deck)
-    deck, warnings = Deck(held | {card: 0 for card in others if card not in held}), (*own.warnings, *spare.warnings)
+    deck, warnings = held.listing(others), (*own.warnings, *spare.warnings)
     if sum(map(bool, deck.values())) * (len(deck) - 1) >= MAX_POINTS:
         raise LimitError(f"`{name}` has {len(deck):,} different cards, which make more than {MAX_POINTS:,} swaps")
     if not (pairs := [(out, new) for out, new in permutations(deck, 2) if deck[out]]):

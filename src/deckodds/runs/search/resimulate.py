@@ -29,9 +29,11 @@ class Resimulated(ABC):
     @staticmethod
     def of(opened: Opened) -> "Resimulated":
         """As in a run by itself, a whole game is best left to `typed`."""
-        with suppress(DeckoddsError, Impatient):
+        try:
             if not opened.compiled.program.is_whole_game:
                 return _FromProgram(opened)
+        except (DeckoddsError, Impatient):
+            return _FromPython(opened)
         with suppress(DeckoddsError, Unfit):
             return _FromPython(opened)
         return _FromProgram(opened)

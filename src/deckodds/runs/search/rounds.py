@@ -1,16 +1,16 @@
 """Answers each round of a race in the cheapest way that suits it, under one clock."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cached_property
 
-from deckodds.control import Control
+from deckodds.control import Control, Progress
 from deckodds.errors import InputError
 from deckodds.results import Interrupted, Result
 from deckodds.runs.params import Point
-from deckodds.runs.points import Heard, answer_points
+from deckodds.runs.points import Heard, answer_points, control_until
 from deckodds.runs.search.opened import Families, Ranges
 from deckodds.runs.search.race import CONFIRMING, LAST_ROUND
 from deckodds.runs.search.resimulate import Resimulated
@@ -86,12 +86,11 @@ class Rounds:
             way = self._resimulated.serving(points[family[0]]) if is_worth_it else None
             if way and not (round == LAST_ROUND and way.is_slow):
                 for position in family:
-                    control = options.control(self._reporter(position, len(points)))
-                    control.deadline = self.control.deadline
+                    control = control_until(options, self.control.deadline, self._reporter(position, len(points)))
                     if result := way.answer(points[position], options, control, self.executor):
                         yield position, result
 
-    def _reporter(self, done: int, total: int) -> Callable[[str, float | None], None]:
+    def _reporter(self, done: int, total: int) -> Progress:
         return lambda _, share: self.control.report(f"point {done + 1:,} of {total:,}", (done + (share or 0)) / total)
 
     def _options(self, round: int, simulate: bool) -> Options:
